@@ -1,0 +1,1 @@
+"""Sample sizes for studies of Pareto tails."""

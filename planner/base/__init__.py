@@ -1,0 +1,1 @@
+"""What every layer shares: errors, schemas, numerics, and descriptions of figures and tables."""

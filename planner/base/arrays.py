@@ -1,0 +1,26 @@
+"""Array types and the quadrature rule that all integrals share."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Reals = float | Floats
+
+
+def floats(values: object) -> Floats:
+    return np.asarray(values, dtype=np.float64)
+
+
+@cache
+def _unit_rule(order: int) -> tuple[Floats, Floats]:
+    nodes, weights = np.polynomial.legendre.leggauss(order)
+    return (nodes + 1) / 2, weights / 2
+
+
+def gauss_rule(low: Reals, high: Reals, order: int) -> tuple[Floats, Floats]:
+    """Gauss–Legendre nodes and weights along a new last axis. A range that ends before it starts has no weight."""
+    nodes, weights = _unit_rule(order)
+    width = np.maximum(floats(high) - low, 0.0)[..., None]
+    return floats(low)[..., None] + width * nodes, width * weights

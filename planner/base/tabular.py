@@ -1,0 +1,66 @@
+"""A table of results, described once for the window, the reports, the CLI and spreadsheets."""
+
+import csv
+import io
+import math
+import re
+from dataclasses import dataclass
+
+from planner.base.formatting import number, percent
+
+
+class Percent(float):
+    """A share that people read as a percentage."""
+
+
+Cell = str | int | float | None
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def show_cell(cell: Cell) -> str:
+    if cell is None:
+        return "–"
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, Percent):
+        return percent(cell)
+    return f"{cell:,}" if isinstance(cell, int) else number(cell, 4)
+
+
+def _spreadsheet_cell(cell: Cell) -> str:
+    if cell is None:
+        return ""
+    if isinstance(cell, str):
+        text = _CONTROL_CHARACTERS.sub(" ", cell)
+        # The apostrophe keeps a spreadsheet from running the text as a formula.
+        return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return f"{cell:.12g}" if math.isfinite(cell) else show_cell(cell)
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+
+    def is_text(self, column: int) -> bool:
+        """Text columns align left, and the others right."""
+        return all(isinstance(row[column], str) for row in self.rows)
+
+    def delimited(self, separator: str = ",") -> str:
+        """With full precision, for a spreadsheet."""
+        stream = io.StringIO()
+        writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
+        writer.writerows([_spreadsheet_cell(cell) for cell in row] for row in (self.columns, *self.rows))
+        return stream.getvalue()
+
+    def aligned(self) -> str:
+        """For a terminal."""
+        lines = [[show_cell(cell) for cell in row] for row in (self.columns, *self.rows)]
+        for column in range(len(self.columns)):
+            width = max(len(line[column]) for line in lines)
+            pad = str.ljust if self.is_text(column) else str.rjust
+            for line in lines:
+                line[column] = pad(line[column], width)
+        return "\n".join("  ".join(line).rstrip() for line in lines)

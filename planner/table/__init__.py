@@ -1,0 +1,1 @@
+"""Reading pilot data from files as people have them."""
