@@ -33,3 +33,4 @@ class Sample:
     groups: Groups | None = None
     source: str = ""  # the file's name, without its folder
     column: str = ""
+    notes: tuple[str, ...] = ()  # what was assumed in reading, for the user to check

@@ -1,0 +1,73 @@
+"""Columns that sort the rows into kinds: flags and groups."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.base.errors import InputError
+from planner.base.progress import Progress
+from planner.table.cell_kinds import folded, is_missing, year_of_date
+from planner.table.grid import Mask
+from planner.table.sample import Groups
+from planner.table.table import Table
+
+_YES = "1 1.0 1,0 1.00 1,00 yes y true t x ja j wahr oui vrai si sí sim verdadero vero waar censored capped"
+_NO = "0 0.0 0,0 0.00 0,00 no n false f nein falsch non faux não nee falso onwaar uncensored uncapped exact"
+_FLAGS = dict.fromkeys(_YES.split(), 1) | dict.fromkeys(_NO.split(), 0)
+NEITHER = -1
+
+
+def read_flags(table: Table, column: int, used: Mask, progress: Progress) -> NDArray[np.int8]:
+    """1, 0 or NEITHER for every row. Where only the yeses are marked, a blank is a no."""
+    cells, codes = table.grid.distinct(column, progress)
+    flags = np.array(
+        [_FLAGS.get(folded(table.labelled(column, cell)), _FLAGS.get(folded(cell), NEITHER)) for cell in cells], np.int8
+    )
+    if not (flags[codes[used]] == 0).any():
+        flags[[not cell.strip() for cell in cells]] = 0
+    unreadable = used & (flags[codes] == NEITHER)
+    others = used & (flags == NEITHER)[codes] & np.array([bool(c.strip()) and not is_missing(c) for c in cells])[codes]
+    # Coding such as 1 and 2 would otherwise lose a whole class of rows.
+    if others.sum() > max(1, 0.05 * used.sum()) or (used.any() and unreadable.sum() == used.sum()):
+        row = int((others if others.any() else unreadable).argmax())
+        raise InputError(
+            f"{table.describe(column)} is not a flag: {table.quote(row, column)}. "
+            "Choose a column of 0 and 1, yes and no, or TRUE and FALSE."
+        )
+    return flags[codes]
+
+
+def read_groups(table: Table, column: int, used: Mask, progress: Progress) -> Groups:
+    """A code for every row, which is NEITHER where the row has no group. Dates are grouped by year."""
+    cells, codes = table.grid.distinct(column, progress)
+    counts = np.bincount(codes[used], minlength=len(cells))
+    present = {int(at): " ".join(table.labelled(column, cells[at]).split()) for at in np.flatnonzero(counts)}
+    names = {at: name for at, name in present.items() if name}
+    years = {at: str(year) for at, name in names.items() if (year := year_of_date(name))}
+    numbers = {at: name.removesuffix(".0") for at, name in names.items() if _is_plain_number(name)}
+    known = sum(counts[at] for at, name in names.items() if not is_missing(name))
+    by_value = True
+    if years and sum(counts[at] for at in years) >= 0.8 * known:
+        names = years
+    elif numbers and sum(counts[at] for at in numbers) == known:
+        names = numbers
+    else:
+        spellings: dict[str, str] = {}
+        names = {at: spellings.setdefault(folded(name), name) for at, name in names.items()}
+        by_value = False
+    order = sorted(set(names.values()), key=float) if by_value else list(dict.fromkeys(names.values()))
+    places = {name: place for place, name in enumerate(order)}
+    recoded = np.full(len(cells), NEITHER, np.intp)
+    recoded[list(names)] = [places[name] for name in names.values()]
+    return Groups(tuple(order), recoded[codes])
+
+
+def groups_among(groups: Groups, used: Mask) -> Groups:
+    """Only the used rows, and only the groups that they fall in."""
+    codes = groups.codes[used]
+    present = np.bincount(codes, minlength=len(groups.names)) > 0
+    names = tuple(name for name, there in zip(groups.names, present, strict=True) if there)
+    return Groups(names, (np.cumsum(present) - 1)[codes])
+
+
+def _is_plain_number(name: str) -> bool:
+    return name.removeprefix("-").replace(".", "", 1).isdecimal()

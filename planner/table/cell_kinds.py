@@ -1,0 +1,53 @@
+"""Telling apart what a single cell holds."""
+
+import re
+import unicodedata
+
+from planner.table.number_forms import form_of
+
+_MISSING = re.compile(
+    r"[-–—.?/x*…]+|\.[a-z]|#.*[!?]|#?n[./ ]?[ad]\.?|-?inf(inity)?|nan|null|none|nil|missing|unknown|undisclosed|"
+    r"not (available|applicable|known|reported)|tb[acd]|k\. ?a\.|<na>"
+)
+_MONTH = r"[^\W\d]{3,10}\.?"
+_TIME = r"(?:[T, ]+\d\d?:\d\d.*)?"
+_YEAR = r"(1[5-9]\d\d|2[01]\d\d)"
+_DATES = re.compile(
+    rf"{_YEAR}(?:[-/.]\d\d?[-/.]\d\d?|[-/](?:0[1-9]|1[0-2])|[- ]?[Qq][1-4]|(?:0[1-9]|1[0-2])[0-3]\d){_TIME}"
+    rf"|(?:\d\d?[-/.] ?\d\d?[-/.] ?|\d\d?/|\d\d?\.?[- ]?{_MONTH}[- ,]*|{_MONTH} \d\d?(?:st|nd|rd|th)?,? ){_YEAR}{_TIME}"
+    rf"|(?:\d\d?[-/.]\d\d?[-/.]|\d\d?[- ]{_MONTH}[- ])(\d\d){_TIME}"
+)
+COMMENT = re.compile(r"\s*(?:#(?:\s|#|$)|//|%\s)")
+
+
+def folded(text: str) -> str:
+    """For comparing names whatever their letter case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def is_missing(cell: str) -> bool:
+    """A word or sign that stands for a value that is not there."""
+    return bool(_MISSING.fullmatch(folded(cell)))
+
+
+def is_number(cell: str) -> bool:
+    return form_of(cell) is not None
+
+
+def is_year(cell: str) -> bool:
+    return bool(re.fullmatch(_YEAR, cell.strip()))
+
+
+def year_of_date(cell: str) -> int | None:
+    """The order of day and month is never needed, so it is never guessed."""
+    found = _DATES.fullmatch(cell.strip())
+    if not found:
+        return None
+    if short := found[3]:
+        return int(short) + (1900 if int(short) >= 69 else 2000)  # the POSIX rule
+    return int(found[1] or found[2])
+
+
+def is_words(cell: str) -> bool:
+    """Text that could be a heading."""
+    return bool(cell.strip()) and not (is_number(cell) or is_missing(cell) or year_of_date(cell))

@@ -1,0 +1,79 @@
+"""Finding the column that the user means."""
+
+import re
+from collections.abc import Collection
+
+from planner.table.cell_kinds import folded, is_number, is_year, year_of_date
+from planner.table.questions import ColumnQuestion, quoted, short_listing
+from planner.table.table import Table
+
+_NOT_A_SIZE = re.compile(r"(.* )?(id|no|nr|code|zip|rank|year|jahr|date|month)|index|#")
+
+
+def find_column(table: Table, wanted: str) -> int:
+    """By name, or else by position from 1."""
+    aliases = table.layout.aliases
+    searches = (
+        [column for column, name in enumerate(table.columns) if name == wanted],
+        [column for column, name in enumerate(table.columns) if folded(name) == folded(wanted)],
+        [column for column in range(len(aliases)) if str(column + 1) == wanted.strip()],
+        [column for column, names in enumerate(aliases) if _plain(wanted) in filter(None, map(_plain, names))],
+    )
+    matches = next(filter(None, searches), [])
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise ColumnQuestion(f"{quoted(wanted)} heads columns {_listed(table, matches)}. Choose one by its position.")
+    everything = _listed(table, range(len(aliases)))
+    raise ColumnQuestion(f"There is no column {quoted(wanted)}. Choose by name or position from {everything}.")
+
+
+def value_columns(table: Table, taken: Collection[int] = ()) -> list[int]:
+    """The numeric columns that could hold sizes: not years, dates, flags or row numbers, unless nothing else is."""
+    numeric = [column for column in table.layout.numeric if column not in taken]
+    return [column for column in numeric if _could_be_sizes(table, column)] or numeric
+
+
+def only_value_column(table: Table, taken: Collection[int] = ()) -> int:
+    candidates = value_columns(table, taken) or ([0] if len(table.columns) == 1 else [])
+    if len(candidates) == 1:
+        return candidates[0]
+    if candidates:
+        raise ColumnQuestion(f"Several columns hold numbers: {_listed(table, candidates)}. Choose one (--column).")
+    raise ColumnQuestion(
+        f"No column of numbers was found in {table.source}. Choose a column (--column) from "
+        f"{_listed(table, range(len(table.columns)))}, or other data."
+    )
+
+
+def label_column(table: Table, beside: int) -> int | None:
+    """The column that best names a row: the most varied text, or else a year or an identifier."""
+    cells = {column: first_cells(table, column) for column in range(min(len(table.columns), 50)) if column != beside}
+    full = [column for column in cells if len(cells[column]) >= 0.7 * len(first_cells(table, beside))]
+    text = [column for column in full if column not in table.layout.numeric]
+    if text:
+        return max(text, key=lambda column: len({re.sub(r"\d", "", cell) for cell in cells[column]}))
+    return next((column for column in full if not _could_be_sizes(table, column)), None)
+
+
+def first_cells(table: Table, column: int) -> list[str]:
+    rows = (row for at, row in table.grid.head.items() if at >= table.layout.first_data and column < len(row))
+    return [row[column] for row in rows if row[column].strip()]
+
+
+def _could_be_sizes(table: Table, column: int) -> bool:
+    cells = [cell.strip() for cell in first_cells(table, column) if is_number(cell)]
+    counts_rows = len(cells) > 2 and any(cells == [str(start + at) for at in range(len(cells))] for start in (0, 1))
+    dated = all(is_year(cell) or year_of_date(cell) for cell in cells)
+    named_otherwise = _NOT_A_SIZE.fullmatch(folded(table.columns[column]).replace("_", " ").rstrip("."))
+    return not (counts_rows or dated or set(cells) <= {"0", "1"} or named_otherwise)
+
+
+def _plain(name: str) -> str:
+    """Without a unit in brackets, spaces or punctuation."""
+    return re.sub(r"(?<=.)[(\[].*|[\W_]", "", folded(name))
+
+
+def _listed(table: Table, columns: Collection[int]) -> str:
+    names = [f"{at + 1} ({quoted(table.columns[at])})" if table.layout.aliases[at] else str(at + 1) for at in columns]
+    return short_listing(names, 30)

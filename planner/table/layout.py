@@ -1,0 +1,199 @@
+"""Finding, from a table's first rows, where the titles end, what the columns are called and where the data start."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from planner.table.cell_kinds import COMMENT, is_missing, is_number, is_words, is_year
+from planner.table.grid import Grid
+from planner.table.number_forms import form_of
+
+Rows = Mapping[int, list[str]]
+
+_MOST_METADATA_ROWS = 12
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Rows and columns count from 0."""
+
+    header_rows: tuple[int, ...]
+    first_data: int
+    names: tuple[str, ...]
+    aliases: tuple[tuple[str, ...], ...]  # every heading that a column answers to
+    numeric: tuple[int, ...]  # the columns that hold mostly numbers
+    proven_formats: frozenset[str]  # "point" or "comma", if a cell of those columns can only be read so
+    header_length: int = 0  # the cells in the header's longest line
+
+
+def find_layout(grid: Grid) -> Layout:
+    head = {at: _padded(row, grid.width) for at, row in grid.head.items()}
+    rows = {at: row for at, row in head.items() if not COMMENT.match(row[0]) or _is_rank_header(row)}
+    numeric = _numeric_columns(rows)
+    start = _first_numbers(grid, rows, numeric)
+    body = {at: row for at, row in rows.items() if at >= start}
+    numeric = _numeric_columns(body)
+    used = _used_columns(body) or list(range(grid.width))
+    above = _heading_rows({at: row for at, row in rows.items() if at < start}, used, numeric)
+    headings = [head[at] for at in above]
+    if not above and start - 1 in head and (commented := _commented_header(grid.head[start - 1], len(used))):
+        above, headings = [start - 1], [_padded(commented, grid.width)]
+    # Under a complete header, a row of text may be a row of units or a record without a value: it counts as both.
+    depth = next((at + 1 for at, row in enumerate(headings) if _is_complete(row, used)), len(above))
+    header = tuple(above[:depth])
+    length = max((len(grid.head[at]) for at in header), default=0)
+    if depth == 1 and _has_row_names(grid, body, length):
+        headings, length = [["", *row[:-1]] for row in headings], length + 1
+    aliases = [_headings_of(headings, column) for column in range(grid.width)]
+    names = [" ".join(_headings_of(_spread(headings[:depth]), column)) for column in range(grid.width)]
+    first_data = header[-1] + 1 if header else next((at for at in rows if is_missing(rows[at][used[-1]])), start)
+    return _layout(header, first_data if header else min(first_data, start), names, aliases, body, length)
+
+
+def declared_layout(grid: Grid, names: Sequence[str], labels: Sequence[str | None]) -> Layout:
+    """For files that name their variables apart from the data."""
+    body = {at: _padded(row, len(names)) for at, row in grid.head.items()}
+    return _layout((), 0, names, [(label,) if label else () for label in labels], body, 0)
+
+
+def _layout(
+    header: tuple[int, ...],
+    first_data: int,
+    names: Sequence[str],
+    aliases: Sequence[tuple[str, ...]],
+    body: Rows,
+    header_length: int,
+) -> Layout:
+    numeric = _numeric_columns(body)
+    forms = (form_of(row[column]) for row in body.values() for column in numeric[:50])
+    return Layout(
+        header,
+        first_data,
+        tuple(name or f"Column {place}" for place, name in enumerate(names, 1)),
+        tuple((name, *others) if name else others for name, others in zip(names, aliases, strict=True)),
+        tuple(numeric),
+        frozenset(form.proves for form in forms if form and form.proves),
+        header_length,
+    )
+
+
+def _padded(row: list[str], width: int) -> list[str]:
+    return row[:width] + [""] * (width - len(row))
+
+
+def _is_rank_header(row: list[str]) -> bool:
+    """A first column headed "#" is no comment."""
+    return row[0].strip() == "#" and len(row) > 1 and all(map(is_words, row[1:]))
+
+
+def _numeric_columns(rows: Rows) -> list[int]:
+    sample = list(rows.values())
+    sample = sample[-max(200_000 // len(sample[0]), 10) :] if sample else []
+    counts = [
+        (sum(map(is_number, cells)), sum(map(is_words, cells[len(cells) // 2 :])))
+        for cells in zip(*sample, strict=True)
+    ]
+    most = max((numbers for numbers, _ in counts), default=0)
+    return [column for column, (numbers, words) in enumerate(counts) if numbers > max(1.5 * words, most / 20)]
+
+
+def _used_columns(body: Rows) -> list[int]:
+    columns = enumerate(zip(*body.values(), strict=True))
+    return [column for column, cells in columns if 2 * sum(map(bool, map(str.strip, cells))) > len(body)]
+
+
+def _first_numbers(grid: Grid, rows: Rows, numeric: list[int]) -> int:
+    """The first row of numbers that is a record, and not a heading or a fact about the file."""
+    numbered = [at for at, row in rows.items() if any(is_number(row[column]) for column in numeric)]
+    if not numbered:
+        return min(rows, default=0) + 1
+    for before, at in enumerate(numbered[1 : min(_MOST_METADATA_ROWS, len(numbered) // 2 + 1)], 1):
+        between = [row for row in range(numbered[before - 1] + 1, at) if row in rows]
+        if any(_opens_table(grid, rows, row, numeric) for row in between):
+            numbered = numbered[before:]
+            break
+    while len(numbered) > 2 and _is_heading_in_numbers(rows, numbered, numeric):
+        numbered = numbered[1:]
+    return numbered[0]
+
+
+def _opens_table(grid: Grid, rows: Rows, at: int, numeric: list[int]) -> bool:
+    """A row of headings, set off from lines such as "Year: 2024" above it."""
+    earlier = [row for place, row in rows.items() if place < at]
+    if not all(is_words(rows[at][column]) or is_year(rows[at][column]) for column in numeric) or rows[at] in earlier:
+        return False
+    wider = _filled_count(rows[at]) > max(map(_filled_count, earlier))
+    set_off = at - 1 not in grid.head and _filled_count(rows[at]) >= _filled_count(earlier[-1])
+    return wider or set_off or earlier[-1][0].strip().endswith(":")
+
+
+def _filled_count(row: list[str]) -> int:
+    return sum(map(bool, map(str.strip, row)))
+
+
+def _is_heading_in_numbers(rows: Rows, numbered: list[int], numeric: list[int]) -> bool:
+    row, below = rows[numbered[0]], [rows[at] for at in numbered[1:20]]
+    cells = [cell.strip() for cell in row if cell.strip()]
+    if len(cells) > 2 and cells == [str(place) for place in range(1, len(cells) + 1)]:
+        return any(cell.strip() and column not in numeric for column, cell in enumerate(row))  # columns, numbered
+    used = _used_columns(dict(enumerate(below)))
+    if any(_is_complete(rows[at], used) for at in rows if at < numbered[0]):
+        return False
+    if 2 * len(cells) <= len(used) and len(cells) == 1:
+        return True  # a title such as "2024"
+    years = [column for column in numeric if is_number(row[column])]
+    years_only_here = all(
+        is_year(row[column]) and 2 * sum(is_year(other[column]) for other in below) < len(below) for column in years
+    )
+    return len(cells) > 1 and years_only_here
+
+
+def _heading_rows(above: Rows, used: list[int], numeric: list[int]) -> list[int]:
+    """The last run of rows that name columns. A title fills only the first cell, or stands apart."""
+    run: list[int] = []
+    for at, row in reversed(above.items()):
+        lone_first_cell = len(used) > 1 and not any(map(str.strip, row[used[0] + 1 :]))
+        no_value = bool(numeric) and all(is_missing(row[column]) for column in numeric)
+        if run and (lone_first_cell or at != run[0] - 1 or len(used) == 1):
+            break
+        if not (lone_first_cell or (no_value and at != min(above))):
+            run.insert(0, at)
+    if run:
+        widest = max(_filled_count(above[at]) for at in run)
+        while _filled_count(above[run[0]]) < widest and above[run[0]][0].strip().endswith(":"):
+            run.pop(0)
+    return run
+
+
+def _commented_header(row: list[str], columns: int) -> list[str]:
+    """numpy and gnuplot write the header as a comment."""
+    if not COMMENT.match(row[0]):
+        return []
+    first = row[0].lstrip("#/% ")
+    cells = [first, *row[1:]] if first else row[1:]
+    return cells if _filled_count(cells) == columns else []
+
+
+def _is_complete(row: list[str], used: list[int]) -> bool:
+    names = [row[column].strip() for column in used]
+    return all(names) and len(set(names)) == len(names)
+
+
+def _has_row_names(grid: Grid, body: Rows, header_length: int) -> bool:
+    """R's write.table numbers the rows, and gives that column no heading."""
+    records = [grid.head[at] for at in body]
+    numbered = all(row[0] == str(place) for place, row in enumerate(records, 1))
+    return numbered and {len(row) for row in records} == {header_length + 1} == {grid.width}
+
+
+def _spread(headings: list[list[str]]) -> list[list[str]]:
+    """A merged heading is stored in its first cell only, but belongs to each heading under it."""
+    spread = [list(row) for row in headings]
+    for upper, lower in zip(spread, headings[1:], strict=False):
+        for column in range(1, len(upper)):
+            if not upper[column].strip() and lower[column].strip() and lower[column - 1].strip():
+                upper[column] = upper[column - 1]
+    return spread
+
+
+def _headings_of(headings: list[list[str]], column: int) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(" ".join(row[column].split()) for row in headings if row[column].strip()))

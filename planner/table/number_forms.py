@@ -1,0 +1,103 @@
+"""The ways people write one number. Only a cell's shape matters here, not which digits it holds."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from planner.table.grid import TYPED
+
+GROUP_MARKS = " '’`\u00a0\u202f\u2009"
+
+_POWERS = {
+    word: power
+    for power, words in {
+        3: "k thousand thousands tsd tausend",
+        5: "lakh lakhs",
+        6: "m mm mn mln mio mill million millions millionen millones",
+        7: "cr crore crores",
+        9: "b bn bln billion billions mrd md mld milliard milliards milliarde milliarden",
+        12: "t tn trn trillion trillions",
+    }.items()
+    for word in words.split()
+}
+_CODES = (
+    "USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON|RUB|TRY|BRL|MXN|ARS|CLP|COP|ZAR|"
+    "KRW|HKD|SGD|TWD|THB|IDR|ILS|AED|SAR|NGN"
+)
+_CURRENCY = rf"(?:[A-Z]{{0,2}}\$|[£¥¢₠-⃀]|(?:{_CODES}|[Kk]r\.?|Rs\.?|S?Fr\.|zł|Kč)(?![^\W\d]))"
+_SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "Rs": "₹", "Kr": "kr"}
+_MINUS = "-−–"
+_CELL = re.compile(
+    rf"""\s*+(?:'|=")?
+    (?P<before>(?:[{_MINUS}+(]\s*+)*+ (?P<leading>{_CURRENCY})? \s*+ (?:[{_MINUS}+(]\s*+)*+)
+    (?P<digits>[.,]?\d++(?:[.,{GROUP_MARKS}]\d++)*+) (?:[.,][-–—]{{1,2}}|\.)? (?P<exponent>(?:[eE][-+]?\d++)?)
+    (?P<gap>\s*+) (?:(?P<size>(?i:{"|".join(_POWERS)}))(?![^\W_]|/)\.?)? \s*+
+    (?: (?P<trailing>{_CURRENCY}) | (?P<unit>[%‰] | (?![¹²³⁴-⁹])[^\W\d_]{{1,12}}+(?:/[^\W\d_]{{1,8}})?\.?) )?
+    \s*+ (?P<after>[{_MINUS})]?) \s*+ (?P<outside>{_CURRENCY})?
+    (?:[*†‡¹²³⁴-⁹]++ | \[\w{{1,3}}\] | \#\s.*)? "?\s*+""",
+    re.VERBOSE,
+)
+
+
+def _digits_pattern(decimal: str, group: str) -> re.Pattern[str]:
+    # Groups of three, or the Indian 12,34,567. No grouped number starts with a zero.
+    grouped = rf"(?!0)\d{{1,3}}(?P<mark>[{group}{GROUP_MARKS}])(?:(?:\d{{3}}(?P=mark))*|(?:\d\d,)+)\d{{3}}"
+    return re.compile(rf"(?:\d*|{grouped})(?:[{decimal}]\d+)?")
+
+
+_WITH_POINT = _digits_pattern(".", ",")
+_WITH_COMMA = _digits_pattern(",", ".")
+
+
+@dataclass(frozen=True)
+class Form:
+    digits: slice  # where the digits, their separators and any exponent lie in the cell
+    point: bool  # it can be read with a decimal point
+    comma: bool  # it can be read with a decimal comma
+    marked: bool = False  # it holds a point or a comma, so the number format matters
+    negative: bool = False
+    power: int = 0  # of ten, from a word such as "million"
+    currency: str = ""
+    unit: str = ""
+    typed: bool = False
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.marked and self.point and self.comma
+
+    @property
+    def proves(self) -> str | None:
+        """The number format that this cell alone settles."""
+        if self.typed or self.point == self.comma:
+            return None
+        return "point" if self.point else "comma"
+
+
+@lru_cache(maxsize=4096)
+def form_of(cell: str) -> Form | None:
+    """None if the cell is not one number."""
+    if cell.startswith(TYPED) and cell[-1].isdigit():
+        return Form(slice(None), point=True, comma=False, typed=True)
+    found = _CELL.fullmatch(cell) if len(cell) < 200 else None
+    if not found:
+        return None
+    digits, before, after = found["digits"], found["before"], found["after"]
+    point, comma = bool(_WITH_POINT.fullmatch(digits)), bool(_WITH_COMMA.fullmatch(digits))
+    currency = (found["leading"] or found["trailing"] or found["outside"] or "").rstrip(".")
+    size, unit = found["size"] or "", found["unit"] or ""
+    if not (currency or unit) and (size == "mm" or (size in ("m", "t") and found["gap"])):
+        size, unit = "", size  # metres and tonnes
+    if not (point or comma) or before.count("(") != after.count(")") or (size and found["exponent"]):
+        return None
+    if found["exponent"] and found.end("digits") != found.start("exponent"):
+        return None
+    return Form(
+        slice(found.start("digits"), found.end("exponent" if found["exponent"] else "digits")),
+        point,
+        comma,
+        marked="." in digits or "," in digits,
+        negative=bool(after) or any(sign in before for sign in _MINUS),
+        power=_POWERS.get(size.casefold(), 0),
+        currency=_SAME_CURRENCY.get(currency, currency),
+        unit=unit,
+    )

@@ -1,0 +1,173 @@
+"""Reading a whole column of numbers. Its millions of cells have few shapes, and each shape is parsed once."""
+
+import operator
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.base.arrays import Floats
+from planner.base.errors import InputError
+from planner.base.progress import Progress, no_progress, stage
+from planner.table.grid import JOINT, Block, Mask
+from planner.table.number_forms import GROUP_MARKS, Form, form_of
+from planner.table.questions import NumberFormatQuestion
+from planner.table.table import Table
+
+DECIMALS = ("auto", "point", "comma")
+
+_ALL_NINES = bytes.maketrans(b"012345678\x01", b"9999999990")
+_LEADING_ZERO = re.compile(rb"0(?<![0-9.,]0)(?=[0-9]{0,2}[.,])")  # kept in the shape: 0.123 is not ambiguous
+_BLANK, _TEXT = 0, 1  # the first two of a column's shapes
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """One entry for every row of the grid."""
+
+    values: Floats  # NaN where the cell is not a number
+    blank: Mask
+    decimal: str  # the number format used, or "auto" if each cell speaks for itself
+    notes: tuple[str, ...] = ()
+    question: NumberFormatQuestion | None = None  # while it is open, doubtful cells are read with a point
+
+
+@dataclass(frozen=True, eq=False)
+class _Shapes:
+    forms: list[Form | None]
+    codes: NDArray[np.int32]  # each row's place in `forms`
+    first_data: int
+    used: list[tuple[int, Form, int]]  # place, form and count, for the forms that occur in the data rows
+
+    def first_row(self, places: list[int]) -> int:
+        return self.first_data + int(np.isin(self.codes[self.first_data :], places).argmax())
+
+
+def read_numbers(table: Table, column: int, decimal: str = "auto", progress: Progress = no_progress) -> Numbers:
+    if decimal not in DECIMALS:
+        raise InputError(f'The number format must be "auto", "point" or "comma", not "{decimal}".')
+    shapes = _find_shapes(table, column, stage(progress, 0, 0.4))
+    unit = _common_unit(table, column, shapes)
+    notes, question = [f'The unit "{unit}" after the numbers was ignored.'] if unit else [], None
+    if decimal == "auto":
+        decimal, question = _settle_format(table, column, shapes, notes)
+    forms = [form if form and form.unit in ("", unit) else None for form in shapes.forms]
+    converter = _Converter(forms, decimal)
+    values = np.empty(table.grid.height)
+    for block in table.grid.walk(stage(progress, 0.4, 1)):
+        values[block.span] = converter.convert(block, column, shapes.codes[block.span])
+    return Numbers(values, shapes.codes == _BLANK, decimal, tuple(notes), question)
+
+
+def _find_shapes(table: Table, column: int, progress: Progress) -> _Shapes:
+    forms: list[Form | None] = [None, None]
+    known: dict[str, int] = {}
+    codes = np.empty(table.grid.height, np.int32)
+    for block in table.grid.walk(progress):
+        data = _LEADING_ZERO.sub(b"\x01", block.packed(column).encode(errors="replace").replace(b"\x01", b"?"))
+        shapes = data.translate(_ALL_NINES).decode().split(JOINT)
+        places = {}
+        for shape in set(shapes):
+            if shape not in known and (form := form_of(shape)):
+                known[shape] = len(forms)
+                forms.append(form)
+            places[shape] = known.get(shape, _TEXT if shape.strip() else _BLANK)
+        codes[block.span] = np.fromiter(map(places.__getitem__, shapes), np.int32, block.height)
+    counts = np.bincount(codes[table.layout.first_data :], minlength=len(forms))
+    used = [(place, form, int(counts[place])) for place, form in enumerate(forms) if form and counts[place]]
+    return _Shapes(forms, codes, table.layout.first_data, used)
+
+
+def _common_unit(table: Table, column: int, shapes: _Shapes) -> str:
+    """The word that follows most of the numbers. A cell with any other word is text."""
+    units: Counter[str] = Counter()
+    for _, form, count in shapes.used:
+        units[form.unit] += count
+    unit = max(units, key=lambda unit: (units[unit], not unit), default="")
+    measures: dict[str, list[int]] = {}
+    for place, form, _ in shapes.used:
+        if form.currency:
+            measures.setdefault(form.currency, []).append(place)
+        elif unit and (form.power or (form.unit and units[form.unit] > 1)):
+            measures.setdefault(form.unit, []).append(place)
+    if len(measures) > 1:
+        one, other = sorted(map(shapes.first_row, measures.values()))[:2]
+        raise InputError(
+            f"{table.describe(column)} mixes units: {table.quote(one, column)} but {table.quote(other, column)}. "
+            "Convert the values to one unit or currency."
+        )
+    return unit
+
+
+def _settle_format(
+    table: Table, column: int, shapes: _Shapes, notes: list[str]
+) -> tuple[str, NumberFormatQuestion | None]:
+    proven = {form.proves for _, form, _ in shapes.used if form.proves}
+    doubtful = [place for place, form, _ in shapes.used if form.ambiguous]
+    if len(proven) == 1:
+        return proven.pop(), None
+    if not doubtful:
+        if proven:
+            notes.append("Some numbers have a decimal point and others a decimal comma. Each was read as written.")
+        return "auto", None
+    row = shapes.first_row(doubtful)
+    cell = table.grid.cell(row, column)
+    if not proven:
+        elsewhere = table.layout.proven_formats or ({"point"} if table.separator == "," and "." in cell else set())
+        if len(elsewhere) == 1:
+            [decimal] = elsewhere
+            notes.append(f"Going by the rest of the file, numbers such as {cell} were read with a decimal {decimal}.")
+            return decimal, None
+    mark = "point" if "." in cell else "comma"
+    message = (
+        f"{table.describe(column)} is ambiguous: {table.quote(row, column)}, where the {mark} may mark decimals or "
+        "thousands. Choose the number format (--decimal point or --decimal comma)."
+    )
+    return "auto", NumberFormatQuestion(message, (row + 1,))
+
+
+class _Converter:
+    """Cuts the digits out of each cell and hands them to float(), without a Python step for each cell."""
+
+    def __init__(self, forms: list[Form | None], decimal: str) -> None:
+        readable = [
+            form if form and (form.typed or {"point": form.point, "comma": form.comma}.get(decimal, True)) else None
+            for form in forms
+        ]
+        self._cuts = np.array([form.digits if form else slice(0) for form in readable], object)
+        # "2.1" + "e9" is exact where 2.1 × 1e9 is not.
+        endings = [(f"e{form.power}" if form.power else "") if form else "nan" for form in readable]
+        self._endings = np.array(endings, object)
+        self._has_ending = np.array([bool(ending) for ending in endings])
+        self._signs = np.array([-1.0 if form and form.negative else 1.0 for form in readable])
+        self._commas = np.array(
+            [bool(form and not form.typed and (decimal == "comma" or not form.point)) for form in readable]
+        )
+
+    def convert(self, block: Block, column: int, codes: NDArray[np.int32]) -> Floats:
+        digits = map(operator.getitem, block.cells(column), self._cuts[codes].tolist())
+        if self._has_ending[codes].any():
+            digits = map(operator.add, digits, self._endings[codes].tolist())
+        packed = JOINT.join(digits)
+        for mark in GROUP_MARKS:
+            packed = packed.replace(mark, "")
+        commas = self._commas[codes]
+        if commas.all():
+            cells = _without_comma_format(packed)
+        elif commas.any():
+            pairs = zip(_without_point_format(packed), _without_comma_format(packed), strict=True)
+            cells = list(map(operator.getitem, pairs, commas.tolist()))
+        else:
+            cells = _without_point_format(packed)
+        values: Floats = np.fromiter(map(float, cells), np.float64, block.height) * self._signs[codes]
+        return values
+
+
+def _without_point_format(packed: str) -> list[str]:
+    return packed.replace(",", "").split(JOINT)
+
+
+def _without_comma_format(packed: str) -> list[str]:
+    return packed.replace(".", "").replace(",", ".").split(JOINT)

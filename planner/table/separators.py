@@ -1,0 +1,56 @@
+"""Which character divides a text file's columns."""
+
+import re
+
+from planner.table.cell_kinds import COMMENT, is_missing, is_number, is_words
+
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces", "": "none (one column)"}
+
+_QUOTED = re.compile(r'"[^"]*"')
+_TWO_WHOLE_NUMBERS = re.compile(r"\d+,(?:0|[1-9]\d*)")
+
+
+def find_separator(sample: str) -> tuple[str, bool]:
+    """The separator, and whether commas that were taken for part of a number may be separators after all."""
+    lines = [line for line in _QUOTED.sub("0", sample).splitlines() if line.strip() and not COMMENT.match(line)]
+    records = [line for line in lines if re.search(r"\d", line)][-200:] or lines
+    # Every sniffer splits a lone column of 1088,89 or 1 234 in two, so that is settled first.
+    lone = [line.strip() for line in records if is_number(line) and "\t" not in line.strip()]
+    if len(lone) >= 0.7 * len(records) and not _are_spaced_pairs(records):
+        return _lone_column(lines, lone)
+    common = [mark for mark in "\t;|, " if 2 * sum(mark in line.strip(" ") for line in records) > len(records)]
+    # Commas and spaces also occur inside numbers and names, so they only count when no other mark does.
+    candidates = [mark for mark in common if mark not in ", "] or common[:1]
+    if common == [",", " "] and _commas_are_in_numbers(lines, records):
+        return " ", False
+    if len(candidates) < 2:
+        return "".join(candidates), False
+    import clevercsv
+
+    dialect = clevercsv.Detector().detect("\n".join(records), delimiters=candidates)
+    return (dialect and dialect.delimiter) or candidates[0], False
+
+
+def _are_spaced_pairs(records: list[str]) -> bool:
+    """Such as "7 350" and "8 42": where some lines cannot be one number, none is."""
+    return sum(bool(re.fullmatch(r"\s*\d+ +[\d.]+\s*", line)) and not is_number(line) for line in records) > 1
+
+
+def _commas_are_in_numbers(lines: list[str], records: list[str]) -> bool:
+    return "," not in lines[0] or all(all(map(is_number, line.split())) for line in records)
+
+
+def _lone_column(lines: list[str], numbers: list[str]) -> tuple[str, bool]:
+    first = next((at for at, line in enumerate(lines) if is_number(line)), 0)
+    header = lines[first - 1] if first and not is_missing(lines[first - 1]) else ""
+    if header:
+        # "Amount, EUR" may head one column or two; the lines below tell.
+        two_headings = "," in header and (not re.search(r", ", header) or all("," in line for line in numbers))
+        if two_headings and any("," in line for line in numbers) and any(map(is_words, header.split(","))):
+            spaced_unit = ", " in header and not all(map(_TWO_WHOLE_NUMBERS.fullmatch, numbers))
+            if not spaced_unit or any("." in line for line in numbers):
+                return ",", False
+        return "", False
+    if any("," in line and not is_number(line) and all(map(is_number, line.split(","))) for line in lines):
+        return ",", False
+    return "", bool(numbers) and all(map(_TWO_WHOLE_NUMBERS.fullmatch, numbers))

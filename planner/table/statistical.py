@@ -1,0 +1,40 @@
+"""Stata and SPSS files. Rows are numbered as those programs number their cases."""
+
+from pathlib import Path
+from typing import Any
+
+import pyreadstat
+
+from planner.base.progress import Progress
+from planner.table.grid import Grid, cell_text
+from planner.table.layout import declared_layout
+from planner.table.limits import check_bytes, check_rows
+from planner.table.table import Table
+
+_CELLS_AT_ONCE = 500_000
+
+
+def read_statistical(path: Path, stata: bool, progress: Progress) -> Table:
+    read: Any = pyreadstat.read_dta if stata else pyreadstat.read_sav
+    _, about = read(path, metadataonly=True, output_format="dict")
+    declared = max(about.number_rows or 0, 0)  # some writers leave it out
+    check_rows(declared)
+    check_bytes(declared * sum(about.variable_storage_width.values()))
+    grid, step = Grid(), max(_CELLS_AT_ONCE // about.number_columns, 100)
+    while not declared or grid.height < declared:
+        columns, _ = read(path, row_offset=grid.height, row_limit=step, output_format="dict")
+        length = len(columns[about.column_names[0]])
+        start = 0
+        while start < length:
+            progress(grid.height / max(declared, grid.height + step))
+            end = start + grid.rows_per_block()
+            grid.add_rows(list(zip(*(map(cell_text, cells[start:end]) for cells in columns.values()), strict=True)))
+            start = end
+        if length < step:
+            break
+    labels = {
+        place: {cell_text(code): label for code, label in about.variable_value_labels[name].items()}
+        for place, name in enumerate(about.column_names)
+        if name in about.variable_value_labels
+    }
+    return Table(grid, declared_layout(grid, about.column_names, about.column_labels), path.name, value_labels=labels)

@@ -1,0 +1,92 @@
+"""Which values equal the sum of the values above them. Reverse the arrays to look below."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from planner.base.arrays import Floats
+from planner.table.grid import Mask
+
+Places = NDArray[np.intp]
+
+_ROUNDED = 2e-3  # a published total is often rounded apart from its parts
+_NEARLY_EXACT = 1e-5
+_EXACT = 1e-10
+_STRETCH = 1 << 18
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """For each suspect, how it compares with the rows above it."""
+
+    parts: Places  # how many rows it is the sum of, or 0
+    large: Mask  # it is not far below the sum of its section, as a total with some parts missing would be
+
+
+def runs_above(values: Floats, starts: Mask, suspects: Places) -> Runs:
+    """A run begins at a section's start or after another suspect, and suspects count for nothing in it."""
+    running = np.concatenate(([0.0], values))
+    running[suspects + 1] = 0
+    np.cumsum(running, out=running)
+    opens = starts.copy()
+    opens[suspects[suspects + 1 < len(values)] + 1] = True
+    edges = np.flatnonzero(opens)
+    own, before = values[suspects], running[suspects]
+    ordinary_before = suspects - np.arange(len(suspects))
+
+    def parts_from(edge: Places, tolerance: float) -> Places:
+        parts = ordinary_before - (edge - np.searchsorted(suspects, edge))
+        return np.where(np.abs(before - running[edge] - own) <= tolerance * np.abs(own), np.maximum(parts, 0), 0)
+
+    nearest = edges[np.searchsorted(edges, suspects, "right") - 1]
+    # A total of several sections starts at the edge where the running sum was smaller by just that much.
+    order = edges[np.argsort(running[edges], kind="stable")]
+    wanted = np.searchsorted(running[order], before - own - _NEARLY_EXACT * np.abs(own))
+    farther = order[np.minimum(wanted, len(order) - 1)]
+    matches = parts_from(nearest, _ROUNDED), parts_from(0 * nearest, _ROUNDED), parts_from(farther, _NEARLY_EXACT)
+    return Runs(np.maximum.reduce(matches), (suspects - nearest >= 2) & (own >= 0.8 * (before - running[nearest])))
+
+
+def unmarked_sums(values: Floats, starts: Mask) -> dict[int, int]:
+    """The places of values that equal the sum of their section so far, or of all others, each with its parts."""
+    running = np.concatenate(([0.0], values))
+    np.cumsum(running, out=running)
+    edges, ends = np.flatnonzero(starts), np.append(starts[1:], True)
+    found: dict[int, int] = {}
+    for low in range(0, len(values), _STRETCH):
+        places = np.arange(low, min(low + _STRETCH, len(values)))
+        origins = edges[np.searchsorted(edges, places, "right") - 1]
+        hits = _equal_sums(values, running, ends, places, origins)
+        for place, origin in zip(places[hits].tolist(), origins[hits].tolist(), strict=True):
+            while place not in found and _is_telling(values[origin:place], values[place], bool(ends[place])):
+                found[place] = place - origin
+                if ends[place]:
+                    break
+                # Subtotals may follow one another with nothing between them.
+                origin, following = place + 1, np.arange(place + 1, min(place + 2000, len(values)))
+                matches = following[_equal_sums(values, running, ends, following, origin)]
+                place = int(matches[0]) if matches.size else place
+    last = len(values) - 1
+    others = running[last] - values[[place for place in found if place != last]].sum()
+    if last - len(found) >= 3 and values[last] > 0 and abs(others - values[last]) <= _NEARLY_EXACT * values[last]:
+        found.setdefault(last, last - len(found))
+    return found
+
+
+def has_many_digits(value: float) -> bool:
+    """Enough that it is unlikely to equal a sum by chance."""
+    return len(f"{value:.11e}".partition("e")[0].replace(".", "").strip("-0")) >= 4
+
+
+def _equal_sums(values: Floats, running: Floats, ends: Mask, places: Places, origins: Places | int) -> Mask:
+    tolerance = np.where(ends[places] & (places - origins >= 5), _NEARLY_EXACT, _EXACT) * values[places]
+    equal: Mask = (np.abs(running[places] - running[origins] - values[places]) < tolerance) & (places - origins >= 2)
+    return equal
+
+
+def _is_telling(parts: Floats, value: float, ends_section: bool) -> bool:
+    """Small counts, round numbers and repeated values add up by chance all the time."""
+    if parts.min() == parts.max() or value <= parts.max():
+        return False
+    return has_many_digits(value) or (ends_section and len(parts) >= 3)

@@ -1,0 +1,105 @@
+"""Finding total rows. A label or a sum alone raises a question; the two together settle it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from planner.base.arrays import Floats
+from planner.table.grid import Mask
+from planner.table.row_labels import Label, RowLabels
+from planner.table.sums import Places, Runs, has_many_digits, runs_above, unmarked_sums
+
+_PARTS_OF_A_SURE_SUM = 5
+_LARGEST_SUMMAND = 1e290
+
+
+@dataclass(frozen=True, eq=False)
+class Totals:
+    """Rows of the grid, from 0."""
+
+    sure: Places
+    unclear: Places
+    namesakes: Places  # kept, as only their label speaks of a total
+
+
+def find_totals(
+    values: Floats,
+    records: Mask,
+    breaks: Mask,
+    labels: RowLabels,
+    named: bool,
+    other_columns: Callable[[], Iterable[Floats]],
+) -> Totals:
+    """`records` marks the rows with a number, `breaks` those that divide sections, and `named` a table with labels."""
+    rows = np.flatnonzero(records)
+    if not rows.size:
+        return Totals(rows, rows, rows)
+    starts = np.diff(np.cumsum(breaks, dtype=np.int32)[rows], prepend=np.int32(-1)) > 0
+    amounts, kinds, repeated = _summable(values[rows]), labels.kinds[rows], labels.repeated[rows]
+    sure, unclear = np.zeros((2, len(rows)), np.bool_)
+    suspects = np.flatnonzero(kinds)
+    # A firm named Total spoils the sums that it belongs to, so look again once it is cleared.
+    for _ in range(2):
+        if suspects.size:
+            sure[suspects], unclear[suspects] = _judge(amounts, starts, suspects, kinds[suspects], repeated[suspects])
+            suspects = np.flatnonzero(sure | (unclear & (kinds >= Label.STATISTIC)))
+    if (unclear & (kinds == Label.TOTAL)).any():
+        # Rates and averages do not add up, but the counts beside them do.
+        for other in other_columns():
+            parts = _runs(_summable(other[rows]), starts, suspects).parts
+            sure[suspects[(parts >= 2) & (kinds[suspects] == Label.TOTAL)]] = True
+    _judge_unmarked(amounts, starts, named, sure, unclear)
+    unclear &= ~sure
+    return Totals(rows[sure], rows[unclear], rows[(kinds >= Label.MENTIONS_TOTAL) & ~sure & ~unclear])
+
+
+def _summable(values: Floats) -> Floats:
+    values[~(np.abs(values) < _LARGEST_SUMMAND)] = 0
+    return values
+
+
+def _reversed_starts(starts: Mask) -> Mask:
+    return np.append(True, starts[:0:-1])
+
+
+def _runs(amounts: Floats, starts: Mask, suspects: Places) -> Runs:
+    above = runs_above(amounts, starts, suspects)
+    below = runs_above(amounts[::-1], _reversed_starts(starts), len(amounts) - 1 - suspects[::-1])
+    return Runs(np.maximum(above.parts, below.parts[::-1]), above.large | below.large[::-1])
+
+
+def _judge(amounts: Floats, starts: Mask, suspects: Places, kinds: Places, repeated: Mask) -> tuple[Mask, Mask]:
+    runs = _runs(amounts, starts, suspects)
+    total, statistic = kinds == Label.TOTAL, kinds == Label.STATISTIC
+    mention, missing = kinds == Label.MENTIONS_TOTAL, kinds == Label.MISSING
+    ordinary = np.delete(amounts, suspects)
+    in_footer = suspects - np.arange(len(suspects)) == len(ordinary)
+    tops_all = amounts[suspects] > ordinary.max(initial=0)
+    sure = ((total | mention) & (runs.parts >= 1)) | (missing & (runs.parts >= 2)) | (total & in_footer & tops_all)
+    sure |= statistic & in_footer & (in_footer.sum() > 1)
+    unclear = total | (statistic & in_footer) | (mention & runs.large) | (missing & in_footer & tops_all & runs.large)
+    # Where a label is common and seldom adds up, it is a category, and its few matches are chance.
+    for group in (repeated & total, repeated & mention, missing):
+        if group.sum() >= 5 and 2 * sure[group].sum() < group.sum():
+            chance = group & ~(in_footer & tops_all)
+            sure[chance] = False
+            unclear[chance & ~total] = False
+    return sure, unclear & ~sure
+
+
+def _judge_unmarked(amounts: Floats, starts: Mask, named: bool, sure: Mask, unclear: Mask) -> None:
+    """Adds to `sure` and `unclear` the rows that nothing but arithmetic gives away."""
+    rest = ~sure
+    if rest.sum() < 3:
+        return
+    if sure.any():
+        amounts, starts = amounts[rest], np.diff(np.cumsum(starts | sure)[rest], prepend=-1) > 0
+    above = unmarked_sums(amounts, starts)
+    below = unmarked_sums(amounts[::-1], _reversed_starts(starts))
+    if not (above or below):
+        return
+    places, last = np.flatnonzero(rest), len(amounts) - 1
+    unclear[places[[*above, *(last - place for place in below)]]] = True
+    if not named and above.get(last, 0) >= _PARTS_OF_A_SURE_SUM and has_many_digits(amounts[last]):
+        sure[places[last]] = True

@@ -1,0 +1,119 @@
+"""Measuring a zipped workbook before calamine unpacks it, since running out of memory there ends the process."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from planner.base.progress import Progress
+from planner.table.limits import check_bytes, check_sheet
+
+_PIECE_BYTES = 1 << 18
+# A cell that closes itself is only formatted, and takes no room.
+_FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
+_CELL_WITHOUT_ADDRESS = re.compile(rb"""[<:]c(?:>|\s(?![^<>]*\br=["']))""")
+
+
+def check_archive(archive: ZipFile, progress: Progress) -> None:
+    check_bytes(sum(member.file_size for member in archive.infolist()))
+    # The sizes are only declared. Reading a member that is longer than it claims fails its checksum.
+    for name in archive.namelist():
+        if name.endswith((".xml", ".rels")):
+            for _ in _pieces(archive, name, progress):
+                pass
+
+
+def check_xlsx_sheet(archive: ZipFile, sheet: str, progress: Progress) -> None:
+    member = _xlsx_member(archive, sheet)
+    rows = columns = 0
+    for piece in _pieces(archive, member, progress):
+        if _CELL_WITHOUT_ADDRESS.search(piece):
+            _walk(archive, member, _XlsxExtent(), progress)
+            return
+        if cells := _FILLED_CELL.findall(piece):
+            letters, numbers = zip(*cells, strict=True)
+            columns = max(columns, *(_column_number(name.decode()) for name in set(letters)))
+            rows = max(rows, *map(int, numbers))
+            check_sheet(rows, columns)
+
+
+def check_ods(archive: ZipFile, progress: Progress) -> None:
+    _walk(archive, "content.xml", _OdsExtent(), progress)
+
+
+def _pieces(archive: ZipFile, member: str, progress: Progress) -> Iterator[bytes]:
+    """Each piece ends at the end of a tag."""
+    size, rest = archive.getinfo(member).file_size, b""
+    with archive.open(member) as stream:
+        while piece := stream.read(_PIECE_BYTES):
+            progress(stream.tell() / size)
+            whole, end, rest = (rest[-_PIECE_BYTES:] + piece).rpartition(b">")
+            yield whole + end
+
+
+def _xlsx_member(archive: ZipFile, sheet: str) -> str:
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    entry = next(entry for entry in sheets if entry.get("name") == sheet)
+    link = next(value for key, value in entry.items() if key.endswith("}id"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = next(entry.attrib["Target"] for entry in links if entry.get("Id") == link)
+    path = posixpath.normpath(posixpath.join("/xl", target)).lstrip("/").lower()
+    return next(name for name in archive.namelist() if name.lower() == path)
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
+
+
+class _XlsxExtent:
+    """For the rare writers that leave out cell addresses."""
+
+    def __init__(self) -> None:
+        self.row = self.column = self.rows = self.columns = 0
+
+    def visit(self, tag: str, attributes: dict[str, str]) -> None:
+        name = tag.rpartition(":")[2]
+        if name == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+        elif name == "c":
+            address = attributes.get("r", "")
+            letters = address.rstrip("0123456789")
+            self.column = _column_number(letters) or self.column + 1
+            self.row = int(address.removeprefix(letters) or self.row)
+        elif name in ("v", "is"):
+            self.rows, self.columns = max(self.rows, self.row), max(self.columns, self.column)
+            check_sheet(self.rows, self.columns)
+
+
+class _OdsExtent:
+    """One tag can stand for a million rows. All sheets count, because calamine unpacks them all at once."""
+
+    def __init__(self) -> None:
+        self.row = self.column = self.rows = self.columns = self.earlier_cells = 0
+
+    def visit(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag in ("table:table-cell", "table:covered-table-cell"):
+            self.column += int(attributes.get("table:number-columns-repeated", 1))
+            if any(key.startswith("office:") or key == "table:formula" for key in attributes):
+                self.rows, self.columns = self.row, max(self.columns, self.column)
+                check_sheet(self.rows, self.columns)
+        elif tag == "table:table-row":
+            self.row, self.column = self.row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag == "table:table":
+            self.finish_sheet()
+
+    def finish_sheet(self) -> None:
+        self.earlier_cells += self.rows * self.columns
+        check_bytes(32 * self.earlier_cells)
+        self.row = self.rows = self.columns = 0
+
+
+def _walk(archive: ZipFile, member: str, extent: _XlsxExtent | _OdsExtent, progress: Progress) -> None:
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = extent.visit
+    for piece in _pieces(archive, member, progress):
+        parser.Parse(piece)
+    if isinstance(extent, _OdsExtent):
+        extent.finish_sheet()
