@@ -1,0 +1,83 @@
+"""The discrete power law, P(X = k) ∝ k^−(θ+1) for whole k from a start.
+
+scipy's Hurwitz zeta has no derivatives, and underflows at large exponents. Here it is summed relative to its first
+term, by Euler–Maclaurin.
+"""
+
+import math
+
+import numpy as np
+
+from planner.base.arrays import Floats, Reals, floats
+
+_DIRECT_TERMS = 8
+_BERNOULLI = (1 / 12, -1 / 720, 1 / 30240, -1 / 1209600)  # B₂ⱼ / (2j)!
+_TABULATED = 1000
+
+
+def _sums(index: Reals, start: Reals, derivatives: bool) -> tuple[Floats, Floats, Floats]:
+    """Σ yᵖ e^−(θ+1)y / start over k ≥ start, with y = ln(k/start), for p = 0 and, if asked, 1 and 2."""
+    index, start = floats(index), floats(start)
+    exponent, far = index + 1, start + _DIRECT_TERMS
+    excess = np.log1p(np.arange(_DIRECT_TERMS + 1.0) / start[..., None])
+    terms = np.exp(-exponent[..., None] * excess) / start[..., None]
+    near, reach, last = terms[..., :-1], excess[..., -1], terms[..., -1] * far
+
+    # The rest of the sum is last × rest. `rising` is (θ+1)(θ+2)… over a power of `far`; slopes and bends are in θ.
+    rest, rest_slope, rest_bend = 1 / index + 0.5 / far, -(index**-2), 2 * index**-3
+    rising, slope, bend = 1 / far, floats(0.0), floats(0.0)
+    for order in range(2 * len(_BERNOULLI) - 1):
+        factor = (exponent + order) / far
+        if derivatives:
+            bend, slope = bend * factor + 2 * slope / far, slope * factor + rising / far
+        rising = rising * factor
+        if order % 2 == 0:
+            coefficient = _BERNOULLI[order // 2]
+            rest = rest + coefficient * rising
+            if derivatives:
+                rest_slope, rest_bend = rest_slope + coefficient * slope, rest_bend + coefficient * bend
+    total = near.sum(axis=-1) + last * rest
+    if not derivatives:
+        return total, total, total
+    moment = near * excess[..., :-1]
+    first = moment.sum(axis=-1) + last * (reach * rest - rest_slope)
+    second = (moment * excess[..., :-1]).sum(axis=-1) + last * (reach * (reach * rest - 2 * rest_slope) + rest_bend)
+    return total, first, second
+
+
+def normaliser(index: Reals, start: Reals) -> Floats:
+    """start^θ ζ(θ + 1, start), which tends to 1/θ as the start grows."""
+    return _sums(index, start, derivatives=False)[0]
+
+
+def excess_moments(index: Reals, start: Reals) -> tuple[Floats, Floats]:
+    """The mean and variance of ln(X/start). The variance is also one observation's information on the index."""
+    total, first, second = _sums(index, start, derivatives=True)
+    mean = first / total
+    return mean, second / total - mean * mean
+
+
+def count_factor(index: Reals, start: Reals) -> Floats:
+    """The discrete estimator's variance over the continuous one's."""
+    return floats(np.maximum(1 / (floats(index) ** 2 * excess_moments(index, start)[1]), 1.0))
+
+
+def count_survival(index: float, start: float, at: Floats) -> Floats:
+    """P(X ≥ at), for whole `at` from the start."""
+    return floats((start / at) ** index * normaliser(index, at) / normaliser(index, start))
+
+
+class CountQuantiles:
+    """Turns survival chances into counts."""
+
+    def __init__(self, index: float, start: float) -> None:
+        self._index, self._start = index, start
+        self._survival = count_survival(index, start, start + np.arange(_TABULATED + 1.0))
+
+    def __call__(self, chances: Floats) -> Floats:
+        counts = self._start + np.searchsorted(-self._survival[1:], -chances).astype(np.float64)
+        # Beyond the table a rounded continuous law is right to about (θ/1000)²/24.
+        beyond = chances < self._survival[-1]
+        logs = math.log(self._start + _TABULATED - 0.5) + np.log(self._survival[-1] / chances[beyond]) / self._index
+        counts[beyond] = np.rint(np.exp(np.minimum(logs, 700.0)))
+        return counts

@@ -1,0 +1,70 @@
+"""How far a sample's survival lies from the law fitted at a candidate scale: the parts of the KS distance."""
+
+import numpy as np
+
+from planner.base.arrays import Floats
+from planner.pilot.count_law import normaliser
+from planner.pilot.estimates import BLOCK, suffix_sums, survival_steps, tail_indices
+from planner.pilot.observations import Flags, Places, Tally
+
+# The layers of `table[layer, sample, place]`, which describes each place as a point of the data (the first three)
+# and as a candidate scale with its law. Below, `laws` and `points` are pieces of it that broadcast together.
+LOG, BEFORE, AFTER, INDEX, SPAN = range(5)
+
+
+def describe(tally: Tally, candidates: Flags) -> tuple[Floats, Flags]:
+    """The table, and the candidates that have a finite estimate."""
+    table = np.empty((5, *candidates.shape))
+    table[LOG] = tally.logs
+    at_risk = suffix_sums(tally.weight)
+    table[INDEX] = tail_indices(tally, candidates, at_risk)
+    survival_steps(tally, at_risk, table[BEFORE], table[AFTER])
+    # Distances are shares of the drop that the data show. Otherwise a scale just under a cap would always win.
+    np.subtract(table[BEFORE], table[AFTER, :, -1:], out=table[SPAN])
+    usable = candidates & (table[INDEX] < np.inf) & (table[SPAN] > 0)
+    np.copyto(table[INDEX:], 1.0, where=~usable)  # harmless in arithmetic
+    return table, usable
+
+
+def _fitted(laws: Floats, logs: Floats, counts: bool) -> tuple[Floats, Floats]:
+    """The weight that each law puts at or above those points, and above them. Lower points count as its scale."""
+    log_scale = laws[LOG]
+    fitted = np.maximum(logs, log_scale)
+    values = np.exp(fitted) if counts else fitted
+    np.subtract(log_scale, fitted, out=fitted)
+    fitted *= laws[INDEX]
+    np.exp(fitted, out=fitted)
+    fitted *= laws[BEFORE]
+    if not counts:
+        return fitted, fitted
+    there = normaliser(laws[INDEX], values)
+    fitted *= there / normaliser(laws[INDEX], np.exp(log_scale))
+    return fitted, fitted * (1 - 1 / there / values)
+
+
+def misfits(laws: Floats, points: Floats, counts: bool) -> tuple[Floats, Floats]:
+    """The data's weight over the law's, and under it. Neither is positive at points below the law's scale."""
+    at, above = _fitted(laws, points[LOG], counts)
+    over = np.minimum(points[BEFORE], laws[BEFORE])
+    over -= at
+    above -= points[AFTER]
+    return over, above
+
+
+def raise_bounds(bounds: Floats, laws: Floats, points: Floats, counts: bool) -> None:
+    """The misfit at any one point is a lower bound on a law's distance."""
+    over, under = misfits(laws, points, counts)
+    np.maximum(over, under, out=over)
+    over /= laws[SPAN]
+    np.maximum(bounds, over, out=bounds)
+
+
+def first_bounds(table: Floats, usable: Flags, counts: bool) -> Floats:
+    """Each candidate's misfit a third of the way through its tail, which rules out most short tails at once."""
+    bounds = np.where(usable, 0.0, np.inf)
+    size = usable.shape[1]
+    for start in range(0, size, BLOCK):
+        part = slice(start, start + BLOCK)
+        probes: Places = np.arange(2 * start + size, 2 * min(start + BLOCK, size) + size, 2) // 3
+        raise_bounds(bounds[:, part], table[:, :, part], table[:INDEX].take(probes, axis=2), counts)
+    return bounds

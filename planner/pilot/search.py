@@ -1,0 +1,143 @@
+"""The exact search for the scale with the least Kolmogorov–Smirnov distance.
+
+The misfit at any one point bounds a candidate's distance from below. So the candidate with the lowest bound is
+measured in full, its worst points raise every other bound, and the beaten candidates are dropped, until none is
+left. A handful of full measurements settle it.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.base.arrays import Floats
+from planner.pilot.estimates import BLOCK, suffix_sums, tail_indices
+from planner.pilot.misfit import INDEX, SPAN, describe, first_bounds, misfits, raise_bounds
+from planner.pilot.observations import Flags, Places, Tally
+
+FEWEST_IN_TAIL = 10
+_TIE = 1e-13  # distances this close are equal, and the lower scale wins
+
+Tick = Callable[[], None]  # called at every round, so that the search of a huge sample can be cancelled
+
+
+class Choices(NamedTuple):
+    """For each sample of a batch. Where no scale gives a finite index, the distance is infinite."""
+
+    place: Places
+    estimate: Floats  # of the index
+    distance: Floats
+
+
+class ScaleChoice(NamedTuple):
+    scale: float
+    n: int
+    estimate: float  # of the index; infinite if all values are equal
+    distance: float
+
+
+def _no_tick() -> None:
+    """For searches that nobody watches."""
+
+
+def best_scale(sorted_values: Floats) -> ScaleChoice:
+    """The automatic scale of positive values in rising order."""
+    places, estimates, distances = best_scales(np.log(sorted_values)[None])
+    place = places.item()
+    return ScaleChoice(float(sorted_values[place]), sorted_values.size - place, estimates.item(), distances.item())
+
+
+def best_scales(sorted_logs: Floats) -> Choices:
+    """The same for each row of ln(value). For short rows, batches of about `BLOCK` numbers are much faster."""
+    return choose_scales(Tally.of_logs(sorted_logs))
+
+
+def choose_scales(tally: Tally, tick: Tick = _no_tick, good_enough: float | None = None) -> Choices:
+    """With `good_enough`, the search only settles whether some distance is less than that, which is quicker."""
+    candidates = np.empty(tally.shape, np.bool_)
+    candidates[:, 0] = True
+    np.greater(tally.logs[:, 1:], tally.logs[:, :-1], out=candidates[:, 1:])
+    observed = tally.weight > 0
+    candidates &= observed & (suffix_sums(tally.exact_rows) >= FEWEST_IN_TAIL)
+    candidates[np.arange(len(observed)), observed.argmax(axis=1)] = True  # the minimum, however few the values
+    return _search(tally, candidates, tick, good_enough)
+
+
+def fit_from_first(tally: Tally) -> Choices:
+    """With the first place as the scale."""
+    first = np.zeros(tally.shape, np.bool_)
+    first[:, 0] = True
+    table, usable = describe(tally, first)
+    over, under = misfits(table[:, :, :1], table, tally.counts)
+    distance = np.maximum(over.max(axis=1), under.max(axis=1)) / table[SPAN, :, 0]
+    return _choices(tally, first, table, np.zeros(len(first), np.intp), np.where(usable[:, 0], distance, np.inf))
+
+
+def _search(tally: Tally, candidates: Flags, tick: Tick, good_enough: float | None) -> Choices:
+    table, usable = describe(tally, candidates)
+    bounds = first_bounds(table, usable, tally.counts)
+    if len(bounds) > 1:
+        return _choices(tally, candidates, table, *_search_batch(table, bounds, tally.counts, good_enough))
+    place, distance = _search_one(table[:, 0], bounds[0], tally.counts, tick)
+    return _choices(tally, candidates, table, np.array([place]), np.array([distance]))
+
+
+def _choices(tally: Tally, candidates: Flags, table: Floats, place: Places, distance: Floats) -> Choices:
+    samples = np.arange(len(place))
+    estimate = table[INDEX, samples, place]
+    if distance.max() == math.inf:
+        failed = distance == math.inf
+        place = np.where(failed, candidates.argmax(axis=1), place)
+        estimate = np.where(failed, tail_indices(tally, np.zeros_like(candidates))[samples, place], estimate)
+    return Choices(place, estimate, distance)
+
+
+def _search_one(table: Floats, bounds: Floats, counts: bool, tick: Tick) -> tuple[int, float]:
+    least, measured = math.inf, {0: math.inf}
+    live = np.arange(bounds.size)
+    while live.size and bounds[pick := bounds.argmin()] < least + _TIE:
+        tick()
+        place = int(live[pick])
+        over, under = misfits(table[:, place], table[:, place:], counts)
+        highest, lowest = int(over.argmax()), int(under.argmax())
+        measured[place] = float(max(over[highest], under[lowest]) / table[SPAN, place])
+        least = min(least, measured[place])
+        bounds[pick] = math.inf
+        kept = (bounds < least + _TIE).nonzero()[0]
+        live, bounds = live.take(kept), bounds.take(kept)
+        for start in range(0, live.size, BLOCK):
+            laws = table.take(live[start : start + BLOCK], axis=1)
+            for point in (place + highest, place + lowest):
+                raise_bounds(bounds[start : start + BLOCK], laws, table[:, point], counts)
+    place = min(place for place, distance in measured.items() if distance <= least + _TIE)
+    return place, measured[place]
+
+
+def _search_batch(table: Floats, bounds: Floats, counts: bool, good_enough: float | None) -> tuple[Places, Floats]:
+    """All samples take each round together, because numpy's cost per call outweighs the work on a short one."""
+    size = bounds.shape[1]
+    cells, flat_bounds = table.reshape(5, -1), bounds.reshape(-1)
+    measured = np.full(bounds.shape, np.inf)
+    limit = np.full(len(bounds), np.inf if good_enough is None else good_enough)
+    probes = np.empty((2, len(bounds)), np.intp)
+    while (samples := (bounds.min(axis=1) < limit).nonzero()[0]).size:
+        places = bounds.argmin(axis=1)[samples]
+        laws, start = table[:, samples, places], places.min()
+        points = table[:INDEX, samples if samples.size < len(bounds) else slice(None), start:]
+        sides = misfits(laws[..., None], points, counts)
+        worst, rows = [side.argmax(axis=1) for side in sides], np.arange(samples.size)
+        distance = np.maximum(sides[0][rows, worst[0]], sides[1][rows, worst[1]]) / laws[SPAN]
+        measured[samples, places], bounds[samples, places] = distance, np.inf
+        if good_enough is None:
+            limit[samples] = np.minimum(limit[samples], distance + _TIE)
+        else:
+            limit[samples[distance < good_enough]] = 0.0
+        probes[:, samples] = np.array(worst) + (samples * size + start)
+        live = (bounds < limit[:, None]).reshape(-1).nonzero()[0]
+        raised, laws, owners = flat_bounds.take(live), cells.take(live, axis=1), live // size
+        for probe in probes:
+            raise_bounds(raised, laws, cells[:INDEX].take(probe.take(owners), axis=1), counts)
+        flat_bounds[live] = raised
+    place = (measured <= measured.min(axis=1, keepdims=True) + _TIE).argmax(axis=1)
+    return place, measured[np.arange(len(place)), place]
