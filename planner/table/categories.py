@@ -1,11 +1,13 @@
 """Columns that sort the rows into kinds: flags and groups."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
 from planner.base.errors import InputError
 from planner.base.progress import Progress
-from planner.table.cell_kinds import folded, is_missing, year_of_date
+from planner.table.cell_kinds import folded, is_missing, year_of_date, year_of_day_number
 from planner.table.grid import Mask
 from planner.table.sample import Groups
 from planner.table.table import Table
@@ -13,6 +15,7 @@ from planner.table.table import Table
 _YES = "1 1.0 1,0 1.00 1,00 yes y true t x ja j wahr oui vrai si sí sim verdadero vero waar censored capped"
 _NO = "0 0.0 0,0 0.00 0,00 no n false f nein falsch non faux não nee falso onwaar uncensored uncapped exact"
 _FLAGS = dict.fromkeys(_YES.split(), 1) | dict.fromkeys(_NO.split(), 0)
+_HEADS_DATES = re.compile(r"date|datum|fecha|\bdata\b|\bday\b|time")
 NEITHER = -1
 
 
@@ -42,7 +45,9 @@ def read_groups(table: Table, column: int, used: Mask, progress: Progress) -> Gr
     counts = np.bincount(codes[used], minlength=len(cells))
     present = {int(at): " ".join(table.labelled(column, cells[at]).split()) for at in np.flatnonzero(counts)}
     names = {at: name for at, name in present.items() if name}
-    years = {at: str(year) for at, name in names.items() if (year := year_of_date(name))}
+    dated = bool(_HEADS_DATES.search(folded(table.columns[column])))
+    found = {at: year_of_date(name) or (dated and year_of_day_number(name)) for at, name in names.items()}
+    years = {at: str(year) for at, year in found.items() if year}
     numbers = {at: name.removesuffix(".0") for at, name in names.items() if _is_plain_number(name)}
     known = sum(counts[at] for at, name in names.items() if not is_missing(name))
     by_value = True

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from datetime import date, timedelta
 
 from planner.table.number_forms import form_of
 
 _MISSING = re.compile(
-    r"[-–—.?/x*…]+|\.[a-z]|#.*[!?]|#?n[./ ]?[ad]\.?|-?inf(inity)?|nan|null|none|nil|missing|unknown|undisclosed|"
+    r"[-–—.?/*…]+|\.[a-z]|#.*[!?]|#?n[./ ]?[ad]\.?|-?inf(inity)?|nan|null|none|nil|missing|unknown|undisclosed|"
     r"not (available|applicable|known|reported)|tb[acd]|k\. ?a\.|<na>"
 )
 _MONTH = r"[^\W\d]{3,10}\.?"
@@ -17,7 +18,7 @@ _DATES = re.compile(
     rf"|(?:\d\d?[-/.] ?\d\d?[-/.] ?|\d\d?/|\d\d?\.?[- ]?{_MONTH}[- ,]*|{_MONTH} \d\d?(?:st|nd|rd|th)?,? ){_YEAR}{_TIME}"
     rf"|(?:\d\d?[-/.]\d\d?[-/.]|\d\d?[- ]{_MONTH}[- ])(\d\d){_TIME}"
 )
-COMMENT = re.compile(r"\s*(?:#(?:\s|#|$)|//|%\s)")
+COMMENT = re.compile(r"(?i)\s*(?:#(?:\s|#|$)|//|%\s|©|(?:sources?|notes?|quellen?|fuente|fonte|bron|stand) ?:)")
 
 
 def folded(text: str) -> str:
@@ -46,6 +47,16 @@ def year_of_date(cell: str) -> int | None:
     if short := found[3]:
         return int(short) + (1900 if int(short) >= 69 else 2000)  # the POSIX rule
     return int(found[1] or found[2])
+
+
+def year_of_day_number(cell: str) -> int | None:
+    """A date that lost its format: a spreadsheet's count of days, or Unix time in seconds or milliseconds."""
+    found = re.fullmatch(r"(\d{5}|\d{9,10}|\d{12,13})(?:[.,]\d+)?", cell.strip())
+    if not found:
+        return None
+    if len(found[1]) == 5:
+        return (date(1899, 12, 30) + timedelta(days=int(found[1]))).year
+    return (date(1970, 1, 1) + timedelta(seconds=int(found[1]) // (1000 if len(found[1]) > 10 else 1))).year
 
 
 def is_words(cell: str) -> bool:

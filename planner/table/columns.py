@@ -49,7 +49,7 @@ def only_value_column(table: Table, taken: Collection[int] = ()) -> int:
 def label_column(table: Table, beside: int) -> int | None:
     """The column that best names a row: the most varied text, or else a year or an identifier."""
     cells = {column: first_cells(table, column) for column in range(min(len(table.columns), 50)) if column != beside}
-    full = [column for column in cells if len(cells[column]) >= 0.7 * len(first_cells(table, beside))]
+    full = [column for column in cells if len(cells[column]) > 0.5 * len(first_cells(table, beside))]
     text = [column for column in full if column not in table.layout.numeric]
     if text:
         return max(text, key=lambda column: len({re.sub(r"\d", "", cell) for cell in cells[column]}))

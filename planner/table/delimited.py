@@ -3,21 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable
+from itertools import chain
+from typing import TextIO
 
 from planner.base.errors import InputError
 from planner.base.formatting import listing
 from planner.base.progress import Progress
 from planner.table.cell_kinds import is_number
-from planner.table.grid import BLOCK_CELLS, Grid
+from planner.table.grid import Grid
 from planner.table.layout import find_layout
-from planner.table.limits import check_rows
+from planner.table.limits import check_columns, check_rows
 from planner.table.separators import SEPARATORS, find_separator
 from planner.table.table import Table
 
-_SAMPLE_CHARACTERS = 65_536
-_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;]*\r?\n', re.IGNORECASE)  # Excel's own hint
+_CHARACTERS_AT_ONCE = 1 << 17
+_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)  # Excel's own hint
 
 
 def read_delimited(data: bytes, encoding: str, source: str, separator: str | None, progress: Progress) -> Table:
@@ -26,20 +27,24 @@ def read_delimited(data: bytes, encoding: str, source: str, separator: str | Non
     check_rows(max(data.count(b"\n"), data.count(b"\r")) if encoding.startswith(("utf_8", "cp")) else 0)
     raw = io.BytesIO(data)
     stream = io.TextIOWrapper(raw, "utf_8_sig" if encoding == "utf_8" else encoding, errors="replace")
-    first_lines = stream.readlines(_SAMPLE_CHARACTERS)
-    sample, doubt = "".join(first_lines), False
+    sample, doubt = _whole_lines(stream), False
     if declared := _DECLARED_SEPARATOR.match(sample):
-        first_lines[0], separator = "\n", declared[1] if separator is None else separator
-    lines = chain(first_lines, stream)
-    if separator is None and len(first_lines) < 4 and raw.tell() == len(data) and (items := _list_on_a_line(sample)):
-        lines, separator = chain(items), ""
+        sample, separator = sample[declared.end() - 1 :], declared[1] if separator is None else separator
+    if separator is None and raw.tell() == len(data) and (items := _list_on_a_line(sample)):
+        sample, separator = "\n".join(items), ""
     if separator is None:
-        separator, doubt = find_separator(sample[: 2 * _SAMPLE_CHARACTERS])
-    grid = Grid()
-    for rows in _batches(lines, separator, grid):
+        separator, doubt = find_separator(sample[: 2 * _CHARACTERS_AT_ONCE])
+    grid, text = Grid(), sample
+    while text:
         progress(raw.tell() / len(data))
-        grid.add_rows(rows)
+        if not _add_plain_lines(grid, text, separator):
+            _add_any_lines(grid, text, stream, separator)
+        text = _whole_lines(stream)
     return Table(grid, find_layout(grid), source, separator=separator, commas_may_separate=doubt)
+
+
+def _whole_lines(stream: TextIO) -> str:
+    return stream.read(_CHARACTERS_AT_ONCE) + stream.readline()
 
 
 def _list_on_a_line(text: str) -> list[str]:
@@ -54,24 +59,42 @@ def _list_on_a_line(text: str) -> list[str]:
     return []
 
 
-def _batches(lines: Iterable[str], separator: str, grid: Grid) -> Iterator[list[list[str]]]:
+def _add_plain_lines(grid: Grid, text: str, separator: str) -> bool:
+    """Lines of equal width without quotes split several times faster than the csv module reads them."""
+    if '"' in text or separator == " " or not separator.isascii() or not text.endswith("\n"):
+        return False
+    marks = text.encode().translate(None, bytes(range(256)).translate(None, f"{separator}\n".encode()))
+    width = marks.index(b"\n") + 1
+    height = len(marks) // width
+    if marks != marks[:width] * height:
+        return False
+    check_columns(width)
+    cells = text[:-1].replace(separator or "\n", "\n").split("\n")
+    grid.add_columns([cells[column::width] for column in range(width)], height)
+    return True
+
+
+def _add_any_lines(grid: Grid, text: str, rest: TextIO, separator: str) -> None:
+    """A quoted cell that is open at the end of `text` runs on into the `rest`."""
+    count = text.count("\n") + (not text.endswith("\n"))
+    lines: Iterable[str] = chain(io.StringIO(text), rest)
     if separator == " ":
         lines = map(str.strip, map(str.expandtabs, lines))
     reader = csv.reader(lines, delimiter=separator or "\x1f", skipinitialspace=True)
+    rows = []
     try:
-        while True:
-            lines_before = reader.line_num
-            rows = list(islice(reader, min(grid.rows_per_block(), BLOCK_CELLS // 4)))
-            if not rows:
-                return
-            if reader.line_num - lines_before > len(rows):
-                _check_quotes(rows, separator, grid.height)
-            yield rows
+        for row in reader:
+            rows.append(row)
+            if reader.line_num >= count:
+                break
     except csv.Error:
         raise InputError(
-            f"A cell near line {reader.line_num:,} is far too long to be data. Look above it for a quotation mark "
-            "that is never closed, and remove it."
+            f"A cell in row {grid.height + len(rows) + 1} is far too long to be data. If it opens a quotation mark, "
+            "close or remove that."
         ) from None
+    if reader.line_num > len(rows):
+        _check_quotes(rows, separator, grid.height)
+    grid.add_rows(rows)
 
 
 def _check_quotes(rows: list[list[str]], separator: str, rows_before: int) -> None:

@@ -2,7 +2,7 @@
 
 import datetime
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
@@ -23,7 +23,7 @@ Mask = NDArray[np.bool_]
 def cell_text(value: object) -> str:
     """A cell of a workbook or a statistics file."""
     if isinstance(value, float):
-        return TYPED + repr(value).removesuffix(".0")
+        return f"{TYPED}{value!r}".removesuffix(".0")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int):
@@ -65,22 +65,24 @@ class Grid:
 
     def add_rows(self, rows: Sequence[Sequence[str]]) -> None:
         width = max(map(len, rows), default=0)
-        check_columns(width)
         if len(rows) > 1 and len(rows) * width > 8 * BLOCK_CELLS:  # one long row must not pad thousands of others
             self.add_rows(rows[: len(rows) // 2])
             self.add_rows(rows[len(rows) // 2 :])
         elif rows:
-            self._add_block(rows, list(zip_longest(*rows, fillvalue="")))
+            self.add_columns(list(zip_longest(*rows, fillvalue="")), len(rows), rows)
 
-    def _add_block(self, rows: Sequence[Sequence[str]], columns: Sequence[Sequence[str]]) -> None:
+    def add_columns(self, columns: Sequence[Sequence[str]], height: int, rows: Iterable[Sequence[str]] = ()) -> None:
+        """`rows` are the same cells, if their lengths differed before they were padded."""
+        check_columns(len(columns))
         packed = [_pack(cells) for cells in columns]
         while packed and not packed[-1].strip(JOINT + " "):
             packed.pop()
-        if packed:
-            filled = ((at, list(row)) for at, row in enumerate(rows, self.height) if any(map(str.strip, row)))
+        if packed and len(self.head) < HEAD_ROWS:
+            numbered = enumerate(rows or zip(*columns, strict=True), self.height)
+            filled = ((at, list(row)) for at, row in numbered if any(map(str.strip, row)))
             self.head.update(islice(filled, HEAD_ROWS - len(self.head)))
-        self.blocks.append(Block(self.height, len(rows), tuple(packed)))
-        self.height += len(rows)
+        self.blocks.append(Block(self.height, height, tuple(packed)))
+        self.height += height
         self.width = max(self.width, len(packed))
         self._size += sum(map(len, packed))
         check_rows(self.height)

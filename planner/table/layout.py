@@ -27,18 +27,20 @@ class Layout:
 
 def find_layout(grid: Grid) -> Layout:
     head = {at: _padded(row, grid.width) for at, row in grid.head.items()}
-    rows = {at: row for at, row in head.items() if not COMMENT.match(row[0]) or _is_rank_header(row)}
+    rows = {at: row for at, row in head.items() if not COMMENT.match(row[0]) or _is_rank_header(grid, at)}
     numeric = _numeric_columns(rows)
     start = _first_numbers(grid, rows, numeric)
     body = {at: row for at, row in rows.items() if at >= start}
     numeric = _numeric_columns(body)
     used = _used_columns(body) or list(range(grid.width))
     above = _heading_rows({at: row for at, row in rows.items() if at < start}, used, numeric)
-    headings = [head[at] for at in above]
+    headings = [head[at] for at in above if not _numbers_columns(head[at])]
     if not above and start - 1 in head and (commented := _commented_header(grid.head[start - 1], len(used))):
         above, headings = [start - 1], [_padded(commented, grid.width)]
     # Under a complete header, a row of text may be a row of units or a record without a value: it counts as both.
     depth = next((at + 1 for at, row in enumerate(headings) if _is_complete(row, used)), len(above))
+    if above and _numbers_columns(head[above[-1]]):
+        depth = len(above)
     header = tuple(above[:depth])
     length = max((len(grid.head[at]) for at in header), default=0)
     if depth == 1 and _has_row_names(grid, body, length):
@@ -80,9 +82,10 @@ def _padded(row: list[str], width: int) -> list[str]:
     return row[:width] + [""] * (width - len(row))
 
 
-def _is_rank_header(row: list[str]) -> bool:
+def _is_rank_header(grid: Grid, at: int) -> bool:
     """A first column headed "#" is no comment."""
-    return row[0].strip() == "#" and len(row) > 1 and all(map(is_words, row[1:]))
+    row, below = grid.head[at], grid.head.get(at + 1, [])
+    return row[0].strip() == "#" and len(below) == len(row) > 1 and all(map(is_words, row[1:]))
 
 
 def _numeric_columns(rows: Rows) -> list[int]:
@@ -122,7 +125,8 @@ def _opens_table(grid: Grid, rows: Rows, at: int, numeric: list[int]) -> bool:
     if not all(is_words(rows[at][column]) or is_year(rows[at][column]) for column in numeric) or rows[at] in earlier:
         return False
     wider = _filled_count(rows[at]) > max(map(_filled_count, earlier))
-    set_off = at - 1 not in grid.head and _filled_count(rows[at]) >= _filled_count(earlier[-1])
+    few_numbers = sum(any(map(is_number, row)) for row in earlier) < 3  # more would be a table of their own
+    set_off = at - 1 not in grid.head and few_numbers and _filled_count(rows[at]) >= _filled_count(earlier[-1])
     return wider or set_off or earlier[-1][0].strip().endswith(":")
 
 
@@ -130,11 +134,17 @@ def _filled_count(row: list[str]) -> int:
     return sum(map(bool, map(str.strip, row)))
 
 
+def _numbers_columns(row: list[str]) -> bool:
+    """Statistical offices number the columns in the header's last row."""
+    cells = [cell.strip() for cell in row if cell.strip()]
+    return len(cells) > 2 and cells == [str(place) for place in range(1, len(cells) + 1)]
+
+
 def _is_heading_in_numbers(rows: Rows, numbered: list[int], numeric: list[int]) -> bool:
     row, below = rows[numbered[0]], [rows[at] for at in numbered[1:20]]
     cells = [cell.strip() for cell in row if cell.strip()]
-    if len(cells) > 2 and cells == [str(place) for place in range(1, len(cells) + 1)]:
-        return any(cell.strip() and column not in numeric for column, cell in enumerate(row))  # columns, numbered
+    if _numbers_columns(row):
+        return any(cell.strip() and column not in numeric for column, cell in enumerate(row))
     used = _used_columns(dict(enumerate(below)))
     if any(_is_complete(rows[at], used) for at in rows if at < numbered[0]):
         return False
@@ -150,7 +160,7 @@ def _is_heading_in_numbers(rows: Rows, numbered: list[int], numeric: list[int]) 
 def _heading_rows(above: Rows, used: list[int], numeric: list[int]) -> list[int]:
     """The last run of rows that name columns. A title fills only the first cell, or stands apart."""
     run: list[int] = []
-    for at, row in reversed(above.items()):
+    for at, row in reversed(list(above.items())):
         lone_first_cell = len(used) > 1 and not any(map(str.strip, row[used[0] + 1 :]))
         no_value = bool(numeric) and all(is_missing(row[column]) for column in numeric)
         if run and (lone_first_cell or at != run[0] - 1 or len(used) == 1):

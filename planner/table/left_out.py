@@ -33,7 +33,7 @@ class Reason(IntEnum):
 WORDING = {
     Reason.UNTICKED: "left out by choice",
     Reason.HEADING: "taken for a title or heading",
-    Reason.COMMENT: "a comment",
+    Reason.COMMENT: "a comment or footnote",
     Reason.BLANK: "blank",
     Reason.TEXT: "text or an error, not a number",
     Reason.TOTAL: "a total or other summary row",

@@ -60,6 +60,7 @@ class Form:
     currency: str = ""
     unit: str = ""
     typed: bool = False
+    bare: bool = False  # float() reads the whole cell, once its separators are dealt with
 
     @property
     def ambiguous(self) -> bool:
@@ -73,12 +74,20 @@ class Form:
         return "point" if self.point else "comma"
 
 
+def narrowed(text: str) -> str:
+    """East Asian keyboards type wide signs. The length stays the same."""
+    if not text.isascii():
+        for wide, narrow in zip("．，－＋（）＄￥％", ".,-+()$¥%", strict=True):
+            text = text.replace(wide, narrow)
+    return text
+
+
 @lru_cache(maxsize=4096)
 def form_of(cell: str) -> Form | None:
     """None if the cell is not one number."""
     if cell.startswith(TYPED) and cell[-1].isdigit():
-        return Form(slice(None), point=True, comma=False, typed=True)
-    found = _CELL.fullmatch(cell) if len(cell) < 200 else None
+        return Form(slice(None), point=True, comma=False, typed=True, bare=True)
+    found = _CELL.fullmatch(narrowed(cell)) if len(cell) < 200 else None
     if not found:
         return None
     digits, before, after = found["digits"], found["before"], found["after"]
@@ -100,4 +109,5 @@ def form_of(cell: str) -> Form | None:
         power=_POWERS.get(size.casefold(), 0),
         currency=_SAME_CURRENCY.get(currency, currency),
         unit=unit,
+        bare=cell.strip(" ") == digits + found["exponent"],
     )

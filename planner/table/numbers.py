@@ -3,7 +3,9 @@
 import operator
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +14,7 @@ from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
 from planner.table.grid import JOINT, Block, Mask
-from planner.table.number_forms import GROUP_MARKS, Form, form_of
+from planner.table.number_forms import GROUP_MARKS, Form, form_of, narrowed
 from planner.table.questions import NumberFormatQuestion
 from planner.table.table import Table
 
@@ -136,6 +138,7 @@ class _Converter:
             form if form and (form.typed or {"point": form.point, "comma": form.comma}.get(decimal, True)) else None
             for form in forms
         ]
+        self._bare = np.array([bool(form and form.bare) for form in readable])
         self._cuts = np.array([form.digits if form else slice(0) for form in readable], object)
         # "2.1" + "e9" is exact where 2.1 × 1e9 is not.
         endings = [(f"e{form.power}" if form.power else "") if form else "nan" for form in readable]
@@ -147,27 +150,29 @@ class _Converter:
         )
 
     def convert(self, block: Block, column: int, codes: NDArray[np.int32]) -> Floats:
-        digits = map(operator.getitem, block.cells(column), self._cuts[codes].tolist())
-        if self._has_ending[codes].any():
-            digits = map(operator.add, digits, self._endings[codes].tolist())
-        packed = JOINT.join(digits)
+        packed = block.packed(column)
+        if not self._bare[codes].all():
+            digits: Iterator[Any] = map(operator.getitem, packed.split(JOINT), self._cuts[codes].tolist())
+            if self._has_ending[codes].any():
+                digits = map(operator.add, digits, self._endings[codes].tolist())
+            packed = narrowed(JOINT.join(digits))
         for mark in GROUP_MARKS:
             packed = packed.replace(mark, "")
         commas = self._commas[codes]
         if commas.all():
-            cells = _without_comma_format(packed)
+            cells = _plain_from_comma(packed)
         elif commas.any():
-            pairs = zip(_without_point_format(packed), _without_comma_format(packed), strict=True)
+            pairs = zip(_plain_from_point(packed), _plain_from_comma(packed), strict=True)
             cells = list(map(operator.getitem, pairs, commas.tolist()))
         else:
-            cells = _without_point_format(packed)
+            cells = _plain_from_point(packed)
         values: Floats = np.fromiter(map(float, cells), np.float64, block.height) * self._signs[codes]
         return values
 
 
-def _without_point_format(packed: str) -> list[str]:
+def _plain_from_point(packed: str) -> list[str]:
     return packed.replace(",", "").split(JOINT)
 
 
-def _without_comma_format(packed: str) -> list[str]:
+def _plain_from_comma(packed: str) -> list[str]:
     return packed.replace(".", "").replace(",", ".").split(JOINT)

@@ -24,8 +24,9 @@ class RowQuestion(Question):
     """Answered by putting each of `rows` in `omit_rows` or `keep_rows`."""
 
 
-def short_listing(items: Sequence[str], most: int = 12) -> str:
-    return listing([*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items)
+def short_listing(items: Sequence[object], most: int = 12) -> str:
+    shown = [str(item) for item in items[:most]]
+    return listing([*shown, f"{len(items) - most:,} more"] if len(items) > most else shown)
 
 
 def quoted(text: str) -> str:

@@ -1,5 +1,6 @@
 """Opening a file or pasted text as a table. The content decides the format, as extensions are often wrong."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ _SPSS = re.compile(rb"\$FL[23]")
 _DOCUMENT = re.compile(
     rb"(?i)(?:\xef\xbb\xbf)?\s*(?:%PDF|<\?xml|<!doctype|<html|<table|\{\\rtf|\[?\s*\{\s*\")|\x1f\x8b"
 )
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # with more to choose from, cp1252 is misread
 _MEND = "Save it again as CSV or xlsx, from the program that made it."
 
 
@@ -59,7 +61,8 @@ def read_pasted(text: str, progress: Progress = no_progress, *, separator: str |
 def _encoding(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    text = None if _DOCUMENT.match(data) else from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # To the default threshold, a column of "5 €" looks like noise.
+    text = None if _DOCUMENT.match(data) else from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best()
     if text is None:
         raise InputError(f"{name} is not a text table, a workbook, or a Stata or SPSS file. {_MEND}")
     return text.encoding

@@ -33,7 +33,7 @@ _STATISTIC = re.compile(rf"\W*(?:{'|'.join(_STATISTICS.split())})\W*")
 _WORDS = [*_TOTAL.split("|"), *_STATISTICS.split(), "all"]
 # Searching a block for a few stems is far quicker than looking at each of its cells.
 _STEMS = [word for word in _WORDS if not any(other != word and other in word for other in _WORDS)]
-_NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha())
+_NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha() and chr(byte) != " ")
 _REPEATS_OF_A_CATEGORY = 5
 
 
@@ -59,16 +59,16 @@ def read_labels(grid: Grid, progress: Progress) -> RowLabels:
     return RowLabels(kinds, (np.bincount(texts) >= _REPEATS_OF_A_CATEGORY)[texts] & (texts > 0))
 
 
-def comment_rows(grid: Grid) -> Mask:
+def comment_rows(grid: Grid, progress: Progress) -> Mask:
     comments = np.zeros(grid.height, np.bool_)
-    for block in grid.blocks:
-        if any(mark in block.packed(0) for mark in ("#", "//", "% ")):
+    for block in grid.walk(progress):
+        if any(mark in block.packed(0) for mark in ("#", "//", "% ", "©", ":")):
             comments[block.span] = list(map(bool, map(COMMENT.match, block.cells(0))))
     return comments
 
 
 def _has_stem(packed: str) -> bool:
-    letters = packed.encode(errors="replace").translate(None, _NOT_LETTERS.replace(b" ", b"")).decode().casefold()
+    letters = packed.encode(errors="replace").translate(None, _NOT_LETTERS).decode().casefold()
     return any(stem in letters for stem in _STEMS)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
+from planner.table.cell_kinds import is_words
 from planner.table.columns import label_column, value_columns
 from planner.table.grid import Mask
 from planner.table.left_out import Ledger, Reason
@@ -67,13 +68,23 @@ class Screening:
                 rows,
             )
         if rows := _unanswered(self.totals.unclear, used, keep_rows):
-            label = self.label(rows[0] - 1)
+            cells = filter(None, (self.label(rows[0] - 1), self.table.grid.cell(rows[0] - 1, self.column)))
             return RowQuestion(
-                f"Row {rows[0]} ({quoted(label) + ', ' if label else ''}{self.table.grid.cell(rows[0] - 1, self.column)})"
-                f" may be a total or another summary, which would distort the fit. Either {_choice(rows)}",
+                f"Row {rows[0]} ({', '.join(map(quoted, cells))}) may be a total or another summary, which would "
+                f"distort the fit. Either {_choice(rows)}",
                 rows,
             )
         return None
+
+    def unanswered(self, used: Mask, keep_rows: frozenset[int]) -> tuple[int, ...]:
+        return _unanswered(np.union1d(self.overfull, self.totals.unclear), used, keep_rows)
+
+    def second_header(self) -> int | None:
+        """Text in this column, after an empty row and just above more numbers."""
+        number, blank = ~np.isnan(self.numbers.values), self.numbers.blank
+        rows = np.flatnonzero(blank[:-2] & ~(number | blank)[1:-1] & number[2:]) + 1
+        later = rows[(rows > self.table.layout.first_data) & (self.ledger.reasons[rows - 1] == Reason.IGNORED)]
+        return next((row for row in later[:20].tolist() if is_words(self.table.grid.cell(row, self.column))), None)
 
     def label(self, row: int) -> str:
         return "" if self.label_column is None else self.table.grid.cell(row, self.label_column)
@@ -86,8 +97,9 @@ def _unanswered(doubtful: Places, used: Mask, keep_rows: frozenset[int]) -> tupl
 def _choice(rows: tuple[int, ...]) -> str:
     if len(rows) == 1:
         return f"leave it out (--omit-rows {rows[0]}) or keep it (--keep-rows {rows[0]})."
-    listed = short_listing([str(row) for row in rows[:31]], 31) if len(rows) <= 31 else f"{rows[0]} to {rows[-1]}"
-    return f"leave out (--omit-rows) or keep (--keep-rows) each of the {len(rows):,} such rows: {listed}."
+    return (
+        f"leave out (--omit-rows) or keep (--keep-rows) each of the {len(rows):,} such rows: {short_listing(rows, 30)}."
+    )
 
 
 def screen_column(table: Table, column: int, decimal: str = "auto", progress: Progress = no_progress) -> Screening:
@@ -97,8 +109,9 @@ def screen_column(table: Table, column: int, decimal: str = "auto", progress: Pr
     ledger = Ledger(grid.height)
     above = slice(table.layout.first_data)
     ledger.reasons[above] = np.where(is_number[above], Reason.HEADING, Reason.IGNORED)
-    ledger.leave_out(comment_rows(grid), Reason.COMMENT)
-    ledger.leave_out(grid.filled_rows(numbers.blank, stage(progress, 0.7, 0.75)), Reason.BLANK)
+    ledger.leave_out(comment_rows(grid, lambda _: progress(0.7)), Reason.COMMENT)
+    lacking = numbers.blank if table.has_cases else grid.filled_rows(numbers.blank, stage(progress, 0.7, 0.75))
+    ledger.leave_out(lacking, Reason.BLANK)
     ledger.leave_out(numbers.blank, Reason.IGNORED)
 
     labels, names = read_labels(grid, stage(progress, 0.75, 0.85)), label_column(table, column)

@@ -99,8 +99,10 @@ def _notes(screening: Screening, namesakes: list[int]) -> tuple[str, ...]:
     table, notes = screening.table, list(screening.numbers.notes)
     if len(table.sheets) > 1:
         notes.append(f"Sheet {quoted(table.sheet)} was read, of {len(table.sheets)} in the workbook.")
+    if (row := screening.second_header()) is not None:
+        notes.append(f"Row {row + 1} may head a second table. Its values were read together with those above.")
     if namesakes:
-        rows = short_listing([str(row + 1) for row in namesakes], 5)
+        rows = short_listing([row + 1 for row in namesakes], 5)
         notes.append(f"Kept, as labelled like a total but not adding up: row{'s' * (len(namesakes) > 1)} {rows}.")
     return tuple(notes)
 

@@ -12,23 +12,30 @@ _TWO_WHOLE_NUMBERS = re.compile(r"\d+,(?:0|[1-9]\d*)")
 
 def find_separator(sample: str) -> tuple[str, bool]:
     """The separator, and whether commas that were taken for part of a number may be separators after all."""
-    lines = [line for line in _QUOTED.sub("0", sample).splitlines() if line.strip() and not COMMENT.match(line)]
-    records = [line for line in lines if re.search(r"\d", line)][-200:] or lines
+    unquoted = _QUOTED.sub(lambda cell: "0" if re.search(r"\d", cell[0]) else "a", sample).split("\n")
+    lines = [line for line in unquoted if line.strip() and not COMMENT.match(line)][:500]
+    records = [line for line in lines if re.search(r"\d", line)] or lines
     # Every sniffer splits a lone column of 1088,89 or 1 234 in two, so that is settled first.
     lone = [line.strip() for line in records if is_number(line) and "\t" not in line.strip()]
     if len(lone) >= 0.7 * len(records) and not _are_spaced_pairs(records):
         return _lone_column(lines, lone)
     common = [mark for mark in "\t;|, " if 2 * sum(mark in line.strip(" ") for line in records) > len(records)]
     # Commas and spaces also occur inside numbers and names, so they only count when no other mark does.
-    candidates = [mark for mark in common if mark not in ", "] or common[:1]
+    strong = [mark for mark in common if mark not in ", "]
+    yielding = [mark for mark in [*strong, ","] if mark in common and _sets_numbers_apart(mark, records)]
+    candidates = [mark for mark in yielding if mark in strong] or yielding or common[:1]
     if common == [",", " "] and _commas_are_in_numbers(lines, records):
         return " ", False
     if len(candidates) < 2:
         return "".join(candidates), False
     import clevercsv
 
-    dialect = clevercsv.Detector().detect("\n".join(records), delimiters=candidates)
+    dialect = clevercsv.Detector().detect("\n".join(records[-200:]), delimiters=candidates)
     return (dialect and dialect.delimiter) or candidates[0], False
+
+
+def _sets_numbers_apart(mark: str, records: list[str]) -> bool:
+    return 4 * sum(any(map(is_number, line.split(mark))) for line in records[-40:]) > len(records[-40:])
 
 
 def _are_spaced_pairs(records: list[str]) -> bool:

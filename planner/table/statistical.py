@@ -11,7 +11,7 @@ from planner.table.layout import declared_layout
 from planner.table.limits import check_bytes, check_rows
 from planner.table.table import Table
 
-_CELLS_AT_ONCE = 500_000
+_CELLS_AT_ONCE = 250_000
 
 
 def read_statistical(path: Path, stata: bool, progress: Progress) -> Table:
@@ -27,8 +27,8 @@ def read_statistical(path: Path, stata: bool, progress: Progress) -> Table:
         start = 0
         while start < length:
             progress(grid.height / max(declared, grid.height + step))
-            end = start + grid.rows_per_block()
-            grid.add_rows(list(zip(*(map(cell_text, cells[start:end]) for cells in columns.values()), strict=True)))
+            end = min(start + grid.rows_per_block(), length)
+            grid.add_columns([list(map(cell_text, cells[start:end])) for cells in columns.values()], end - start)
             start = end
         if length < step:
             break
@@ -37,4 +37,5 @@ def read_statistical(path: Path, stata: bool, progress: Progress) -> Table:
         for place, name in enumerate(about.column_names)
         if name in about.variable_value_labels
     }
-    return Table(grid, declared_layout(grid, about.column_names, about.column_labels), path.name, value_labels=labels)
+    layout = declared_layout(grid, about.column_names, about.column_labels)
+    return Table(grid, layout, path.name, has_cases=True, value_labels=labels)

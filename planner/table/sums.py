@@ -67,10 +67,13 @@ def unmarked_sums(values: Floats, starts: Mask) -> dict[int, int]:
                 origin, following = place + 1, np.arange(place + 1, min(place + 2000, len(values)))
                 matches = following[_equal_sums(values, running, ends, following, origin)]
                 place = int(matches[0]) if matches.size else place
-    last = len(values) - 1
-    others = running[last] - values[[place for place in found if place != last]].sum()
-    if last - len(found) >= 3 and values[last] > 0 and abs(others - values[last]) <= _NEARLY_EXACT * values[last]:
-        found.setdefault(last, last - len(found))
+    # The total of everything may stand anywhere, as in a sheet that was sorted by name.
+    top = int(values.argmax())
+    subtotals = [place for place in found if place != top]
+    others, parts = running[-1] - values[top] - values[subtotals].sum(), len(values) - 1 - len(subtotals)
+    telling = parts >= 3 and (top in (0, len(values) - 1) or has_many_digits(values[top]))
+    if telling and abs(others - values[top]) < _NEARLY_EXACT * values[top]:
+        found.setdefault(top, parts)
     return found
 
 

@@ -17,6 +17,7 @@ class Table:
     sheet: str = ""
     separator: str | None = None  # "" for a text file of one column; None if the file is not text
     commas_may_separate: bool = False  # lines such as 520,72 were read as one number, but may be two
+    has_cases: bool = False  # every row is a record, even an empty one, as in Stata and SPSS
     value_labels: Mapping[int, Mapping[str, str]] = field(default_factory=dict)  # by column, in Stata and SPSS
 
     @property

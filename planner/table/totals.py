@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from planner.base.arrays import Floats
 from planner.table.grid import Mask
@@ -69,7 +70,9 @@ def _runs(amounts: Floats, starts: Mask, suspects: Places) -> Runs:
     return Runs(np.maximum(above.parts, below.parts[::-1]), above.large | below.large[::-1])
 
 
-def _judge(amounts: Floats, starts: Mask, suspects: Places, kinds: Places, repeated: Mask) -> tuple[Mask, Mask]:
+def _judge(
+    amounts: Floats, starts: Mask, suspects: Places, kinds: NDArray[np.uint8], repeated: Mask
+) -> tuple[Mask, Mask]:
     runs = _runs(amounts, starts, suspects)
     total, statistic = kinds == Label.TOTAL, kinds == Label.STATISTIC
     mention, missing = kinds == Label.MENTIONS_TOTAL, kinds == Label.MISSING

@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import islice
 from zipfile import ZipFile, is_zipfile
@@ -66,7 +67,7 @@ def _read_sheet(sheet: CalamineSheet, progress: Progress) -> Grid:
         return grid
     check_sheet(sheet.end[0] + 1, sheet.end[1] + 1)
     margin = [""] * sheet.start[1]  # calamine yields the empty rows above the data, but not the columns beside them
-    rows = sheet.iter_rows(preserve_errors=True)
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     while batch := list(islice(rows, grid.rows_per_block())):
         progress(grid.height / (sheet.end[0] + 1))
         grid.add_rows([margin + [_text(cell) for cell in row] for row in batch])

@@ -1,0 +1,73 @@
+"""What a window shows of a table, so that the user can check the reading and answer its questions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from planner.table.columns import value_columns
+from planner.table.left_out import Reason
+from planner.table.screening import Screening
+from planner.table.table import Table
+
+
+@dataclass(frozen=True)
+class PreviewRow:
+    row: int  # from 1
+    cells: tuple[str, ...]
+    role: str  # "title", "header" or "data"
+
+
+@dataclass(frozen=True)
+class LargeValue:
+    row: int  # from 1
+    value: float
+    label: str
+    used: bool  # its tick box
+    total: bool  # it was taken for a total
+    unclear: bool  # the user has still to say whether it counts
+
+
+def first_rows(table: Table, data_rows: int = 20) -> tuple[PreviewRow, ...]:
+    """The filled rows above the data, and the first of the data."""
+    layout, width = table.layout, len(table.columns)
+    above = sum(at < layout.first_data for at in table.grid.head)
+    return tuple(
+        PreviewRow(
+            at + 1,
+            tuple(cell.strip() for cell in [*row, *[""] * width][:width]),
+            "data" if at >= layout.first_data else "header" if at in layout.header_rows else "title",
+        )
+        for at, row in list(table.grid.head.items())[: above + data_rows]
+    )
+
+
+def best_column(table: Table) -> int:
+    """A first guess, from 0. Sizes come before weights in most files, so it is the first column that could be one."""
+    return next(iter(value_columns(table)), 0)
+
+
+def largest_values(
+    screening: Screening,
+    how_many: int = 20,
+    omit_rows: frozenset[int] = frozenset(),
+    keep_rows: frozenset[int] = frozenset(),
+) -> tuple[LargeValue, ...]:
+    """Largest first. Totals and unticked rows stay in the list, and rows still in question join it."""
+    values, found = screening.numbers.values, screening.ledger.reasons
+    rows = np.flatnonzero((values > 0) & np.isfinite(values) & (found != Reason.IGNORED))
+    if len(rows) > how_many:
+        rows = rows[np.argpartition(values[rows], -how_many)[-how_many:]]
+    used = screening.ledger_after(omit_rows, keep_rows).used()
+    unclear = screening.unanswered(used, keep_rows)
+    shown = sorted({*rows.tolist(), *(row - 1 for row in unclear[:how_many])}, key=lambda row: (-values[row], row))
+    return tuple(
+        LargeValue(
+            row + 1,
+            float(values[row]),
+            screening.label(row),
+            used=bool(used[row]),
+            total=bool(found[row] == Reason.TOTAL),
+            unclear=row + 1 in unclear,
+        )
+        for row in shown
+    )

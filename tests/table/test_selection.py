@@ -1,0 +1,99 @@
+import pytest
+
+from planner.base.errors import InputError
+from planner.base.progress import Cancelled
+from planner.table.preview import best_column, first_rows, largest_values
+from planner.table.questions import ColumnQuestion
+from planner.table.reading import read_pasted
+from planner.table.screening import screen_column
+from planner.table.selection import take_sample
+
+SURVEY = "id,year,Net worth (EUR),weight\n1,2020,15,2.5\n2,2021,70,1.5\n3,2020,41,3.5\n"
+
+
+@pytest.mark.parametrize("column", ["Net worth (EUR)", "net worth (eur)", "net_worth", "3"])
+def test_columns_go_by_name_or_position(sample_of, column):
+    assert sample_of(SURVEY, column).values.tolist() == [15, 70, 41]
+
+
+def test_the_only_sensible_column_is_taken(sample_of):
+    assert sample_of(SURVEY, weights="weight").column == "Net worth (EUR)"
+    with pytest.raises(ColumnQuestion, match=r'3 \("Net worth \(EUR\)"\) and 4 \("weight"\)'):
+        sample_of(SURVEY)
+
+
+@pytest.mark.parametrize(
+    ("choices", "cause"),
+    [
+        ({"column": "wealth"}, "no column"),
+        ({"column": "0"}, "no column"),
+        ({"column": "3", "by": "3"}, "holds the values"),
+        ({"column": "3", "censored": "year"}, "not a flag"),
+        ({"column": "3", "decimal": "dot"}, "number format"),
+        ({"column": "3", "omit_rows": frozenset({9})}, "no row 9"),
+        ({"column": "3", "omit_rows": frozenset({2}), "keep_rows": frozenset({2})}, "both"),
+        ({"column": "3", "omit_rows": frozenset({2, 3, 4})}, "no positive number"),
+    ],
+)
+def test_wrong_choices(sample_of, choices, cause):
+    with pytest.raises(InputError, match=cause):
+        sample_of(SURVEY, **choices)
+
+
+def test_every_filled_row_is_used_or_listed(sample_of):
+    text = "x,w,f,g\n5,1,1,a\n0,1,0,a\n-2,1,0,a\n#N/A,1,0,a\n,1,0,a\n\n6,0,0,a\n7,1,?,a\n8,1,0,\n9,1,0,a\n1e999,1,0,a\n4,2,0,b\n"
+    sample = sample_of(text, "x", weights="w", censored="f", by="g", omit_rows=frozenset({11}))
+    assert sample.rows.tolist() == [2, 13]
+    assert (sample.weights.tolist(), sample.censored.tolist()) == ([1, 2], [True, False])
+    words = ["zero", "negative", "text", "blank", "weight", "flag", "group", "choice", "too large"]
+    assert [entry.row for entry in sample.left_out] == [3, 4, 5, 6, 8, 9, 10, 11, 12]
+    assert all(word in entry.reason for word, entry in zip(words, sample.left_out, strict=True))
+    assert sample.left_out.by_reason()["zero"].tolist() == [3]
+
+
+@pytest.mark.parametrize(("yes", "no"), [("1", "0"), ("Yes", "no"), ("TRUE", "FALSE"), ("WAHR", "FALSCH"), ("x", "")])
+def test_flags(sample_of, yes, no):
+    assert sample_of(f"x,f\n5,{no}\n9,{yes}\n7,{no}\n", "x", censored="f").censored.tolist() == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    "date",
+    ["{}", "{}.0", "{}-03-04", "{}-03-04T10:00:00Z", "04/03/{}", "4.3.{}", "4 Mar {}", "March 4, {}", "{}0304", "{}Q1"],
+)
+def test_dates_group_by_year(sample_of, date):
+    text = "x;when\n" + "".join(f"{x};{date.format(year)}\n" for x, year in [(5, 2021), (6, 1999), (8, 2021)])
+    groups = sample_of(text, "x", by="when").groups
+    assert (groups.names, groups.codes.tolist()) == (("1999", "2021"), [1, 0, 1])
+
+
+@pytest.mark.parametrize("dates", [("43831", "44200"), ("1577840000", "1609750000"), ("1/2/20", "4-Jan-21")])
+def test_dates_without_a_full_year(sample_of, dates):
+    assert sample_of(f"x;date\n5;{dates[0]}\n6;{dates[1]}\n", "x", by="date").groups.names == ("2020", "2021")
+
+
+def test_named_groups_keep_their_order_whatever_their_case(sample_of):
+    groups = sample_of("x,g\n0,East\n5,South\n6,North\n8,south \n", "x", by="g").groups
+    assert (groups.names, groups.codes.tolist()) == (("South", "North"), [0, 1, 0])
+
+
+def test_the_preview_works_while_a_question_is_open():
+    table = read_pasted("Firms\n\nname,year,paid\nAcme,2020,10\nTotal,2020,500\nZed,2021,70\nYak,2021,900\n")
+    assert [(row.row, row.role) for row in first_rows(table, 1)] == [(1, "title"), (3, "header"), (4, "data")]
+    screening = screen_column(table, best_column(table))
+    shown = largest_values(screening, 1)
+    assert [(entry.row, entry.label, entry.unclear) for entry in shown] == [(7, "Yak", False), (5, "Total", True)]
+    answered = largest_values(screening, 2, omit_rows=frozenset({5}))
+    assert [(entry.used, entry.unclear) for entry in answered] == [(True, False), (False, False)]
+
+
+def test_progress_rises_and_can_cancel():
+    table, shares = read_pasted("1.5\n2.5\n" * 50_000), []
+    take_sample(table, progress=shares.append)
+    assert len(shares) > 5
+    assert shares == sorted(shares)
+
+    def cancel(share):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        take_sample(table, progress=cancel)

@@ -1,0 +1,136 @@
+import pytest
+
+from planner.base.errors import InputError
+from planner.table.questions import NumberFormatQuestion, RowQuestion
+from planner.table.reading import read_pasted, read_table
+from planner.table.selection import take_sample
+
+VALUES = [1200.5, 30, 4.25]
+LAYOUTS = {
+    "plain list": "1200.5\n30\n4.25",
+    "list on a line": "1200.5, 30, 4.25\n",
+    "list in brackets": "[1200.5,30,4.25]",
+    "spaced list": "1200.5 30 4.25",
+    "lone decimal commas": "1200,5\n30\n4,25\n",
+    "lone column with spaces": "paid\n1 200,5\n30\n4,25\n",
+    "lone column with thousands": "paid\n1,200.5\n30\n4.25\n",
+    "lone quoted column": 'paid\n"1,200.5"\n30\n4.25\n',
+    "comma in a lone heading": "paid, EUR\n1200,5\n30\n4,25\n",
+    "title over a lone column": "Claims, 2024\n\npaid\n1200.5\n30\n4.25\n",
+    "no header": "a;1200,5\nb;30,0\nc;4,25\n",
+    "tabs": "name\tpaid\na, b\t1200.5\nc, d\t30\ne, f\t4.25\n",
+    "bars": "name|paid\na|1200.5\nb|30\nc|4.25\n",
+    "markdown": "| name | paid |\n|---|---|\n| a | 1200.5 |\n| b | 30 |\n| c | 4.25 |\n",
+    "semicolons in names": "name,paid\na;x,1200.5\nb;y,30\nc;z,4.25\n",
+    "aligned": "name   paid\na    1200.5\nb        30\nc      4.25\n",
+    "aligned decimal commas": "name paid\na 1200,5\nb 30,0\nc 4,25\n",
+    "R row names": '"paid"\n"1" 1200.5\n"2" 30\n"3" 4.25\n',
+    "pandas index": ",paid\n0,1200.5\n1,30\n2,4.25\n",
+    "separator line": "sep=;\nname;paid\na;1200,5\nb;30\nc;4,25\n",
+    "old Mac line ends": "name,paid\ra,1200.5\rb,30\rc,4.25\r",
+    "titles": "Claims\nin euros, 2024\n\nname;paid\na;1200,5\nb;30\nc;4,25\n",
+    "metadata": "Year:,2024\nRows:,3\n\nname,paid\na,1200.5\nb,30\nc,4.25\n",
+    "comments": "# made in 2024, by us\nname,paid\na,1200.5\n# was,99\nb,30\nc,4.25\n",
+    "footnotes": "name,paid\na,1200.5\nb,30\nc,4.25\n\n1) Provisional.\nSource: our books, 2024\n",
+    "units row": "name,paid\n,EUR\na,1200.5\nb,30\nc,4.25\n",
+    "a year as heading": "name,2024\na,1200.5\nb,30\nc,4.25\n",
+    "numbered columns": "name,kind,paid\n1,2,3\na,x,1200.5\nb,x,30\nc,x,4.25\n",
+    "line break in a cell": 'name,paid\n"1 High St,\nLeeds",1200.5\nb,30\nc,4.25\n',
+}
+
+
+@pytest.mark.parametrize("text", LAYOUTS.values(), ids=LAYOUTS)
+def test_layouts(sample_of, text):
+    assert sample_of(text).values.tolist() == VALUES
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_encodings(saved, values_in, encoding):
+    text = "Schäden 2024\r\n\r\nOrt;Höhe\r\nKöln;1.200,50 €\r\nMünchen;30,00 €\r\nJülich;4,25 €\r\n"
+    assert values_in(saved(text.encode(encoding)), "höhe") == VALUES
+
+
+def test_a_sign_far_down_the_file_decides_the_encoding_too(saved, values_in):
+    assert values_in(saved(("paid\n" + "12\n" * 60_000 + "30 €\n").encode("cp1252")))[-1] == 30
+
+
+def test_a_merged_header_names_each_column_under_it(sample_of):
+    text = "Region;People;;Area\n;men;women;\nNorth;10;20;5\nSouth;31;42;6\n"
+    assert read_pasted(text).columns == ("Region", "People men", "People women", "Area")
+    assert sample_of(text, "WOMEN").values.tolist() == [20, 42]
+
+
+def test_years_as_headings(sample_of):
+    assert sample_of("Country,2019,2020\na,5,6\nb,70,80\nc,9,10\n", "2020").values.tolist() == [6, 80, 10]
+
+
+def test_a_header_in_a_comment(sample_of):
+    assert sample_of("# size weight\n1.5e+01 2.0e+00\n3.0e+01 1.0e+00\n", "size").values.tolist() == [15, 30]
+
+
+@pytest.mark.parametrize("text", ["firm,paid\na,pending\nb,5\nc,7\n", "paid\nn/a\n5\n7\n", "firm,paid\na,\nb,5\nc,7\n"])
+def test_a_first_record_without_a_number_is_listed(sample_of, text):
+    sample = sample_of(text, "paid")
+    assert (sample.column, [entry.row for entry in sample.left_out]) == ("paid", [2])
+
+
+def test_two_whole_numbers_or_one_decimal(sample_of):
+    text = "520,72\n529,73\n610,73\n"
+    with pytest.raises(NumberFormatQuestion, match='row 1 holds "520,72"'):
+        sample_of(text)
+    assert sample_of(text, decimal="comma").values[0] == 520.72
+    assert take_sample(read_pasted(text, separator=","), "1").values[0] == 520
+    assert sample_of("size,year\n" + text, "size").values[0] == 520
+
+
+def test_an_unquoted_thousands_comma_is_not_cut_short(sample_of):
+    with pytest.raises(RowQuestion, match="Row 3 has more cells"):
+        sample_of("name,paid\na,950\nb,1,234\nc,40\n", "paid")
+
+
+def test_a_stray_quote_does_not_swallow_rows():
+    with pytest.raises(InputError, match="Row 3 opens a quotation mark"):
+        read_pasted('name,paid\na,1\n"b,2\nc,3\nd,4\n')
+
+
+def test_rows_keep_their_numbers_across_blocks(sample_of):
+    lines = [f'"a\nb",{row}' if 20_000 < row < 40_000 else f"a,{row}" for row in range(2, 60_000)]
+    sample = sample_of("name,paid\n" + "\n".join(lines))
+    assert len(sample.values) == len(lines)
+    assert (sample.values == sample.rows).all()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "is empty"),
+        (b" \n\n", "is empty"),
+        (b"%PDF-1.4\n1 0 obj\n", "not a text table"),
+        (b"<html><table><tr><td>5", "not a text table"),
+        (bytes(range(256)) * 20, "not a text table"),
+        (b"PK\x03\x04broken", "damaged"),
+        (b"\xd0\xcf\x11\xe0broken", "damaged"),
+        (b"<stata_dta>broken", "damaged"),
+        (b"$FL2broken", "damaged"),
+    ],
+)
+def test_files_that_are_no_tables(saved, data, cause):
+    with pytest.raises(InputError, match=cause):
+        read_table(saved(data))
+
+
+def test_paths_that_are_no_files(tmp_path):
+    with pytest.raises(InputError, match="no file"):
+        read_table(tmp_path / "gone.csv")
+    with pytest.raises(InputError, match="folder"):
+        read_table(tmp_path)
+
+
+def test_a_second_table_below_the_first_is_pointed_out(sample_of):
+    sample = sample_of("name,paid\na,5\nb,70\nc,9\n\nname,reserved\na,11\nb,40\nc,8\nd,3\ne,50\n")
+    assert (sample.column, len(sample.values)) == ("paid", 8)
+    assert "Row 6" in sample.notes[0]
+
+
+def test_many_currency_signs_are_not_taken_for_noise(saved, values_in):
+    assert values_in(saved("5 €\n70 €\n9 €\n".encode("cp1252"))) == [5, 70, 9]

@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+
+from planner.table.questions import RowQuestion
+
+NORTH, SOUTH = [1088.89, 1909.22, 1210.07], [2288.42, 1412.9, 1110.3]
+ALL = NORTH + SOUTH
+
+
+def rows(values):
+    return "".join(f"firm {chr(97 + at)},{value}\n" for at, value in enumerate(values))
+
+
+def total(label, values):
+    return f"{label},{sum(values):.2f}\n"
+
+
+def listed(values):
+    return "".join(f"{value}\n" for value in values)
+
+
+SURE = {
+    **{
+        label: rows(ALL) + total(label, ALL) for label in ["Total", "TOTAL:", "Insgesamt", "Итого", "合计", "All firms"]
+    },
+    "no label": rows(ALL) + total("", ALL),
+    "on top": total("Total", ALL) + rows(ALL),
+    "rounded": rows(ALL) + "Total,9020\n",
+    "of more than is listed": rows(ALL) + "Total,20000\n",
+    "subtotals": rows(NORTH)
+    + total("North total", NORTH)
+    + rows(SOUTH)
+    + total("South total", SOUTH)
+    + total("Sum", ALL),
+    "unlabelled subtotals": rows(NORTH) + total("", NORTH) + rows(SOUTH) + total("", SOUTH) + total("", ALL),
+    "subtotals on top": total("Total North", NORTH) + rows(NORTH) + total("Total South", SOUTH) + rows(SOUTH),
+    "statistics": rows(ALL) + total("Total", ALL) + "Average,1503.3\nMax,2288.42\n",
+}
+
+
+@pytest.mark.parametrize("body", SURE.values(), ids=SURE)
+def test_totals_are_left_out_and_listed(sample_of, body):
+    sample = sample_of("name,paid\n" + body)
+    assert sample.values.tolist() == ALL
+    assert ["total" in entry.reason for entry in sample.left_out] == [True] * (body.count("\n") - len(ALL))
+
+
+def test_a_sum_under_a_plain_list(sample_of):
+    text = listed([*ALL, round(sum(ALL), 2)])
+    assert sample_of(text).values.tolist() == ALL
+    assert len(sample_of(text, keep_rows=frozenset({7})).values) == 7
+
+
+UNCLEAR = {
+    "a firm named Total": (rows(NORTH) + "Total,1500\n" + rows(SOUTH), (5,)),
+    "a named sum": (rows(ALL) + total("World", ALL), (8,)),
+    "a named sum on top": (total("World", ALL) + rows(ALL), (2,)),
+    "named subtotals": (rows(NORTH) + total("North", NORTH) + rows(SOUTH) + total("South", SOUTH), (5, 9)),
+    "named subtotals on top": (total("North", NORTH) + rows(NORTH) + total("South", SOUTH) + rows(SOUTH), (2, 6)),
+    "two levels": (
+        rows(NORTH) + total("North", NORTH) + rows(SOUTH) + total("South", SOUTH) + total("World", ALL),
+        (5, 9, 10),
+    ),
+    "two levels on top": (
+        total("World", ALL) + total("North", NORTH) + rows(NORTH) + total("South", SOUTH) + rows(SOUTH),
+        (2, 3, 7),
+    ),
+    "a lone average": (rows(ALL) + "Average,1503.3\n", (8,)),
+}
+
+
+@pytest.mark.parametrize(("body", "doubted"), UNCLEAR.values(), ids=UNCLEAR)
+def test_unclear_rows_are_asked_about(sample_of, body, doubted):
+    text = "name,paid\n" + body
+    with pytest.raises(RowQuestion, match=f"Row {doubted[0]} .*total.*--omit-rows.*--keep-rows") as asked:
+        sample_of(text)
+    assert asked.value.rows == doubted
+    assert sample_of(text, omit_rows=frozenset(doubted)).values.tolist() == ALL
+    assert len(sample_of(text, keep_rows=frozenset(doubted)).values) == len(ALL) + len(doubted)
+
+
+def test_a_total_in_the_middle_of_a_sorted_sheet(sample_of):
+    with pytest.raises(RowQuestion) as asked:
+        sample_of("name,paid\n" + rows(NORTH) + total("World", ALL) + rows(SOUTH))
+    assert asked.value.rows == (5,)
+
+
+def test_a_firm_with_total_in_its_name_is_kept(sample_of):
+    sample = sample_of("name,paid\n" + rows(NORTH) + "Total SA,1500\n" + rows(SOUTH) + total("Total", [*ALL, 1500]))
+    assert sample.values.tolist() == [*NORTH, 1500, *SOUTH]
+    assert "row 5" in sample.notes[0]
+
+
+def test_total_loss_is_a_kind_of_claim(sample_of):
+    paid = np.random.default_rng(1).integers(1, 20, 300)
+    text = "".join(f"{'Partial' if at % 3 else 'Total loss'},{value}\n" for at, value in enumerate(paid))
+    assert len(sample_of("kind,paid\n" + text).values) == 300
+
+
+def test_a_rate_is_a_total_where_the_count_beside_it_adds_up(sample_of):
+    text = "name,people,density\na,120,50\nb,310,70\nTotal,430,61\nc,700,20\nd,150,90\nTotal,850,33\n"
+    assert sample_of(text, "density").values.tolist() == [50, 70, 20, 90]
+
+
+@pytest.mark.parametrize("values", [[1, 1, 2, 4, 9], [2, 3, 5, 7], [1000, 2000, 3000, 500], [7, 3, 4]])
+def test_small_counts_add_up_by_chance(sample_of, values):
+    assert sample_of(listed(values)).values.tolist() == values
+
+
+def test_a_small_sum_at_the_end_is_asked_about_and_not_dropped(sample_of):
+    with pytest.raises(RowQuestion):
+        sample_of(listed([1, 2, 4, 3, 5, 15]))
+
+
+@pytest.mark.parametrize("digits", [0, 2])
+def test_real_heavy_tails_raise_no_doubt(sample_of, digits):
+    rng = np.random.default_rng(digits)
+    for _ in range(60):
+        values = np.round(100 * (1 + rng.pareto(0.9, 200)), digits)
+        for order in (values, np.sort(values)):
+            assert len(sample_of(listed(order.tolist())).values) == 200
