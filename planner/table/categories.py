@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from planner.base.errors import InputError
 from planner.base.progress import Progress
 from planner.table.cell_kinds import folded, is_missing, year_of_date, year_of_day_number
-from planner.table.grid import Mask
+from planner.table.columns import first_cells
+from planner.table.grid import JOINT, Mask
 from planner.table.sample import Groups
 from planner.table.table import Table
 
@@ -16,19 +17,21 @@ _YES = "1 1.0 1,0 1.00 1,00 yes y true t x ja j wahr oui vrai si sí sim verdade
 _NO = "0 0.0 0,0 0.00 0,00 no n false f nein falsch non faux não nee falso onwaar uncensored uncapped exact"
 _FLAGS = dict.fromkeys(_YES.split(), 1) | dict.fromkeys(_NO.split(), 0)
 _HEADS_DATES = re.compile(r"date|datum|fecha|\bdata\b|\bday\b|time")
+_TIME_OF_DAY = re.compile(rf"[T ]\d\d?:\d\d[^{JOINT}]*")
+_MOST_KINDS = 100_000
 NEITHER = -1
 
 
 def read_flags(table: Table, column: int, used: Mask, progress: Progress) -> NDArray[np.int8]:
     """1, 0 or NEITHER for every row. Where only the yeses are marked, a blank is a no."""
-    cells, codes = table.grid.distinct(column, progress)
+    cells, codes = _distinct(table, column, progress)
     flags = np.array(
         [_FLAGS.get(folded(table.labelled(column, cell)), _FLAGS.get(folded(cell), NEITHER)) for cell in cells], np.int8
     )
     if not (flags[codes[used]] == 0).any():
         flags[[not cell.strip() for cell in cells]] = 0
-    unreadable = used & (flags[codes] == NEITHER)
-    others = used & (flags == NEITHER)[codes] & np.array([bool(c.strip()) and not is_missing(c) for c in cells])[codes]
+    unreadable = used & (flags == NEITHER)[codes]
+    others = unreadable & np.array([bool(cell.strip()) and not is_missing(cell) for cell in cells])[codes]
     # Coding such as 1 and 2 would otherwise lose a whole class of rows.
     if others.sum() > max(1, 0.05 * used.sum()) or (used.any() and unreadable.sum() == used.sum()):
         row = int((others if others.any() else unreadable).argmax())
@@ -41,7 +44,7 @@ def read_flags(table: Table, column: int, used: Mask, progress: Progress) -> NDA
 
 def read_groups(table: Table, column: int, used: Mask, progress: Progress) -> Groups:
     """A code for every row, which is NEITHER where the row has no group. Dates are grouped by year."""
-    cells, codes = table.grid.distinct(column, progress)
+    cells, codes = _distinct(table, column, progress)
     counts = np.bincount(codes[used], minlength=len(cells))
     present = {int(at): " ".join(table.labelled(column, cells[at]).split()) for at in np.flatnonzero(counts)}
     names = {at: name for at, name in present.items() if name}
@@ -72,6 +75,24 @@ def groups_among(groups: Groups, used: Mask) -> Groups:
     present = np.bincount(codes, minlength=len(groups.names)) > 0
     names = tuple(name for name, there in zip(groups.names, present, strict=True) if there)
     return Groups(names, (np.cumsum(present) - 1)[codes])
+
+
+def _distinct(table: Table, column: int, progress: Progress) -> tuple[list[str], NDArray[np.int32]]:
+    """A column's different cells as they first appear, and each row's place among them."""
+    places: dict[str, int] = {}
+    codes = np.empty(table.grid.height, np.int32)
+    dated = any(map(year_of_date, first_cells(table, column)))
+    for block in table.grid.walk(progress):
+        cells = _TIME_OF_DAY.sub("", block.packed(column)).split(JOINT) if dated else block.cells(column)
+        for cell in dict.fromkeys(cells):
+            places.setdefault(cell, len(places))
+        if len(places) > _MOST_KINDS:
+            raise InputError(
+                f"{table.describe(column)} has over {_MOST_KINDS:,} different entries, too many for groups or flags. "
+                "Choose another column."
+            )
+        codes[block.span] = np.fromiter(map(places.__getitem__, cells), np.int32, block.height)
+    return list(places), codes
 
 
 def _is_plain_number(name: str) -> bool:

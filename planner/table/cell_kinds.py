@@ -11,7 +11,7 @@ _MISSING = re.compile(
     r"not (available|applicable|known|reported)|tb[acd]|k\. ?a\.|<na>"
 )
 _MONTH = r"[^\W\d]{3,10}\.?"
-_TIME = r"(?:[T, ]+\d\d?:\d\d.*)?"
+_TIME = r",?(?:[T ]+\d\d?:\d\d.*)?"
 _YEAR = r"(1[5-9]\d\d|2[01]\d\d)"
 _DATES = re.compile(
     rf"{_YEAR}(?:[-/.]\d\d?[-/.]\d\d?|[-/](?:0[1-9]|1[0-2])|[- ]?[Qq][1-4]|(?:0[1-9]|1[0-2])[0-3]\d){_TIME}"

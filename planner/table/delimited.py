@@ -30,8 +30,8 @@ def read_delimited(data: bytes, encoding: str, source: str, separator: str | Non
     sample, doubt = _whole_lines(stream), False
     if declared := _DECLARED_SEPARATOR.match(sample):
         sample, separator = sample[declared.end() - 1 :], declared[1] if separator is None else separator
-    if separator is None and raw.tell() == len(data) and (items := _list_on_a_line(sample)):
-        sample, separator = "\n".join(items), ""
+    if separator is None and raw.tell() == len(data) and (column := _list_as_column(sample)):
+        return read_delimited(column.encode(), "utf_8", source, "", progress)
     if separator is None:
         separator, doubt = find_separator(sample[: 2 * _CHARACTERS_AT_ONCE])
     grid, text = Grid(), sample
@@ -47,16 +47,16 @@ def _whole_lines(stream: TextIO) -> str:
     return stream.read(_CHARACTERS_AT_ONCE) + stream.readline()
 
 
-def _list_on_a_line(text: str) -> list[str]:
-    """A list such as "1.5, 2, 40" becomes a column."""
+def _list_as_column(text: str) -> str:
+    """A list on one line, such as "1.5, 2, 40", with a line for each item."""
     line = text.strip().removeprefix("c(").strip("[](){}")
     if "\n" in line:
-        return []
+        return ""
     for mark in ("\t", ";", ", ", " ", ","):
-        items = [item.strip() for item in line.split(mark) if item.strip()]
-        if len(items) > 1 and 2 * sum(map(is_number, items[:1000])) > len(items[:1000]):
-            return items
-    return []
+        items = [item for item in line[:5000].split(mark) if item.strip()]
+        if len(items) > 1 and 2 * sum(map(is_number, items)) > len(items):
+            return (re.sub(" {2,}", " ", line) if mark == " " else line).replace(mark, "\n")
+    return ""
 
 
 def _add_plain_lines(grid: Grid, text: str, separator: str) -> bool:

@@ -112,17 +112,6 @@ class Grid:
                     empty[block.span] &= ~block.filled(column)
         return among & ~empty
 
-    def distinct(self, column: int, progress: Progress = no_progress) -> tuple[list[str], NDArray[np.int32]]:
-        """A column's different cells as they first appear, and each row's place among them."""
-        places: dict[str, int] = {}
-        codes = np.empty(self.height, np.int32)
-        for block in self.walk(progress):
-            cells = block.cells(column)
-            for cell in dict.fromkeys(cells):
-                places.setdefault(cell, len(places))
-            codes[block.span] = np.fromiter(map(places.__getitem__, cells), np.int32, block.height)
-        return list(places), codes
-
 
 def _pack(cells: Sequence[str]) -> str:
     packed = JOINT.join(cells)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from planner.base.progress import Progress
 from planner.table.cell_kinds import COMMENT, folded
-from planner.table.grid import Grid, Mask
+from planner.table.grid import JOINT, Grid, Mask
 
 
 class Label(IntEnum):
@@ -27,7 +27,7 @@ _TOTALS = (
 )
 _STATISTICS = "average avg mean median max maximum min minimum count stdev mittelwert durchschnitt moyenne promedio"
 _TOTAL = "|".join([*_TOTALS.casefold().split(), "i alt"])
-_ONLY_TOTAL = re.compile(rf"\W*(?:(?:grand|sub|sous|the)\W*)?(?:{_TOTAL})(?: g[eé]n[eé]ral| geral| total)?[\W\d]*|all")
+_ONLY_TOTAL = re.compile(rf"\W*(?:(?:grand|sub|sous|the)\W*)?(?:{_TOTAL})(?: g[eé]n[eé]ral| geral| total)?\W*|all")
 _MENTIONS_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b|^all\b")
 _STATISTIC = re.compile(rf"\W*(?:{'|'.join(_STATISTICS.split())})\W*")
 _WORDS = [*_TOTAL.split("|"), *_STATISTICS.split(), "all"]
@@ -47,10 +47,12 @@ def read_labels(grid: Grid, progress: Progress) -> RowLabels:
     kinds, texts = np.zeros(grid.height, np.uint8), np.zeros(grid.height, np.int32)
     places: dict[str, int] = {}
     for block in grid.walk(progress):
-        for column, packed in enumerate(block.columns):
-            if not _has_stem(packed):
+        for packed in block.columns:
+            # Without digits, "Total loss 17" and "Total loss 18" are one label.
+            text = packed.encode(errors="replace").translate(None, b"0123456789")
+            if not _has_stem(text):
                 continue
-            cells = block.cells(column)
+            cells = text.decode().split(JOINT)
             found = {cell: label for cell in set(cells) if (label := _label(cell))}
             for at in np.flatnonzero(np.fromiter(map(found.__contains__, cells), np.bool_)).tolist():
                 if found[cells[at]] > kinds[block.start + at]:
@@ -67,8 +69,8 @@ def comment_rows(grid: Grid, progress: Progress) -> Mask:
     return comments
 
 
-def _has_stem(packed: str) -> bool:
-    letters = packed.encode(errors="replace").translate(None, _NOT_LETTERS).decode().casefold()
+def _has_stem(text: bytes) -> bool:
+    letters = text.translate(None, _NOT_LETTERS).decode().casefold()
     return any(stem in letters for stem in _STEMS)
 
 

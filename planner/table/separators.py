@@ -44,7 +44,9 @@ def _are_spaced_pairs(records: list[str]) -> bool:
 
 
 def _commas_are_in_numbers(lines: list[str], records: list[str]) -> bool:
-    return "," not in lines[0] or all(all(map(is_number, line.split())) for line in records)
+    if first := lines.index(records[0]):
+        return "," not in lines[first - 1] and _sets_numbers_apart(" ", records)
+    return all(all(map(is_number, line.split())) for line in records)
 
 
 def _lone_column(lines: list[str], numbers: list[str]) -> tuple[str, bool]:

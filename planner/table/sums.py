@@ -59,14 +59,11 @@ def unmarked_sums(values: Floats, starts: Mask) -> dict[int, int]:
         origins = edges[np.searchsorted(edges, places, "right") - 1]
         hits = _equal_sums(values, running, ends, places, origins)
         for place, origin in zip(places[hits].tolist(), origins[hits].tolist(), strict=True):
-            while place not in found and _is_telling(values[origin:place], values[place], bool(ends[place])):
+            if place not in found and _is_telling(values[origin:place], values[place], bool(ends[place])):
                 found[place] = place - origin
-                if ends[place]:
-                    break
                 # Subtotals may follow one another with nothing between them.
-                origin, following = place + 1, np.arange(place + 1, min(place + 2000, len(values)))
-                matches = following[_equal_sums(values, running, ends, following, origin)]
-                place = int(matches[0]) if matches.size else place
+                while not ends[place] and (following := _next_sum(values, running, ends, place + 1)):
+                    found[following], place = following - place - 1, following
     # The total of everything may stand anywhere, as in a sheet that was sorted by name.
     top = int(values.argmax())
     subtotals = [place for place in found if place != top]
@@ -84,8 +81,19 @@ def has_many_digits(value: float) -> bool:
 
 def _equal_sums(values: Floats, running: Floats, ends: Mask, places: Places, origins: Places | int) -> Mask:
     tolerance = np.where(ends[places] & (places - origins >= 5), _NEARLY_EXACT, _EXACT) * values[places]
+    # Far down a long column, the running sum has lost its last digits.
+    tolerance = np.maximum(tolerance, np.minimum(8 * np.spacing(running[places]), _NEARLY_EXACT * values[places]))
     equal: Mask = (np.abs(running[places] - running[origins] - values[places]) < tolerance) & (places - origins >= 2)
     return equal
+
+
+def _next_sum(values: Floats, running: Floats, ends: Mask, origin: int) -> int | None:
+    for reach in (64, 20_000):
+        places = np.arange(origin, min(origin + reach, len(values)))
+        matches = places[_equal_sums(values, running, ends, places, origin)]
+        if matches.size:
+            return int(matches[0])
+    return None
 
 
 def _is_telling(parts: Floats, value: float, ends_section: bool) -> bool:

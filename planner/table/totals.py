@@ -79,9 +79,16 @@ def _judge(
     ordinary = np.delete(amounts, suspects)
     in_footer = suspects - np.arange(len(suspects)) == len(ordinary)
     tops_all = amounts[suspects] > ordinary.max(initial=0)
-    sure = ((total | mention) & (runs.parts >= 1)) | (missing & (runs.parts >= 2)) | (total & in_footer & tops_all)
+    # Equalling a single row means something only beside other subtotals.
+    adds_up = runs.parts >= (1 if (runs.parts[total | mention] >= 2).any() else 2)
+    sure = ((total | mention) & adds_up) | (missing & (runs.parts >= 2)) | (total & in_footer & tops_all)
     sure |= statistic & in_footer & (in_footer.sum() > 1)
-    unclear = total | (statistic & in_footer) | (mention & runs.large) | (missing & in_footer & tops_all & runs.large)
+    unclear = (
+        total
+        | (statistic & in_footer)
+        | (mention & (runs.large | (runs.parts > 0)))
+        | (missing & in_footer & tops_all & runs.large)
+    )
     # Where a label is common and seldom adds up, it is a category, and its few matches are chance.
     for group in (repeated & total, repeated & mention, missing):
         if group.sum() >= 5 and 2 * sure[group].sum() < group.sum():

@@ -2,17 +2,19 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from xml.etree import ElementTree
 from xml.parsers import expat
 from zipfile import ZipFile
 
 from planner.base.progress import Progress
-from planner.table.limits import check_bytes, check_sheet
+from planner.table.limits import SHEET_CELL_BYTES, check_bytes, check_sheet
 
 _PIECE_BYTES = 1 << 18
 # A cell that closes itself is only formatted, and takes no room.
 _FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
+_SHARED_TEXT_CELL = re.compile(rb"""t=["']s["'][^<>]*>\s*<[\w:]*v>(\d+)""")
+_SHARED_TEXT_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 _CELL_WITHOUT_ADDRESS = re.compile(rb"""[<:]c(?:>|\s(?![^<>]*\br=["']))""")
 
 
@@ -27,20 +29,38 @@ def check_archive(archive: ZipFile, progress: Progress) -> None:
 
 def check_xlsx_sheet(archive: ZipFile, sheet: str, progress: Progress) -> None:
     member = _xlsx_member(archive, sheet)
-    rows = columns = 0
+    lengths = _shared_text_lengths(archive, lambda _: progress(0))
+    rows = columns = text = 0
+    addressed = True
     for piece in _pieces(archive, member, progress):
-        if _CELL_WITHOUT_ADDRESS.search(piece):
-            _walk(archive, member, _XlsxExtent(), progress)
-            return
+        # A text is stored once, but unpacked for every cell that shows it.
+        text += sum(lengths[int(place)] for place in _SHARED_TEXT_CELL.findall(piece))
+        check_bytes(text)
+        addressed = addressed and not _CELL_WITHOUT_ADDRESS.search(piece)
         if cells := _FILLED_CELL.findall(piece):
             letters, numbers = zip(*cells, strict=True)
             columns = max(columns, *(_column_number(name.decode()) for name in set(letters)))
             rows = max(rows, *map(int, numbers))
             check_sheet(rows, columns)
+    if not addressed:
+        _walk(archive, member, _XlsxExtent().visit, None, lambda _: progress(1))
+
+
+def _shared_text_lengths(archive: ZipFile, progress: Progress) -> list[int]:
+    lengths = [0]
+    for name in archive.namelist():
+        if name.lower().endswith("sharedstrings.xml"):
+            for piece in _pieces(archive, name, progress):
+                first, *others = map(len, _SHARED_TEXT_END.split(piece))
+                lengths[-1] += first
+                lengths += others
+    return lengths
 
 
 def check_ods(archive: ZipFile, progress: Progress) -> None:
-    _walk(archive, "content.xml", _OdsExtent(), progress)
+    extent = _OdsExtent()
+    _walk(archive, "content.xml", extent.visit, lambda text: extent.add_text(len(text.strip())), progress)
+    extent.finish_sheet()
 
 
 def _pieces(archive: ZipFile, member: str, progress: Progress) -> Iterator[bytes]:
@@ -49,8 +69,12 @@ def _pieces(archive: ZipFile, member: str, progress: Progress) -> Iterator[bytes
     with archive.open(member) as stream:
         while piece := stream.read(_PIECE_BYTES):
             progress(stream.tell() / size)
-            whole, end, rest = (rest[-_PIECE_BYTES:] + piece).rpartition(b">")
-            yield whole + end
+            whole, end, tail = piece.rpartition(b">")
+            if end:
+                yield rest + whole + end
+            elif len(rest) > 40 * _PIECE_BYTES:
+                raise ValueError("no cell is ten megabytes long")
+            rest = tail if end else rest + tail
 
 
 def _xlsx_member(archive: ZipFile, sheet: str) -> str:
@@ -91,29 +115,44 @@ class _OdsExtent:
     """One tag can stand for a million rows. All sheets count, because calamine unpacks them all at once."""
 
     def __init__(self) -> None:
-        self.row = self.column = self.rows = self.columns = self.earlier_cells = 0
+        self.row = self.column = self.rows = self.columns = self.size = 0
+        self.row_copies = self.cell_copies = 1
 
     def visit(self, tag: str, attributes: dict[str, str]) -> None:
         if tag in ("table:table-cell", "table:covered-table-cell"):
-            self.column += int(attributes.get("table:number-columns-repeated", 1))
+            self.cell_copies = int(attributes.get("table:number-columns-repeated", 1))
+            self.column += self.cell_copies
             if any(key.startswith("office:") or key == "table:formula" for key in attributes):
                 self.rows, self.columns = self.row, max(self.columns, self.column)
                 check_sheet(self.rows, self.columns)
+                self.add_text(len(attributes.get("office:string-value", "") + attributes.get("table:formula", "")))
         elif tag == "table:table-row":
-            self.row, self.column = self.row + int(attributes.get("table:number-rows-repeated", 1)), 0
+            self.row_copies = int(attributes.get("table:number-rows-repeated", 1))
+            self.row, self.column = self.row + self.row_copies, 0
+        elif tag == "text:s":
+            self.add_text(int(attributes.get("text:c", 1)))
         elif tag == "table:table":
             self.finish_sheet()
 
+    def add_text(self, length: int) -> None:
+        self.size += length * self.row_copies * self.cell_copies
+        check_bytes(self.size)
+
     def finish_sheet(self) -> None:
-        self.earlier_cells += self.rows * self.columns
-        check_bytes(32 * self.earlier_cells)
+        self.size += SHEET_CELL_BYTES * self.rows * self.columns
+        check_bytes(self.size)
         self.row = self.rows = self.columns = 0
+        self.row_copies = self.cell_copies = 1
 
 
-def _walk(archive: ZipFile, member: str, extent: _XlsxExtent | _OdsExtent, progress: Progress) -> None:
+def _walk(
+    archive: ZipFile,
+    member: str,
+    on_tag: Callable[[str, dict[str, str]], None],
+    on_text: Callable[[str], None] | None,
+    progress: Progress,
+) -> None:
     parser = expat.ParserCreate()
-    parser.StartElementHandler = extent.visit
+    parser.StartElementHandler, parser.CharacterDataHandler = on_tag, on_text
     for piece in _pieces(archive, member, progress):
         parser.Parse(piece)
-    if isinstance(extent, _OdsExtent):
-        extent.finish_sheet()

@@ -153,3 +153,24 @@ def test_the_limits_of_text_files(saved):
         stream.truncate(10**9 + 1)
     with pytest.raises(InputError, match="1 GB"):
         read_table(saved(b"", "other").with_name("pilot.csv"))
+
+
+def test_one_long_text_shown_in_many_cells(tmp_path):
+    cells = b'<row r="1">' + b'<c r="A1" t="s"><v>1</v></c>' * 40_000 + b"</row></sheetData>"
+    path = workbook(tmp_path / "a.xlsx", Data={})
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>a</t></si><si><t>{'a' * 30_000}</t></si></sst>")
+    rewritten(path, "xl/worksheets/sheet1.xml", lambda xml: xml.replace(b"</sheetData>", cells))
+    with pytest.raises(InputError, match="unpacked"):
+        read_table(path)
+
+
+def test_one_long_text_in_a_repeated_ods_row(tmp_path):
+    repeated = (
+        '<table:table-row table:number-rows-repeated="1000000"><table:table-cell office:value-type="string">'
+        f"<text:p>{'a' * 30_000}</text:p></table:table-cell></table:table-row></table:table>"
+    )
+    CLAIMS.to_excel(tmp_path / "a.ods", index=False, engine="odf")
+    path = rewritten(tmp_path / "a.ods", "content.xml", lambda xml: xml.replace(b"</table:table>", repeated.encode()))
+    with pytest.raises(InputError, match="unpacked"):
+        read_table(path)

@@ -41,7 +41,8 @@ def test_wrong_choices(sample_of, choices, cause):
 
 
 def test_every_filled_row_is_used_or_listed(sample_of):
-    text = "x,w,f,g\n5,1,1,a\n0,1,0,a\n-2,1,0,a\n#N/A,1,0,a\n,1,0,a\n\n6,0,0,a\n7,1,?,a\n8,1,0,\n9,1,0,a\n1e999,1,0,a\n4,2,0,b\n"
+    text = "x,w,f,g\n5,1,1,a\n0,1,0,a\n-2,1,0,a\n#N/A,1,0,a\n,1,0,a\n\n"
+    text += "6,0,0,a\n7,1,?,a\n8,1,0,\n9,1,0,a\n1e999,1,0,a\n4,2,0,b\n"
     sample = sample_of(text, "x", weights="w", censored="f", by="g", omit_rows=frozenset({11}))
     assert sample.rows.tolist() == [2, 13]
     assert (sample.weights.tolist(), sample.censored.tolist()) == ([1, 2], [True, False])

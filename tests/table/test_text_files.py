@@ -29,6 +29,7 @@ LAYOUTS = {
     "separator line": "sep=;\nname;paid\na;1200,5\nb;30\nc;4,25\n",
     "old Mac line ends": "name,paid\ra,1200.5\rb,30\rc,4.25\r",
     "titles": "Claims\nin euros, 2024\n\nname;paid\na;1200,5\nb;30\nc;4,25\n",
+    "a title over names with spaces": "Claims\nname,paid\nFirm A,1200.5\nFirm B,30\nFirm C,4.25\n",
     "metadata": "Year:,2024\nRows:,3\n\nname,paid\na,1200.5\nb,30\nc,4.25\n",
     "comments": "# made in 2024, by us\nname,paid\na,1200.5\n# was,99\nb,30\nc,4.25\n",
     "footnotes": "name,paid\na,1200.5\nb,30\nc,4.25\n\n1) Provisional.\nSource: our books, 2024\n",

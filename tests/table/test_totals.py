@@ -53,6 +53,7 @@ def test_a_sum_under_a_plain_list(sample_of):
 
 UNCLEAR = {
     "a firm named Total": (rows(NORTH) + "Total,1500\n" + rows(SOUTH), (5,)),
+    "a namesake that ties with one row": (rows(NORTH[:1]) + "Total SA,1089\n" + rows(ALL[1:]), (3,)),
     "a named sum": (rows(ALL) + total("World", ALL), (8,)),
     "a named sum on top": (total("World", ALL) + rows(ALL), (2,)),
     "named subtotals": (rows(NORTH) + total("North", NORTH) + rows(SOUTH) + total("South", SOUTH), (5, 9)),
