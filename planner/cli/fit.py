@@ -1,7 +1,6 @@
 """`fit`: fit a Pareto tail to a column of pilot data, or to a simulated sample."""
 
 import argparse
-import contextlib
 import re
 from dataclasses import asdict, dataclass
 from itertools import islice
@@ -59,6 +58,7 @@ class _Findings:
     goodness: Goodness | None
     history: History | None
     prior: PilotPrior | None
+    notes: list[str]
 
 
 def run(arguments: argparse.Namespace) -> Output:
@@ -72,16 +72,17 @@ def run(arguments: argparse.Namespace) -> Output:
     history = None if sample.groups is None else fit_history(fit)
     resampled = bootstrap(fit, resamples, seed) if resampling else None
     goodness = goodness_of_fit(fit, resamples, seed) if resampling else None
-    prior = None
+    prior, notes = None, [*sentences.notes(fit, resampled), *sample.notes]
     if resampling or fit.scale_rule != "auto":  # a prior has to allow for an automatic scale, by resampling
-        # A fit is worth showing even where it makes no prior, as when every group gives one estimate.
-        with contextlib.suppress(InputError):
+        try:
             prior = (
                 prior_from_history(history, trust=trust, seed=seed)
                 if history
                 else prior_from_pilot(fit, resampled, goodness, trust=trust, seed=seed)
             )
-    findings = _Findings(sample, fit, resampled, goodness, history, prior)
+        except InputError as error:  # the fit is still worth showing
+            notes.append(f"The fit gives no prior. {error}")
+    findings = _Findings(sample, fit, resampled, goodness, history, prior, notes)
     return Output(_data(findings), _text(findings))
 
 
@@ -148,7 +149,7 @@ def _data(found: _Findings) -> dict[str, Any]:
         "se": {"asymptotic": fit.se, "bootstrap": resampled.se if resampled else None},
         "intervals": index_intervals(fit, resampled),
         "headline": lead._asdict(),
-        "notes": [*sentences.notes(fit, resampled), *found.sample.notes],
+        "notes": found.notes,
     }
     if resampled:
         data["bootstrap"] = {"resamples": resampled.resamples, "failed": resampled.failed, "seed": resampled.seed}
@@ -169,7 +170,7 @@ def _data(found: _Findings) -> dict[str, Any]:
 
 def _text(found: _Findings) -> str:
     fit, resampled = found.fit, found.resampled
-    parts = ["\n".join((sentences.result(fit, resampled), *sentences.notes(fit, resampled), *found.sample.notes))]
+    parts = ["\n".join((sentences.result(fit, resampled), *found.notes))]
     if left_out := found.sample.left_out:
         lines = [f"  row {item.row}: {item.reason}" for item in islice(left_out, _LEFT_OUT_SHOWN)]
         rest = [f"  and {len(left_out) - len(lines):,} more, which --json lists"] if len(left_out) > len(lines) else []

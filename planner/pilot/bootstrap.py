@@ -69,7 +69,7 @@ def _refitted(
     kinds, shares = _kinds(rows)
     values, places = kinds.distinct(None if automatic else fit.scale)
     logs, first = np.log(values), (np.arange(values.size) == 0)[None]
-    work = kinds.size + (30 * values.size if fit.counts and automatic else 0)
+    work = kinds.size + (30 * values.size * (1 + fit.likelihood.caps.size) if fit.counts and automatic else 0)
     indices, scales = [], []
     for size, done in batches(how_many(resamples, work), kinds.size, progress):
         times = _times_drawn(rows.size, size, rng) if shares is None else rng.multinomial(rows.size, shares, size)

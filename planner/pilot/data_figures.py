@@ -149,7 +149,7 @@ def _hill_estimates(rows: Observations) -> tuple[Floats, Floats, Floats]:
 
 def hill_figure(fit: PilotFit) -> Figure:
     sizes, indices, errors = _hill_estimates(fit.rows.tail(1.0) if fit.counts else fit.rows)
-    reach = np.exp(-special.ndtri((1 - fit.options.confidence) / 2) * errors)
+    reach = np.exp(-special.ndtri((1 - fit.options.confidence) / 2) * np.minimum(errors, 10))
     low, high = indices / reach, indices * reach
     y = axis_around("Index θ", high, floats([fit.index]), from_zero=True)
     level = stated_percent(fit.options.confidence)

@@ -6,7 +6,7 @@ import numpy as np
 
 from planner.base.arrays import Floats
 
-COUNTS_BELOW = 50  # from here up, the continuous estimator's bias on counts is about 1% per unit of index
+COUNTS_BELOW = 50  # at this scale the continuous estimator's bias on counts has fallen to about θ%
 _NEIGHBOURS = 10
 _CHANCE_OF_A_PILE = 1e-3
 

@@ -62,16 +62,17 @@ def _count_index(index: Floats, start: Floats, mean_excess: Floats, caps: Floats
 
 def survival_steps(tally: Tally, at_risk: Floats, before: Floats, after: Floats) -> None:
     """Fills in the weight at or above each place, and above it. With censoring these are Kaplan and Meier's."""
+    after[:, :-1], after[:, -1] = at_risk[:, 1:], 0.0
     if tally.censored_weight is None:
         before[:] = at_risk
-        after[:, :-1], after[:, -1] = at_risk[:, 1:], 0.0
         return
-    observed = at_risk > 0
-    after[:, :-1], after[:, -1] = at_risk[:, 1:], 0.0
-    after += tally.censored_weight
-    np.divide(after, at_risk, out=after, where=observed)
-    after[~observed] = 1.0
+    # A value capped here may or may not be larger, so it has no say in the drop here. At the very top it is
+    # counted as larger, or one exact value at the cap would take the survival to nothing.
+    np.copyto(after, tally.censored_weight, where=after == 0)
+    in_play = after + (tally.weight - tally.censored_weight)
+    np.divide(after, in_play, out=after, where=in_play > 0)
+    np.copyto(after, 1.0, where=in_play == 0)
     np.cumprod(after, axis=1, out=after)
     after *= at_risk[:, :1]
     before[:, 0], before[:, 1:] = at_risk[:, 0], after[:, :-1]
-    before *= observed  # past a sample's last value nothing is known, so nothing there may count as a misfit
+    before *= at_risk > 0  # past a sample's last value nothing is known, so nothing there may count as a misfit

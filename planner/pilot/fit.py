@@ -16,6 +16,8 @@ from planner.pilot.prepare import Pilot, prepare
 from planner.pilot.search import choose_scales, fit_from_first
 from planner.table.sample import Sample
 
+_WIDEST_RELATIVE_ERROR = 5
+
 
 @dataclass(frozen=True, eq=False)
 class PilotFit:
@@ -103,10 +105,14 @@ def fit_prepared(pilot: Pilot, options: FitOptions, progress: Progress = no_prog
             f"All {tail.size:,} values in the tail are equal to the scale, {stated(scale)}, so there is no spread to "
             f"estimate an index from. {mend} data that vary."
         )
-    if not math.isfinite(distance):
-        raise InputError("Nearly all of the weight is on capped values. Check the weights, or lower the scale.")
     likelihood = Likelihood(tail, scale)
-    return PilotFit(pilot, options, likelihood, index, distance, likelihood.standard_error(index))
+    informative = math.isfinite(distance) and likelihood.exact_weight > 1e-6
+    if not informative or (se := likelihood.standard_error(index)) > _WIDEST_RELATIVE_ERROR * index:
+        raise InputError(
+            "Nearly all of the tail's weight is on one row or on capped values, so it says nothing about the index. "
+            "Check the weights, or lower the scale."
+        )
+    return PilotFit(pilot, options, likelihood, index, distance, se)
 
 
 def _scale_and_kind(rows: Observations, options: FitOptions, progress: Progress) -> tuple[float, bool]:

@@ -33,7 +33,9 @@ def goodness_of_fit(
 ) -> Goodness:
     """With `resamples` left out it draws 2,000, or fewer of a very large sample or of counts."""
     rng, null = random_stream(seed, 2), NullSamples(fit)
-    total = how_many(resamples, null.size if null.batched else 3 * null.size + 40_000)
+    total = how_many(
+        resamples, null.size if null.batched else 3 * null.size + 40_000 * (1 + fit.likelihood.caps.size / 10)
+    )
     observed = fit.ks * (1 - 1e-9)  # counts can tie with it exactly
     as_far = usable = 0
     for size, done in batches(total, null.size if null.batched else BLOCK, progress):
@@ -44,4 +46,4 @@ def goodness_of_fit(
         finite = (choices.estimate > 0) & (choices.estimate < np.inf)
         usable += int(finite.sum())
         as_far += int((finite & (choices.distance >= observed)).sum())
-    return Goodness((as_far + 1) / (usable + 1), total, total - usable, fit_lognormal_tail(fit))
+    return Goodness((as_far + 1) / (usable + 1), total, total - usable, fit_lognormal_tail(fit, partial(progress, 1.0)))

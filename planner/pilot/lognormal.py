@@ -13,6 +13,7 @@ from scipy import special
 from planner.base.arrays import Floats, floats
 from planner.base.roots import find_root
 from planner.pilot.fit import PilotFit
+from planner.pilot.search import Tick, no_tick
 
 _SUMMED_COUNTS = 100
 _NO_BEND, _MOST_BEND = 1e-7, 1e4  # in units of the index squared
@@ -66,10 +67,11 @@ class _Rival:
         return self(slope, bend)
 
 
-def fit_lognormal_tail(fit: PilotFit) -> LognormalTail:
+def fit_lognormal_tail(fit: PilotFit, tick: Tick = no_tick) -> LognormalTail:
     rival = _Rival(fit)
 
     def rise(log_bend: float) -> float:
+        tick()
         return rival.best_with(math.exp(log_bend + 0.01)) - rival.best_with(math.exp(log_bend - 0.01))
 
     pareto, gain = rival.best_with(1e-30), 0.0

@@ -15,10 +15,11 @@ LOG, BEFORE, AFTER, INDEX, SPAN = range(5)
 def describe(tally: Tally, candidates: Flags) -> tuple[Floats, Flags]:
     """The table, and the candidates that have a finite estimate."""
     table = np.empty((5, *candidates.shape))
-    table[LOG] = tally.logs
     at_risk = suffix_sums(tally.weight)
     table[INDEX] = tail_indices(tally, candidates, at_risk)
     survival_steps(tally, at_risk, table[BEFORE], table[AFTER])
+    del at_risk  # in this order, five million values need least memory
+    table[LOG] = tally.logs
     # Distances are shares of the drop that the data show. Otherwise a scale just under a cap would always win.
     np.subtract(table[BEFORE], table[AFTER, :, -1:], out=table[SPAN])
     usable = candidates & (table[INDEX] < np.inf) & (table[SPAN] > 0)

@@ -82,5 +82,6 @@ class NullSamples:
 def _limits(tail: Observations) -> tuple[Floats, Floats]:
     """The logs of the caps and their cumulative chances, by Kaplan and Meier with the roles turned round."""
     caps, hit = np.unique(tail.values[~tail.exact()], return_counts=True)
-    larger = tail.size - np.searchsorted(tail.values, caps, side="right")
-    return np.append(np.log(caps), np.inf), floats(1 - np.cumprod(larger / (larger + hit)))
+    passed = 1 - hit / (tail.size - np.searchsorted(tail.values, caps))
+    passed[caps == tail.values[-1]] = 0.0
+    return np.append(np.log(caps), np.inf), floats(1 - np.cumprod(passed))

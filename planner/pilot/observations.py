@@ -23,12 +23,13 @@ class Tally:
     exact_rows: Floats  # how many observations here are not censored
     censored_weight: Floats | None = None
     counts: bool = False
+    one_row_each: bool = False  # the plainest kind, which spares the search some counting
 
     @classmethod
     def of_logs(cls, logs: Floats) -> "Tally":
         """One plain observation at each place."""
         ones = np.ones((1, logs.shape[1]))
-        return cls(logs, ones, ones)
+        return cls(logs, ones, ones, one_row_each=True)
 
     @property
     def shape(self) -> tuple[int, int]:

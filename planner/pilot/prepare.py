@@ -50,9 +50,9 @@ def _check(sample: Sample) -> None:
         found = count(sample.values.size, "positive number")
         raise InputError(f"A fit needs at least 2 values, and the column has {found}. Choose another column.")
     for name, numbers in (("value", sample.values), ("weight", sample.weights)):
-        if numbers is not None and not (usable := (numbers >= 1e-300) & (numbers <= 1e300)).all():
+        if numbers is not None and not (usable := (numbers >= 1e-250) & (numbers <= 1e250)).all():
             row = sample.rows[usable.argmin()]
-            raise InputError(f"The {name} in row {row} is not between 1e-300 and 1e300. Mend it or leave the row out.")
+            raise InputError(f"The {name} in row {row} is not between 1e-250 and 1e250. Mend it or leave the row out.")
 
 
 def _relative(weights: Floats) -> Floats | None:

@@ -39,6 +39,8 @@ def prior_from_pilot(
     if headline(fit, resampled).ignores_scale_choice:
         resampled = bootstrap(fit, None, seed, progress)
     lead = headline(fit, resampled)
+    if not 1 / _LARGEST < fit.scale < _LARGEST:
+        raise InputError("A study holds scales from 1e-99 to 1e99. Express the data in other units.")
     summary = PilotSummary.parse(
         {
             "file": fit.pilot.source[:300],

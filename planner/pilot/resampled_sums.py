@@ -38,6 +38,6 @@ def resampled_sums(
             bits &= size - 1
             picks, starts = bits.astype(np.intp), ends - amounts[drawing]
             for total, column in zip(sums, columns, strict=True):
-                total[first + drawing] += np.add.reduceat(column[start : start + size].take(picks, mode="wrap"), starts)
+                total[first + drawing] += np.add.reduceat(column[start : start + size].take(picks), starts)
         start += size
     return sums

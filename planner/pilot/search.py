@@ -37,7 +37,7 @@ class ScaleChoice(NamedTuple):
     distance: float
 
 
-def _no_tick() -> None:
+def no_tick() -> None:
     """For searches that nobody watches."""
 
 
@@ -53,14 +53,20 @@ def best_scales(sorted_logs: Floats) -> Choices:
     return choose_scales(Tally.of_logs(sorted_logs))
 
 
-def choose_scales(tally: Tally, tick: Tick = _no_tick, good_enough: float | None = None) -> Choices:
-    """With `good_enough`, the search only settles whether some distance is less than that, which is quicker."""
+def choose_scales(tally: Tally, tick: Tick = no_tick, good_enough: float | None = None) -> Choices:
+    """With `good_enough`, the search only settles whether some distance is less than that, which is quicker.
+
+    Where none is, it may report an infinite distance with the first candidate's estimate.
+    """
     candidates = np.empty(tally.shape, np.bool_)
     candidates[:, 0] = True
     np.greater(tally.logs[:, 1:], tally.logs[:, :-1], out=candidates[:, 1:])
-    observed = tally.weight > 0
-    candidates &= observed & (suffix_sums(tally.exact_rows) >= FEWEST_IN_TAIL)
-    candidates[np.arange(len(observed)), observed.argmax(axis=1)] = True  # the minimum, however few the values
+    if tally.one_row_each:
+        candidates[:, max(tally.shape[1] + 1 - FEWEST_IN_TAIL, 1) :] = False
+    else:
+        observed = tally.weight > 0
+        candidates &= observed & (suffix_sums(tally.exact_rows) >= FEWEST_IN_TAIL)
+        candidates[np.arange(len(observed)), observed.argmax(axis=1)] = True  # the minimum, however few the values
     return _search(tally, candidates, tick, good_enough)
 
 
@@ -93,22 +99,31 @@ def _choices(tally: Tally, candidates: Flags, table: Floats, place: Places, dist
     return Choices(place, estimate, distance)
 
 
+def _measure(table: Floats, place: int, counts: bool) -> tuple[float, tuple[int, int]]:
+    """One candidate's distance, and the points where the data lie furthest over its law and under it."""
+    most_over = most_under = (-1.0, place)
+    for start in range(place, table.shape[1], BLOCK):
+        over, under = misfits(table[:, place], table[:, start : start + BLOCK], counts)
+        highest, lowest = int(over.argmax()), int(under.argmax())
+        most_over = max(most_over, (over.item(highest), start + highest))
+        most_under = max(most_under, (under.item(lowest), start + lowest))
+    return max(most_over[0], most_under[0]) / table.item(SPAN, place), (most_over[1], most_under[1])
+
+
 def _search_one(table: Floats, bounds: Floats, counts: bool, tick: Tick) -> tuple[int, float]:
     least, measured = math.inf, {0: math.inf}
     live = np.arange(bounds.size)
     while live.size and bounds[pick := bounds.argmin()] < least + _TIE:
         tick()
         place = int(live[pick])
-        over, under = misfits(table[:, place], table[:, place:], counts)
-        highest, lowest = int(over.argmax()), int(under.argmax())
-        measured[place] = float(max(over[highest], under[lowest]) / table[SPAN, place])
+        measured[place], worst_points = _measure(table, place, counts)
         least = min(least, measured[place])
         bounds[pick] = math.inf
         kept = (bounds < least + _TIE).nonzero()[0]
         live, bounds = live.take(kept), bounds.take(kept)
         for start in range(0, live.size, BLOCK):
             laws = table.take(live[start : start + BLOCK], axis=1)
-            for point in (place + highest, place + lowest):
+            for point in worst_points:
                 raise_bounds(bounds[start : start + BLOCK], laws, table[:, point], counts)
     place = min(place for place, distance in measured.items() if distance <= least + _TIE)
     return place, measured[place]

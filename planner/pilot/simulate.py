@@ -16,7 +16,7 @@ SIZE = Count("Size", "How many values to draw.", low=2, high=10**7)
 def simulate_sample(index: float, scale: float, size: int, seed: int = 0) -> Sample:
     index, scale, size = checked(INDEX, index), checked(SCALE, scale), int(checked(SIZE, size))
     logs = np.log(scale) + random_stream(seed, 0).standard_exponential(size) / index
-    if logs.max() > np.log(1e300):
+    if logs.max() > np.log(1e250):
         raise InputError(f"An index of {stated(index)} gives values too large to hold. Choose a larger index.")
     source = f"Simulated with index {stated(index)}, scale {stated(scale)} and seed {seed}"
     return Sample(np.maximum(np.exp(logs), scale), np.arange(1, size + 1), source=source)
