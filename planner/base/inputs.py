@@ -103,6 +103,14 @@ class Text(Input):
         return value.encode(errors="replace").decode()  # half of a surrogate pair could not be saved
 
 
+@dataclass(frozen=True, eq=False)
+class Name(Text):
+    """A choice whose options depend on other keys, so that the model checks it."""
+
+    def check(self, value: object) -> str:
+        return super().check(value).strip().lower()
+
+
 def quoted_options(options: Mapping[str, object]) -> str:
     return listing([f'"{key}"' for key in options], "or")
 

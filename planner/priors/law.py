@@ -1,0 +1,78 @@
+"""The distribution of a positive parameter."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from planner.base.arrays import Floats, Reals
+from planner.base.roots import find_root
+
+
+class Law(ABC):
+    """Laws are frozen dataclasses, so they can key caches."""
+
+    @abstractmethod
+    def pdf(self, x: Reals) -> Floats: ...
+
+    @abstractmethod
+    def cdf(self, x: Reals) -> Floats: ...
+
+    @abstractmethod
+    def quantile(self, probability: float) -> float: ...
+
+    @abstractmethod
+    def moment(self, power: int) -> float:
+        """E[X^power], which may be infinite."""
+
+    @abstractmethod
+    def peak(self, power: int) -> float:
+        """The x at which the density of X^power is highest, that is, where pdf(x)·x^(1 − power) is."""
+
+    @abstractmethod
+    def sample(self, rng: np.random.Generator, size: int) -> Floats: ...
+
+    @abstractmethod
+    def describe(self) -> str:
+        """The family and its parameters, as a report names them."""
+
+    @property
+    def parts(self) -> tuple[tuple[float, "Law"], ...]:
+        """Weights and unmixed laws."""
+        return ((1.0, self),)
+
+    @property
+    def is_fixed(self) -> bool:
+        return False
+
+    @property
+    def mean(self) -> float:
+        return self.moment(1)
+
+    @property
+    def variance(self) -> float:
+        return max(self.moment(2) - self.mean**2, 0.0)
+
+    def chance_of(self, value: float) -> float:
+        """The mass at exactly this value."""
+        return sum(weight for weight, part in self.parts if part.is_fixed and part.mean == value)
+
+
+def raised(value: float, power: float) -> float:
+    """value^power, infinite where a float cannot hold it."""
+    try:
+        return math.pow(value, power) if value or power >= 0 else math.inf
+    except OverflowError:
+        return math.inf
+
+
+def pooled_quantile(cdf: Callable[[float], float], of_parts: Sequence[float], probability: float) -> float:
+    """A mixture's quantile, which lies among those of its parts. On a flat stretch, the left end."""
+    low, high = min(of_parts), max(of_parts)
+    level = probability * (1 - 1e-14)
+    if low == high or cdf(low) >= level:
+        return low
+    log_low, log_high = math.log(max(low, 1e-300)), math.log(min(high, 1e300))
+    at_high = max(cdf(min(high, 1e300)) - level, 1e-300)
+    return math.exp(find_root(lambda t: cdf(math.exp(t)) - level if t < log_high else at_high, log_low, log_high))

@@ -1,0 +1,127 @@
+"""What every prior family declares."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import model_validator
+
+from planner.base.errors import InputError
+from planner.base.formatting import listing, stated, stated_percent
+from planner.base.inputs import Choice, Name, Number, Share, Text
+from planner.base.schema import Model
+from planner.priors.law import Law
+from planner.priors.terms import TERMS, Terms, terms_named
+
+FamilyName = Annotated[str, Name("Family", "The shape of your belief. Choose a fixed value if you have no doubt.")]
+
+
+@dataclass(frozen=True)
+class Way:
+    """One way of entering a prior: the keys that it takes."""
+
+    label: str
+    keys: tuple[str, ...]
+    terms: tuple[str, ...] = tuple(TERMS)  # the terms in which it makes sense
+
+
+class Prior(Model):
+    """A prior as the user gave it. Exactly the keys of one of the family's WAYS are set."""
+
+    LABEL: ClassVar[str]
+    WAYS: ClassVar[Mapping[str, Way]]
+    IN_TERMS: ClassVar[tuple[str, ...]] = ()  # the keys whose values are in the chosen terms
+
+    family: FamilyName
+    terms: Annotated[str, Choice("About", "State your belief in the quantity that you know best.", TERMS)] = "index"
+    top: Annotated[float, Share("Top group", "The largest part of the tail, whose share you have in mind.")] = 0.2
+    name: Annotated[str, Text("Expert", "Whose opinion this is, for the legend and the report.", 60)] = ""
+    weight: Annotated[float, Number("Weight", "How much this opinion counts. Weights are scaled to sum to 1.")] = 1.0
+
+    @abstractmethod
+    def build_law(self) -> Law:
+        """Raises InputError if no law of the family fits what was given."""
+
+    @classmethod
+    @abstractmethod
+    def keys_for(cls, law: Law, way: str, terms: Terms) -> dict[str, Any]:
+        """The keys of `way` that give `law`, or the family's nearest to it."""
+
+    @abstractmethod
+    def belief(self) -> str:
+        """What the user said, as a phrase: "mean 1.9 and variance 0.6"."""
+
+    @cached_property
+    def law(self) -> Law:
+        return self.build_law()
+
+    @cached_property
+    def way(self) -> str:
+        given = {key for way in self.WAYS.values() for key in way.keys if getattr(self, key) is not None}
+        name = max(
+            self.WAYS, key=lambda name: (set(self.WAYS[name].keys) == given, len(given & {*self.WAYS[name].keys}))
+        )
+        keys = self.WAYS[name].keys
+        if given != set(keys):
+            ways = "; ".join(listing(way.keys) for way in self.WAYS.values())
+            key, fault = next(((key, "is missing") for key in keys if key not in given), None) or (
+                min(given - set(keys)),
+                f"cannot go with {listing(keys)}",
+            )
+            raise InputError(f"{fault}. Give this prior by one of: {ways}.", (key,))
+        return name
+
+    @property
+    def quantity(self) -> Terms:
+        return terms_named(self.terms, self.top)
+
+    @model_validator(mode="after")
+    def _has_a_law(self) -> Self:
+        way = self.WAYS[self.way]
+        if self.terms not in way.terms:
+            raise InputError(f"cannot go with {listing(way.keys)}. Give quantiles or an interval.", ("terms",))
+        _ = self.law
+        return self
+
+    def keys_in_use(self) -> tuple[str, ...]:
+        about = {"index": (), "top-share": ("terms", "top")}.get(self.terms, ("terms",))
+        return ("family", *about, *self.WAYS[self.way].keys)
+
+    def as_index(self, value: float, key: str) -> float:
+        """A value in the user's terms as a value of the parameter."""
+        quantity = self.quantity
+        if not quantity.range.admits(value):
+            raise InputError(f"{quantity.range.label} must be {quantity.range.describe_range()}.", (key,))
+        return quantity.to_index(value)
+
+    def show(self, value: float) -> str:
+        return stated_percent(value) if self.quantity.range.percent else stated(value)
+
+    def misfit(self) -> str:
+        """How far the law is from statements that it could only approach, or nothing where it meets them."""
+        return ""
+
+    def restated(self, kind: type["Prior"] | None = None, way: str | None = None, terms: str | None = None) -> "Prior":
+        """The same belief in another family, way of entry or terms. What is not named stays, where it can."""
+        kind = kind or type(self)
+        if way is not None and terms is None and self.terms not in kind.WAYS[way].terms:
+            terms = "index"
+        terms = terms or self.terms
+        suited = [name for name, entry in kind.WAYS.items() if terms in entry.terms] or [*kind.WAYS]
+        way = way or (self.way if self.way in suited else suited[0])
+        terms = terms if terms in kind.WAYS[way].terms else "index"
+        keys = kind.keys_for(self.law, way, terms_named(terms, self.top))
+        return kind.parse({"terms": terms, "top": self.top, "name": self.name, "weight": self.weight, **keys})
+
+
+def tidy(value: float) -> float:
+    """Drops the rounding noise of a conversion, so that 0.6 comes back as 0.6."""
+    return float(f"{value:.11g}")
+
+
+def central_values(law: Law, coverage: float, terms: Terms) -> tuple[float, float]:
+    """The ends of the central interval, in the given terms and in rising order."""
+    low, high = sorted(tidy(terms.from_index(law.quantile((1 + side * coverage) / 2))) for side in (-1, 1))
+    return low, high
