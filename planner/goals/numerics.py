@@ -1,0 +1,49 @@
+"""Small pieces of arithmetic that several goals share."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from scipy import special
+
+from planner.base.arrays import Floats, Reals, floats
+from planner.base.gamma_law import gamma_quantile
+
+NEGLIGIBLE = 1e-14  # the mass that a quadrature may leave in each tail
+EXPONENTIAL_REACH = -math.log(NEGLIGIBLE)
+_OFFSETS = floats([1.5, 3, 4.5, 6.5, 10, 20, 40, 100, 300])
+
+
+def around(centre: float, n: float) -> Floats:
+    """Landmarks for a bend at `centre` whose relative width is 1/√n."""
+    offsets = _OFFSETS[3 * math.sqrt(n) > _OFFSETS]
+    return floats(centre * np.exp(np.concatenate([-offsets, [0.0], offsets]) / math.sqrt(n)))
+
+
+def rounded_up(value: float) -> int:
+    """⌈value⌉ for a product that may be a whole number but for rounding."""
+    return math.ceil(value * (1 - 4e-15))
+
+
+def rounded_down(value: float) -> int:
+    return math.floor(value * (1 + 4e-15))
+
+
+def misses(log_ratio: Floats, tolerance: float) -> Floats:
+    """The `miss` loss, from ln(estimate / truth). A ratio that is not a number is a miss."""
+    return floats(~((log_ratio >= math.log1p(-tolerance)) & (log_ratio <= math.log1p(tolerance))))
+
+
+def gamma_range(shape: int) -> tuple[float, float]:
+    return float(gamma_quantile(shape, NEGLIGIBLE)), float(gamma_quantile(shape, 1 - NEGLIGIBLE))
+
+
+def normal_width(confidence: float) -> float:
+    """The length of the standard normal's central interval."""
+    return -2 * float(special.ndtri((1 - confidence) / 2))
+
+
+def per_study(function: Callable[[int], float], sizes: Reals) -> Floats:
+    """Applies a function of one size to simulated studies, whose sizes may differ."""
+    distinct, places = np.unique(sizes, return_inverse=True)
+    return floats([function(max(int(size), 1)) for size in distinct])[places]

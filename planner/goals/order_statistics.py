@@ -1,0 +1,90 @@
+"""Exact errors of quantile estimates made from order statistics. Z = θ·ln(X₍r₎/η) is free of θ."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from planner.base.arrays import Floats, Reals, floats, gauss_rule
+from planner.goals.numerics import EXPONENTIAL_REACH
+
+_PANELS = floats([0, 0.1, 0.6, 3, 10, EXPONENTIAL_REACH + 6])
+
+
+@dataclass(frozen=True)
+class RankEstimate:
+    """(1 − weight)·X₍rank₎ + weight·X₍rank+1₎ from n values, as an estimate of the level at `depth`."""
+
+    n: int
+    rank: int
+    weight: float
+    depth: float
+
+    @property
+    def _above(self) -> int:
+        return self.n - self.rank
+
+    @cached_property
+    def _mean(self) -> float:
+        return float(special.digamma(self.n + 1) - special.digamma(self._above + 1))
+
+    @cached_property
+    def _variance(self) -> float:
+        return float(special.zeta(2, self._above + 1) - special.zeta(2, self.n + 1))
+
+    @property
+    def rank_error(self) -> float:
+        """E[(Z − depth)²]."""
+        return self._variance + (self._mean - self.depth) ** 2
+
+    def lift(self, log_step: Floats) -> Floats:
+        """What interpolation adds to ln X₍r₎, when the next value's log is higher by `log_step`."""
+        near = np.minimum(log_step, 500.0)
+        return np.log1p(self.weight * np.expm1(near)) + (log_step - near)
+
+    def _spacing_for(self, lift: Floats, index: Floats) -> Floats:
+        """The exponential spacing E at which the lift, in units of Z, is this much."""
+        log_lift = np.maximum(lift, 0) / index
+        near = np.minimum(log_lift, 500.0)
+        return self._above * index * (np.log1p(np.expm1(near) / self.weight) + (log_lift - near))
+
+    def log_squared(self, index: Floats) -> Floats:
+        if not self.weight:
+            return self.rank_error / index**2
+        spacings, weights = (part.ravel() for part in gauss_rule(_PANELS[:-1], _PANELS[1:], 8))
+        lift = self.lift(spacings / (self._above * index[..., None]))
+        bias = (self._mean - self.depth) / index[..., None]
+        return self.rank_error / index**2 + (lift * (lift + 2 * bias)) @ (weights * np.exp(-spacings))
+
+    def miss(self, index: Floats, tolerance: float) -> Floats:
+        under = self._cdf(self.depth + index * math.log1p(-tolerance), index)
+        return under + 1 - self._cdf(self.depth + index * math.log1p(tolerance), index)
+
+    def _rank_cdf(self, bound: Reals) -> Floats:
+        return floats(special.betainc(self.rank, self._above + 1, -np.expm1(-np.maximum(bound, 0))))
+
+    def _log_kernel(self, z: Reals) -> Floats:
+        return floats((self.rank - 1) * np.log(-np.expm1(-np.maximum(z, 1e-300))) - (self._above + 1) * z)
+
+    @cached_property
+    def _range(self) -> tuple[float, float]:
+        """Where Z lies. Its skewness is at most about 2/√(the fewer of the values below and above)."""
+        sd, skew = math.sqrt(self._variance), 1 / math.sqrt(min(self.rank, self._above + 1))
+        return max(self._mean - (7.7 - 4 * skew) * sd, 0.0), self._mean + (7.7 + 22 * skew) * sd
+
+    def _cdf(self, bound: Floats, index: Floats) -> Floats:
+        """P(θ·ln(estimate/η) ≤ bound): the chance that Z is, less the chance that the lift carries it over."""
+        if not self.weight:
+            return self._rank_cdf(bound)
+        low, high = self._range
+        last = np.minimum(self._spacing_for(bound - low, index), EXPONENTIAL_REACH - 7)
+        spacings, weights = gauss_rule(np.minimum(self._spacing_for(bound - high, index), last), last, 32)
+        log_steps = spacings / (self._above * index[..., None])
+        lift = self.lift(log_steps)
+        z = np.maximum(bound[..., None] - index[..., None] * lift, 0)
+        # ln of Z's density, of P(E > spacing), and of the lift's slope weight·e^(step − lift)/above.
+        log_terms = self._log_kernel(z) - special.betaln(self.rank, self._above + 1) - spacings + (log_steps - lift)
+        carried: Floats = (weights * np.exp(np.minimum(log_terms, 300))).sum(axis=-1) * self.weight / self._above
+        return self._rank_cdf(bound) - carried
