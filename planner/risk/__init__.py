@@ -1,0 +1,1 @@
+"""The distribution that a prior gives to a goal's risk."""

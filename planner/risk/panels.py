@@ -1,0 +1,35 @@
+"""Cutting a prior's range into panels on which a risk is smooth. All positions are logs of the parameter."""
+
+import math
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from scipy import special
+
+from planner.base.arrays import Floats, floats
+from planner.priors.law import Law
+
+_SCORES = (-7.0, -5.0, -3.3, -2.0, -1.0, 0.0, 1.0, 2.0, 3.3, 5.0, 7.0)
+_LOG_REACH = math.log(1e30)
+
+
+@lru_cache(maxsize=256)
+def _prior_edges(law: Law) -> Floats:
+    points = [math.log(max(law.quantile(float(special.ndtr(score))), 1e-300)) for score in _SCORES]
+    points = np.clip(points, -_LOG_REACH, _LOG_REACH).tolist()
+    edges = [points[0] - 1e-9 * (points[0] == points[-1])]
+    for (start, end), (left, right) in zip(pairwise(points), pairwise(_SCORES), strict=True):
+        widest = 0.6 if max(abs(left), abs(right)) < 4 else 2.0
+        edges.extend(np.linspace(start, end, min(math.ceil((end - start) / widest), 24) + 1)[1:])
+    return np.union1d(edges, points[-1:])
+
+
+def panel_edges(law: Law, landmarks: Floats) -> Floats:
+    edges = _prior_edges(law)
+    extra = np.log(np.maximum(landmarks, 1e-300))
+    return np.union1d(edges, extra[(extra > edges[0]) & (extra < edges[-1])]) if extra.size else edges
+
+
+def subdivided(edges: Floats, steps: int) -> Floats:
+    return floats(np.interp(np.arange(steps * (edges.size - 1) + 1) / steps, np.arange(edges.size), edges))

@@ -1,0 +1,1 @@
+"""Finding the sample sizes that meet a goal."""
