@@ -1,0 +1,73 @@
+"""The one pure function from a design to its plan."""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+from planner.base.progress import Progress, no_progress, stage
+from planner.goals.goal import Goal
+from planner.plan.recruiting import Collection, collection_for, second_size, size_bought
+from planner.risk.problem import Problem
+from planner.solver.search import common
+from planner.solver.solve import Solution, solve_goal
+from planner.study.design import Adoption, Design
+
+
+@dataclass(frozen=True)
+class GoalPlan:
+    problem: Problem
+    solution: Solution
+
+    @property
+    def goal(self) -> Goal:
+        return self.problem.goal
+
+
+@dataclass(frozen=True)
+class Plan:
+    design: Design
+    goals: tuple[GoalPlan, ...]
+    solution: Solution  # the sizes that meet all goals at once
+
+    @property
+    def adoption(self) -> Adoption | None:
+        """The size adopted from the simulation check, unless the design has moved on since."""
+        adopted = self.design.adopted
+        return adopted if adopted and adopted.replaces == self.solution.n else None
+
+    @property
+    def n(self) -> int | None:
+        """The sample size that is needed, or None if no size meets every goal."""
+        return self.adoption.n if self.adoption else self.solution.n
+
+    @cached_property
+    def size(self) -> int | None:
+        """The sample size that the study will have: what is given buys, or else what is needed."""
+        return size_bought(self.design, self.design.given) if self.design.given else self.n
+
+    @property
+    def second_size(self) -> int:
+        """Of the second group; 0 if there is none."""
+        return second_size(self.design, self.size or 0)
+
+    @property
+    def binding(self) -> int:
+        """The place of the goal that sets the sample size, or of the first that no size meets."""
+        n = self.solution.n
+        if n is None:
+            return next((place for place, item in enumerate(self.goals) if item.solution.n is None), 0)
+        return next(place for place, item in enumerate(self.goals) if any(run[0] == n for run in item.solution.runs))
+
+    @cached_property
+    def collection(self) -> Collection | None:
+        how = self.design.recruitment
+        return collection_for(self.design, how, self.size) if how and self.size else None
+
+
+def make_plan(design: Design, progress: Progress = no_progress) -> Plan:
+    goals, share = [], 1 / len(design.goals)
+    for place, goal in enumerate(design.goals):
+        problem = design.problem(goal)
+        goals.append(GoalPlan(problem, solve_goal(problem, stage(progress, place * share, (place + 1) * share))))
+    runs = reduce(common, (item.solution.runs for item in goals))
+    beyond = {item.solution.status for item in goals} - {"ok"} == {"beyond-limit"}
+    return Plan(design, tuple(goals), Solution("ok" if runs else "beyond-limit" if beyond else "unreachable", runs))

@@ -1,0 +1,104 @@
+"""Which risk distributions stand side by side for a goal, and the table of their summaries."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from planner.base.errors import InputError
+from planner.base.formatting import capitalised
+from planner.base.progress import Progress, no_progress
+from planner.base.tabular import Cell, Percent, ResultTable
+from planner.goals.goal import Goal
+from planner.plan.plan import Plan
+from planner.present.sentences import criterion_name, quantile_name
+from planner.risk.distribution import RiskDistribution
+from planner.risk.problem import Problem
+from planner.solver.solve import LARGEST_SIZE
+
+
+@dataclass(frozen=True)
+class Curve:
+    problem: Problem
+    n: int
+    label: str
+    is_planned: bool
+
+    @property
+    def risk(self) -> RiskDistribution:
+        return self.problem.distribution(self.n)
+
+
+def focus_size(plan: Plan, place: int) -> int:
+    """The size to draw: the study's, or the goal's own, or failing both a typical one."""
+    item = plan.goals[place]
+    fallback = LARGEST_SIZE if item.solution.status == "beyond-limit" else 100
+    return plan.size or item.solution.n or fallback
+
+
+def size_curves(plan: Plan, place: int, sizes: Sequence[int] = ()) -> list[Curve]:
+    """The planned size first, then `sizes`, or half and twice the planned one."""
+    problem, n = plan.goals[place].problem, focus_size(plan, place)
+    least = problem.study_size(problem.goal.least_size)
+    others = sizes or [size for size in (n // 2, 2 * n) if least <= size <= LARGEST_SIZE]
+    return [Curve(problem, size, f"n = {size:,}", size == n) for size in dict.fromkeys([n, *others])]
+
+
+def rivals(goal: Goal) -> list[Goal]:
+    """The same goal by each other method that it allows."""
+    found = []
+    for method in goal.METHODS[goal.loss]:
+        try:
+            found += [goal.revised(method=method)] if method != goal.method else []
+        except InputError:
+            continue
+    return found
+
+
+def method_curves(plan: Plan, place: int) -> list[Curve]:
+    """The goal's own method first, then its rivals, all at the planned size."""
+    own, n = plan.goals[place].problem, focus_size(plan, place)
+    problems = [own, *(plan.design.problem(goal) for goal in rivals(own.goal))]
+    return [Curve(item, n, item.goal.METHODS[item.goal.loss][item.goal.method], item is own) for item in problems]
+
+
+def summaries(problem: Problem, n: int) -> dict[str, float]:
+    """In the loss's own units."""
+    risk, goal = problem.distribution(n), problem.goal
+    return {
+        "mean": risk.mean,
+        "median": risk.median,
+        "mode": risk.mode,
+        "quantile": risk.quantile(goal.assurance),
+        "chance": risk.chance(goal.max_risk),
+    }
+
+
+def summary_table(curves: Sequence[Curve], progress: Progress = no_progress) -> ResultTable:
+    goal = curves[0].problem.goal
+    reading, by_method = goal.reading, any(curve.problem is not curves[0].problem for curve in curves)
+    rows = []
+    for place, curve in enumerate(sorted(curves, key=lambda curve: curve.n)):
+        progress(place / len(curves))
+        found = summaries(curve.problem, curve.n)
+        risks = [found[key] for key in ("mean", "median", "mode", "quantile")]
+        cells: list[Cell] = [Percent(1 - risk) if reading.is_chance else risk for risk in risks]
+        root: list[Cell] = [math.sqrt(found[goal.criterion])] if reading.root else []
+        method: list[Cell] = [curve.label] if by_method else []
+        rows.append((*method, curve.n, *cells, *root, Percent(found["chance"])))
+    columns = (
+        *(("Method",) if by_method else ()),
+        *("n", "Mean", "Median", "Mode", quantile_name(goal)),
+        *((f"Root of {criterion_name(goal).lower()}",) if reading.root else ()),
+        "Chance met",
+    )
+    return ResultTable(capitalised(goal.measure()), columns, tuple(rows))
+
+
+def goals_table(plan: Plan) -> ResultTable:
+    rows: list[tuple[Cell, ...]] = []
+    for place, item in enumerate(plan.goals, 1):
+        goal, solution = item.goal, item.solution
+        limit = f"{goal.measure()} {'≥' if goal.reading.is_chance else '≤'} {goal.reading.show(goal.max_risk, 6)}"
+        needs = solution.n or {"unreachable": "unreachable", "beyond-limit": "over a billion"}[solution.status]
+        rows.append((place, capitalised(goal.subject()), f"{criterion_name(goal)}: {limit}", needs, solution.stable_n))
+    return ResultTable("Goals", ("Goal", "About", "Limit", "Smallest n", "Met from"), tuple(rows))

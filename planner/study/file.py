@@ -1,0 +1,70 @@
+"""Reading and writing study files."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from planner.base.errors import InputError
+from planner.base.files import write_atomically
+from planner.study.study import FORMAT, Study
+
+LARGEST_FILE = 2**20
+# tomllib takes quadratic time and memory over a key of very many dotted parts. A study's keys have at most four.
+_DEEP_KEY = re.compile(
+    r"""(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.){0,99}+"|'[^'\n]{0,99}+')[ \t]*+\.[ \t]*+){200}""", re.M
+)
+_TOO_DEEP = "it is nested far more deeply than any study. Open a file that Pareto Planner saved."
+
+
+def parse_study(text: str) -> Study:
+    if _DEEP_KEY.search(text):
+        raise InputError(_TOO_DEEP)
+    try:
+        document = tomllib.loads(text)
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    except ValueError as error:
+        mend = "Mend that line: text needs quotes, and numbers a decimal point and no % sign."
+        raise InputError(f"it is not valid TOML: {str(error)[:200]}. {mend}") from None
+    _check_format(document)
+    return Study.parse(document)
+
+
+def _check_format(document: dict[str, Any]) -> None:
+    found = next((value for key, value in document.items() if key.lower() == "format"), None)
+    if found is None:
+        raise InputError(f"is missing. A study file starts with the line: format = {FORMAT}", ("format",))
+    if isinstance(found, int) and found > FORMAT:
+        raise InputError(f"is newer than the {FORMAT} that this version reads. Update Pareto Planner.", ("format",))
+
+
+def load_study(path: str | Path) -> Study:
+    try:
+        with Path(path).open("rb") as stream:
+            data = stream.read(LARGEST_FILE + 1)
+        if len(data) > LARGEST_FILE:
+            raise InputError("it is larger than the limit of 1 MB for a study. Check that it is the right file.")
+        return parse_study(data.decode("utf-8-sig"))
+    except OSError as error:
+        cause = f"{(error.strerror or 'it cannot be read').lower()}. Check its name and folder."
+    except UnicodeDecodeError:
+        cause = "it is not UTF-8 text. If it is a study, save it again with the encoding UTF-8."
+    except InputError as error:
+        cause = str(error)
+    raise InputError(f"Could not open {path}: {cause}")
+
+
+def study_text(study: Study) -> str:
+    import tomli_w  # not needed to start
+
+    return tomli_w.dumps(study.to_document())
+
+
+def save_study(study: Study, path: str | Path) -> None:
+    data = study_text(study).encode()
+    if len(data) > LARGEST_FILE:
+        raise InputError(
+            "The study is larger than the limit of 1 MB, and could not be reopened. Remove some scenarios."
+        )
+    write_atomically(Path(path), data)
