@@ -1,0 +1,50 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtWidgets import QApplication
+
+from planner.study.examples import OPENING, load_example
+from tests.window.user import User
+from ui.shell import recovery
+from ui.shell.application import set_up
+from ui.shell.window import MainWindow
+from ui.tasks import finish_all_tasks
+
+
+@pytest.fixture(scope="session")
+def app(qapp):
+    set_up(qapp)
+    yield qapp
+    gc.enable()
+
+
+@pytest.fixture
+def open_window(app, qtbot, tmp_path, monkeypatch):
+    """Opens windows whose settings and recovery files live in the test's own folder, and catches leaked threads."""
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    QSettings().setValue("folder", str(tmp_path))
+    monkeypatch.setattr(recovery, "_folder", lambda: tmp_path / "recovery")
+
+    def opened(study=None):
+        window = MainWindow(study or load_example(OPENING))
+        window.show()
+        window.activateWindow()
+        qtbot.waitActive(window)
+        return User(window, qtbot)
+
+    yield opened
+    finish_all_tasks()
+    for widget in QApplication.topLevelWidgets():
+        if isinstance(widget, MainWindow):
+            widget.document.close()
+            widget.hide()
+            widget.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("task")]
+
+
+@pytest.fixture
+def user(open_window):
+    return open_window()

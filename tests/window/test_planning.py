@@ -1,0 +1,187 @@
+"""The Plan tab, by clicks and keys."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+
+from planner.goals.catalogue import QUESTIONS
+from planner.plan.plan import make_plan
+from planner.present.sentences import headline
+from tests.studies import SQUARED, fixed, study_of
+from ui.widgets.plot_items import placed
+
+
+def test_a_new_user_plans_saves_and_reopens(user, tmp_path):
+    user.press("Ctrl+N")
+    user.type("Mean", "1,9")
+    user.type("Variance", "0.6")
+    user.type("Mean squared error ≤", "5e-2")
+    user.type("Assurance", "90%")
+    assert user.answer == "You need 183 observations"
+    user.click("The scale η is known")
+    assert user.answer == "You need 178 observations"
+    with user.answering(tmp_path / "wages"):
+        user.press("Ctrl+S")
+    user.press("Ctrl+N")
+    assert user.answer != "You need 178 observations"
+    with user.answering(tmp_path / "wages.toml"):
+        user.press("Ctrl+O")
+    assert user.answer == "You need 178 observations"
+    assert user.find("Mean").text() == "1.9"
+
+
+def test_the_limit_can_be_typed_in_natural_units(user):
+    user.type("or its root (RMS) ≤", "0.2")
+    assert user.study.goals[0].max_risk == 0.04
+    assert user.find("Mean squared error ≤").text() == "0.04"
+
+
+def test_a_wrong_field_is_marked_and_greys_the_answer(user):
+    user.type("Variance", "-1")
+    assert "“Variance” must be above 0" in user.texts()
+    assert user.window.plan_tab.veil.isVisible()
+    user.type("Mean squared error ≤", "0.1")
+    assert user.find("Variance").text() == "-1" and user.window.plan_tab.veil.isVisible()
+    user.type("Variance", "0.6")
+    assert user.answer == "You need 97 observations"
+    assert not user.window.plan_tab.veil.isVisible()
+
+
+def test_two_fields_that_are_only_valid_together_go_in_together(user):
+    user.choose("Given by", "An interval and its probability")
+    user.type("From", "5")
+    assert "must be above the lower end" in user.texts()
+    user.type("To", "8")
+    assert (user.study.priors.index.low, user.study.priors.index.high) == (5, 8)
+
+
+def test_changing_the_way_of_entry_keeps_the_answer(user):
+    for way in ("Quantiles", "Shape and rate", "Most likely value and a bound", "Mean and variance"):
+        user.choose("Given by", way)
+        assert user.answer == "You need 183 observations"
+    assert (user.find("Mean").text(), user.find("Variance").text()) == ("1.9", "0.6")
+    user.choose("About", "A top share")
+    assert user.answer == "You need 183 observations"
+    assert user.find("From").text().endswith("%")
+
+
+def test_three_quantiles_show_their_misfit(user):
+    user.choose("Given by", "Quantiles")
+    user.click("Add a quantile")
+    assert len(user.study.priors.index.quantiles) == 3
+    assert "The fit misses by at most" in user.texts()
+
+
+def test_chips_go_where_the_mouse_and_keys_put_them(user):
+    user.choose("Given by", "Chips on a grid")
+    grid = user.find("Chips")
+    QTest.mouseClick(grid, Qt.MouseButton.LeftButton, pos=grid.cell(8, 7).center().toPoint())
+    assert user.study.priors.index.chips[8] == 7
+    QTest.keyClick(grid, Qt.Key.Key_Down)
+    assert user.study.priors.index.chips[8] == 6
+
+
+def test_experts_are_pooled_and_each_is_drawn(user):
+    user.choose("Family", "Several experts")
+    user.click("Add")
+    user.type("Mean", "2.8")
+    user.type("Weight", "3")
+    assert user.study.priors.index.law.mean == pytest.approx((1.9 + 3 * 2.8) / 4)
+    assert {"Pool", "Expert 1", "Expert 2"} <= {mark.label for mark in user.results.prior.figure.marks}
+
+
+@pytest.mark.parametrize("question", [question.label for _, question in QUESTIONS])
+def test_every_question_gets_an_answer_under_every_loss(user, question):
+    user.choose("Question", question)
+    goal = user.study.goals[0]
+    assert goal.question.label == question
+    for place in range(len(goal.METHODS) if len(goal.METHODS) > 1 else 0):
+        user.choose("Judged by", user.find("Judged by").itemText(place))
+        assert user.answer == headline(make_plan(user.study))
+    assert user.answer == headline(make_plan(user.study))
+
+
+def test_several_goals_name_the_one_that_binds(user):
+    user.click("Add a goal")
+    user.choose("Judged by", "An interval's expected length")
+    assert user.answer == "You need 533 observations"
+    assert "Goal 2, on the Pareto index, sets the size" in user.texts()
+    assert "the interval you actually get" in user.texts()
+    user.click("Remove goal")
+    assert user.answer == "You need 183 observations"
+
+
+def test_dragging_the_limit_changes_the_study_in_one_undo_step(user):
+    plot = user.results.distribution
+    start, end = (float(placed(plot.figure.x, limit)) for limit in (0.05, 0.1))
+    user.drag(plot, (start, 0.6), (end, 0.6))
+    assert user.study.goals[0].max_risk == pytest.approx(0.1, rel=0.03)
+    user.press("Ctrl+Z")
+    assert user.answer == "You need 183 observations"
+    user.press("Ctrl+Y")
+    assert user.study.goals[0].max_risk > 0.09
+
+
+def test_dragging_n_shows_what_it_buys(user):
+    plot = user.results.against_n
+    start, end = (float(placed(plot.figure.x, n)) for n in (183, 100))
+    user.drag(plot, (start, 0.15), (end, 0.15))
+    assert user.study.given.n == pytest.approx(100, abs=2)
+    assert user.answer.endswith("not enough")
+    user.click("Find the size I need")
+    assert user.answer == "You need 183 observations"
+
+
+def test_hovering_reads_out_each_curve(user):
+    plot = user.results.distribution
+    QTest.mouseMove(plot.graph.viewport(), user.point_in(plot, 0.2, 0.5))
+    assert plot.hover.isVisible() and "n = 183: " in plot.hover.text()
+
+
+def test_rival_methods_and_the_table_that_pastes(user):
+    user.choose("Compare", "Compare methods")
+    user.click("Cumulative")
+    assert [mark.label for mark in user.results.distribution.figure.marks][:2] == ["Maximum likelihood", "Unbiased"]
+    user.click("Copy table")
+    lines = [line.split("\t") for line in QGuiApplication.clipboard().text().splitlines()]
+    assert lines[0][:3] == ["Method", "n", "Mean"] and len(lines) == 4
+    assert float(lines[2][2]) == pytest.approx((1.9**2 + 0.6) / 180)
+
+
+def test_the_recruitment_chain_and_its_reverse(user):
+    user.choose("Collected by", "Inviting people or units")
+    user.type("Response rate", "30")
+    user.type("Design effect", "2")
+    user.type("Cost of one unit", "10")
+    assert "26,036 invitations" in user.texts()
+    assert user.results.chain.isVisible() and user.results.chain.table.rows[-1][1] == 260_360
+    user.choose("Find", "What my budget buys")
+    assert user.answer == "You get 183 observations: enough"
+    user.type("Budget", "260359")
+    assert user.answer == "You get 182 observations: not enough"
+
+
+def test_a_slow_answer_never_lands_on_a_newer_study(open_window):
+    slow = {"target": "quantile", "method": "sample", "loss": "miss", "probability": 0.99, "tolerance": 0.2}
+    user = open_window(study_of(slow | {"max_risk": 0.1}))
+    seen = []
+    user.window.plan_tab.answered.connect(lambda: seen.append(user.window.plan_tab.overview.plan.design == user.study))
+    user.type("Within ±", "12345e-3")
+    user.choose("Question", "The Pareto index")
+    user.qtbot.wait(300)
+    assert seen and all(seen)
+
+
+def test_an_unreachable_goal_gets_a_reason_and_no_number(open_window):
+    test = {"target": "index-test", "method": "exact", "loss": "type-ii", "null": 2, "alpha": 0.05}
+    user = open_window(study_of(test | {"alternative": "less", "criterion": "mean", "max_risk": 0.2}))
+    assert user.answer == "No sample size meets this goal"
+    assert "ceiling on the expected power" in user.results.sentence.text()
+
+
+def test_users_text_stays_text(open_window):
+    user = open_window(study_of(SQUARED, index=fixed(2), title="<b>A</b> & [*]", notes="<img src=x>"))
+    labels = [label for label in user.window.findChildren(type(user.results.headline)) if "<img" in label.text()]
+    assert [label.textFormat() for label in labels] == [Qt.TextFormat.PlainText]
+    assert user.window.windowHandle().title().startswith("<b>A</b> & [*]")

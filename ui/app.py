@@ -1,0 +1,44 @@
+"""The window's entry point. It imports Qt only once it knows that there is a display."""
+
+import argparse
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from planner.base.errors import InputError
+from planner.base.version import VERSION
+
+_NO_DISPLAY = (
+    "There is no display, so the window cannot open. Start it from a desktop, or use the command line, "
+    "which needs none: pareto-planner-cli --help"
+)
+
+
+def _has_display() -> bool:
+    return sys.platform in ("win32", "darwin") or any(
+        os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    )
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="pareto-planner", description="Sample sizes for heavy-tailed data.")
+    parser.add_argument("study", nargs="?", type=Path, help="a study file to open")
+    parser.add_argument("--screenshot", type=Path, metavar="OUT.png", help="save a picture of the answer, and exit")
+    parser.add_argument("--version", action="version", version=f"Pareto Planner {VERSION}")
+    arguments = parser.parse_args(argv)
+    if not _has_display():
+        if not arguments.screenshot:
+            print(_NO_DISPLAY, file=sys.stderr)
+            return 2
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    gc.disable()  # imports make no garbage, and from then on the GUI thread collects
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
+    from ui.shell.application import run
+
+    try:
+        return run(arguments.study, arguments.screenshot)
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2

@@ -1,0 +1,1 @@
+"""The main window: menus, files, recovery and help."""

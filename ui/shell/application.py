@@ -1,0 +1,95 @@
+"""Starting and ending the Qt application."""
+
+import gc
+import sys
+import traceback
+from importlib.resources import files
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QBuffer, QEventLoop, QSettings
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from planner.base.files import write_atomically
+from planner.study.examples import OPENING, load_example
+from planner.study.file import load_study
+from ui.shell.menus import chosen_theme
+from ui.shell.recovery import abandoned_drafts
+from ui.shell.window import MainWindow
+from ui.tasks import collect_garbage_on_gui_thread, finish_all_tasks
+from ui.theme import apply_theme
+from ui.widgets.basics import message_box
+
+_UNEXPECTED = "Unexpected error"
+
+
+def set_up(app: QApplication) -> None:
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    app.setOrganizationName("pareto-planner")
+    app.setApplicationName("pareto-planner")
+    app.setDesktopFileName("pareto-planner")
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(files("resources") / "icon.svg")))
+    apply_theme(chosen_theme())
+    app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(chosen_theme()))
+    collect_garbage_on_gui_thread(app)
+
+
+def report_unexpected(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    sys.__excepthook__(kind, error, trace)
+    widgets = QApplication.topLevelWidgets()
+    windows = [widget for widget in widgets if isinstance(widget, MainWindow) and widget.isVisible()]
+    for window in windows:
+        window.document.keep_draft()
+    if not windows or any(widget.objectName() == _UNEXPECTED and widget.isVisible() for widget in widgets):
+        return
+    text = (
+        "Something went wrong inside Pareto Planner. Your study is safe: you can go on, undo the last step, or save."
+        f"\n\n{kind.__name__}: {str(error)[:300]}"
+    )
+    box = message_box(windows[0], QMessageBox.Icon.Critical, _UNEXPECTED, text)
+    box.setObjectName(_UNEXPECTED)
+    box.setDetailedText("".join(traceback.format_exception(error)))
+    box.open()
+
+
+def open_windows(path: Path | None) -> list[MainWindow]:
+    """One for each study that a crash left unsaved, and one for `path`, or for the opening example if need be."""
+    windows = []
+    for draft in abandoned_drafts():
+        windows.append(MainWindow(load_example(OPENING)))
+        windows[-1].document.recover(draft)
+    if not windows or (path and all(window.document.path != path.absolute() for window in windows)):
+        windows.insert(0, MainWindow(load_example(OPENING)))
+        if path:
+            windows[0].document.open(path)
+    for window in windows:
+        window.show()
+    return windows
+
+
+def take_screenshot(path: Path | None, out: Path) -> None:
+    window = MainWindow(load_study(path) if path else load_example(OPENING))
+    window.show()
+    while window.plan_tab.runner.is_busy:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QApplication.processEvents()
+    picture = QBuffer()
+    window.grab().save(picture, "PNG", 80)
+    write_atomically(out, bytes(picture.data().data()))
+
+
+def run(path: Path | None, screenshot: Path | None) -> int:
+    app = QApplication(sys.argv[:1])
+    set_up(app)
+    try:
+        if screenshot:
+            take_screenshot(path, screenshot)
+            return 0
+        sys.excepthook = report_unexpected
+        _windows = open_windows(path)  # held here for as long as the application runs
+        gc.freeze()  # what exists now stays, so later collections need not walk it
+        return app.exec()
+    finally:
+        finish_all_tasks()

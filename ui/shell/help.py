@@ -1,0 +1,31 @@
+"""The Help menu's pages."""
+
+from importlib.resources import files
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
+
+from planner.base.version import VERSION
+from ui.widgets.basics import column, message_box
+
+
+def show_methods(parent: QWidget) -> None:
+    page = QTextBrowser(openLinks=False)
+    page.setAccessibleName("Methods")
+    page.document().setDocumentMargin(18)
+    page.setMarkdown(files("resources").joinpath("help", "methods.md").read_text("utf-8"))
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Methods")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLayout(column(page))
+    dialog.resize(860, 640)
+    dialog.show()
+
+
+def show_about(parent: QWidget) -> None:
+    text = (
+        f"Pareto Planner {VERSION}\n\nSample sizes for studies of heavy-tailed data.\n\n"
+        "It builds on De Santis, Gubbiotti and Perone Pacifico (2024), Distributions of Risk Functions for the "
+        "Pareto Model, doi:10.4236/ojs.2024.146032.\n\nIt never uses the network."
+    )
+    message_box(parent, QMessageBox.Icon.NoIcon, "About Pareto Planner", text).open()

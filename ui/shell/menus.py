@@ -1,0 +1,105 @@
+"""The menu bar."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from planner.study.editing import new_study
+from planner.study.examples import example_names, load_example
+from ui.session import Session
+from ui.shell.document import Document, recent_files
+from ui.shell.help import show_about, show_methods
+from ui.theme import THEMES, apply_theme
+
+
+def _add(menu: QMenu, text: str, run: Callable[[], object], *keys: str) -> QAction:
+    action = menu.addAction(text)
+    action.setShortcuts([QKeySequence(key) for key in keys])
+    action.triggered.connect(lambda: run())
+    return action
+
+
+def _literal(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def build_menus(window: QMainWindow, session: Session, document: Document, tabs: dict[str, Callable[[], None]]) -> None:
+    bar = window.menuBar()
+    file = bar.addMenu("&File")
+    _add(file, "&New", lambda: document.begin(new_study()), "Ctrl+N")
+    _add(file, "&Open…", document.open, "Ctrl+O")
+    recent = file.addMenu("Open &recent")
+    recent.aboutToShow.connect(lambda: _fill_recent(recent, document))
+    file.addSeparator()
+    _add(file, "&Save", document.save, "Ctrl+S")
+    _add(file, "Save &as…", document.save_as, "Ctrl+Shift+S")
+    file.addSeparator()
+    _add(file, "&Quit", window.close, "Ctrl+Q")
+
+    edit = bar.addMenu("&Edit")
+    undo, redo = (
+        _add(edit, "&Undo", session.undo, "Ctrl+Z"),
+        _add(edit, "&Redo", session.redo, "Ctrl+Shift+Z", "Ctrl+Y"),
+    )
+
+    def follow_history() -> None:
+        undo.setEnabled(session.can_undo)
+        redo.setEnabled(session.can_redo)
+
+    session.changed.connect(follow_history)
+    follow_history()
+
+    view = bar.addMenu("&View")
+    for place, (name, show) in enumerate(tabs.items(), 1):
+        _add(view, name, show, f"Ctrl+{place}")
+    view.addSeparator()
+    _fill_themes(view.addMenu("&Theme"))
+
+    examples = bar.addMenu("E&xamples")
+    examples.aboutToShow.connect(lambda: _fill_examples(examples, document))
+
+    help = bar.addMenu("&Help")
+    _add(help, "&Methods", lambda: show_methods(window), "F1")
+    _add(help, "&About", lambda: show_about(window))
+
+
+def _fill_recent(menu: QMenu, document: Document) -> None:
+    menu.clear()
+    for path in recent_files():
+        _add(menu, _literal(path), partial(document.open, Path(path)))
+    if menu.isEmpty():
+        menu.addAction("None yet").setEnabled(False)
+
+
+def _fill_examples(menu: QMenu, document: Document) -> None:
+    """On first use, so that start-up reads only one example."""
+    if not menu.isEmpty():
+        return
+    papers = False
+    for name in example_names():
+        if name.startswith("paper") and not papers:
+            papers = True
+            menu.addSeparator()
+            menu.addAction("From De Santis, Gubbiotti and Perone Pacifico (2024)").setEnabled(False)
+        study = load_example(name)
+        _add(menu, _literal(study.title), partial(document.begin, study))
+
+
+def chosen_theme() -> str:
+    return str(QSettings().value("theme", "system"))
+
+
+def _fill_themes(menu: QMenu) -> None:
+    def choose(name: str) -> None:
+        QSettings().setValue("theme", name)
+        apply_theme(name)
+
+    group = QActionGroup(menu)
+    for name, label in THEMES.items():
+        action = group.addAction(_add(menu, f"&{label}", partial(choose, name)))
+        action.setCheckable(True)
+        action.setChecked(name == chosen_theme())

@@ -1,0 +1,167 @@
+"""Small widgets with safe defaults: text stays text, and the wheel scrolls rather than edits."""
+
+import html
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+
+def text_label(
+    text: str = "", role: QPalette.ColorRole | None = None, scale: float = 1.0, bold: bool = False, wrap: bool = True
+) -> QLabel:
+    """A plain QLabel would read users' text as HTML."""
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setText(text)
+    label.setWordWrap(wrap)
+    if wrap:
+        label.setMinimumWidth(40)  # one very long word must not widen the window
+    if role is not None:
+        label.setForegroundRole(role)
+    if bold or scale != 1:
+        font = label.font()
+        font.setPointSizeF(font.pointSizeF() * scale)
+        font.setBold(bold)
+        label.setFont(font)
+    return label
+
+
+def heading(text: str) -> QLabel:
+    return text_label(text, scale=1.1, bold=True, wrap=False)
+
+
+def show_text(label: QLabel, text: str) -> None:
+    """An empty label takes no room."""
+    label.setText(text)
+    label.setVisible(bool(text))
+
+
+def set_help(widget: QWidget, name: str, help: str) -> None:
+    """The name and help reach screen readers, the tooltip and the status bar."""
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(help)
+    widget.setToolTip(f"<p>{html.escape(help)}</p>" if help else "")
+
+
+def button(text: str, help: str, action: Callable[[], object]) -> QPushButton:
+    widget = QPushButton(text)
+    set_help(widget, text.replace("&", "").strip("+… "), help)
+    widget.setAutoDefault(True)  # so that Enter presses it, as Space does
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+class Combo(QComboBox):
+    """A list of labelled keys. `activated` fires for the user's choices only."""
+
+    def __init__(self, name: str, help: str, options: Mapping[str, str] | None = None) -> None:
+        super().__init__()
+        set_help(self, name, help)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(10)
+        self.setMaxVisibleItems(24)
+        self._options: dict[str, str] = {}
+        self.set_options(options or {})
+
+    def set_options(self, options: Mapping[str, str]) -> None:
+        """A key that starts with "#" is a heading, which cannot be chosen."""
+        if list(options.items()) == list(self._options.items()):
+            return
+        self._options = dict(options)
+        self.clear()
+        for row, (key, label) in enumerate(options.items()):
+            self.addItem(label, key)
+            if key.startswith("#"):
+                font = self.font()
+                font.setBold(True)
+                self.setItemData(row, font, Qt.ItemDataRole.FontRole)
+                self.setItemData(row, 0, Qt.ItemDataRole.UserRole - 1)  # Qt's role for an item's flags
+
+    @property
+    def key(self) -> str:
+        return str(self.currentData())
+
+    def choose(self, key: str) -> None:
+        self.setCurrentIndex(self.findData(key))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 700))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def _filled(
+    layout: QHBoxLayout | QVBoxLayout, items: tuple[QWidget | QLayout | None, ...], gap: int, margin: int
+) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+
+
+def row(*items: QWidget | QLayout | None, gap: int = 6, margin: int = 0) -> QHBoxLayout:
+    """None is a stretch."""
+    layout = QHBoxLayout()
+    _filled(layout, items, gap, margin)
+    return layout
+
+
+def column(*items: QWidget | QLayout | None, gap: int = 6, margin: int = 0) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _filled(layout, items, gap, margin)
+    return layout
+
+
+def holder(layout: QLayout, paper: bool = False) -> QWidget:
+    """`paper` gives it the plots' background, as every tab's results side has."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    if paper:
+        widget.setBackgroundRole(QPalette.ColorRole.Base)
+        widget.setAutoFillBackground(True)
+    return widget
+
+
+def scrolling(layout: QLayout, name: str) -> QScrollArea:
+    """For a form that may be taller than the window."""
+    area = QScrollArea(widgetResizable=True)
+    area.setAccessibleName(name)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(holder(layout))
+    area.setMinimumWidth(area.fontMetrics().horizontalAdvance("0") * 52)
+    return area
+
+
+def message_box(parent: QWidget | None, icon: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(icon, title, "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def warn(parent: QWidget, text: str) -> None:
+    message_box(parent.window(), QMessageBox.Icon.Warning, "Pareto Planner", text).open()

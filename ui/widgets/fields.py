@@ -1,0 +1,216 @@
+"""One editor for each kind of input."""
+
+import re
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
+
+from planner.base.errors import InputError
+from planner.base.inputs import Choice, Flag, Input, Number, Text
+from ui.theme import MUTED
+from ui.widgets.basics import Combo, set_help
+from ui.widgets.typed_numbers import read_typed, write_typed
+
+
+class Field(QObject):
+    """Joins an input's declaration to its widget. The signals fire for the user's edits only."""
+
+    edited = Signal()
+    finished = Signal()
+    wide = False  # takes the form's whole width
+    labelled = True  # needs a label of its own
+
+    def __init__(self, kind: Input, widget: QWidget) -> None:
+        super().__init__(widget)
+        self.widget = widget
+        set_help(widget, kind.label, kind.help)
+
+    def value(self) -> Any:
+        """Raises InputError if what is typed cannot be read."""
+        raise NotImplementedError
+
+    def show(self, value: Any, kind: Input) -> None:
+        raise NotImplementedError
+
+
+def _is_history_key(event: QEvent) -> bool:
+    """Undo and redo belong to the study, not to the field that has the focus."""
+    return isinstance(event, QKeyEvent) and any(
+        event.matches(key) for key in (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+    )
+
+
+class LineEdit(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        return False if _is_history_key(event) else super().event(event)
+
+
+class NumberEdit(LineEdit):
+    """Shows how it read the text, where that is not obvious."""
+
+    def __init__(self, kind: Number) -> None:
+        super().__init__(maxLength=40)
+        self.kind = kind
+        set_help(self, kind.label, kind.help)
+        self._exact: tuple[str, float] = ("", 0.0)
+
+    def value(self) -> float:
+        """A value that is shown rounded keeps its other digits until it is typed over."""
+        return self._exact[1] if self._exact[0] == self.text() != "" else read_typed(self.text(), self.kind)
+
+    def show_value(self, value: float | None) -> None:
+        try:
+            if self.hasFocus() and value is not None and abs(self.value() - value) <= 1e-9 * abs(value):
+                return  # do not rewrite what is being typed
+        except InputError:
+            pass
+        self._exact = ("", 0.0) if value is None else (write_typed(value, self.kind), value)
+        if self.text() != self._exact[0]:
+            self.setText(self._exact[0])
+
+    def _reading(self) -> str:
+        try:
+            return write_typed(self.value(), self.kind) if self.kind.admits(self.value()) else self.text()
+        except InputError:
+            return self.text()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if self.kind.percent and event.reason() != Qt.FocusReason.ActiveWindowFocusReason:
+            self.setText(self._reading())
+        super().focusOutEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.hasFocus() and self.kind.percent and self.text() and "%" not in self.text() and "%" in self._reading():
+            painter = QPainter(self)
+            painter.setPen(self.palette().color(MUTED))
+            place = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(self.rect().adjusted(0, 0, -6, 0), place, f"= {self._reading()}")
+
+
+class NumberField(Field):
+    def __init__(self, kind: Number, blank: str | None) -> None:
+        self._edit, self._optional = NumberEdit(kind), blank is not None
+        super().__init__(kind, self._edit)
+        self._edit.setPlaceholderText(blank or "")
+        self._edit.textEdited.connect(self.edited)
+        self._edit.editingFinished.connect(self.finished)
+
+    def value(self) -> float | None:
+        return None if self._optional and not self._edit.text().strip() else self._edit.kind.check(self._edit.value())
+
+    def show(self, value: float | None, kind: Input) -> None:
+        self._edit.show_value(value)
+
+
+class NumberListField(Field):
+    """Numbers separated by spaces, semicolons, or commas with a space."""
+
+    def __init__(self, kind: Number, blank: str | None) -> None:
+        self._edit, self._kind = LineEdit(maxLength=200), kind
+        super().__init__(kind, self._edit)
+        self._edit.setPlaceholderText(blank or "")
+        self._edit.textEdited.connect(self.edited)
+        self._edit.editingFinished.connect(self.finished)
+
+    def value(self) -> tuple[float, ...]:
+        words = re.split(r",?\s+|;|,$" + (r"|,(?!\d{3}\b)" if self._kind.whole else ""), self._edit.text())
+        return tuple(self._kind.check(read_typed(word, self._kind)) for word in words if word)
+
+    def show(self, value: tuple[float, ...], kind: Input) -> None:
+        try:
+            current = self.value()
+        except InputError:
+            current = None
+        if current != value:
+            self._edit.setText("  ".join(write_typed(item, self._kind) for item in value))
+
+
+class ChoiceField(Field):
+    def __init__(self, kind: Choice) -> None:
+        self._combo = Combo(kind.label, kind.help)
+        super().__init__(kind, self._combo)
+        self._combo.activated.connect(self.edited)
+        self._combo.activated.connect(self.finished)
+
+    def value(self) -> str:
+        return self._combo.key
+
+    def show(self, value: str, kind: Input) -> None:
+        assert isinstance(kind, Choice)
+        self._combo.set_options(kind.options)
+        self._combo.choose(value)
+
+
+class FlagField(Field):
+    wide, labelled = True, False
+
+    def __init__(self, kind: Flag) -> None:
+        self._box = QCheckBox(kind.label)
+        super().__init__(kind, self._box)
+        self._box.clicked.connect(self.edited)
+        self._box.clicked.connect(self.finished)
+
+    def value(self) -> bool:
+        return self._box.isChecked()
+
+    def show(self, value: bool, kind: Input) -> None:
+        self._box.setChecked(value)
+
+
+class TextField(Field):
+    def __init__(self, kind: Text) -> None:
+        self._edit = LineEdit()
+        super().__init__(kind, self._edit)
+        self._edit.textEdited.connect(self.edited)
+        self._edit.editingFinished.connect(self.finished)
+
+    def value(self) -> str:
+        return self._edit.text()
+
+    def show(self, value: str, kind: Input) -> None:
+        if self._edit.text() != value:
+            self._edit.setText(value)
+            self._edit.setCursorPosition(0)
+
+
+class _ProseEdit(QPlainTextEdit):
+    def event(self, event: QEvent) -> bool:
+        return False if _is_history_key(event) else super().event(event)
+
+
+class ProseField(Field):
+    wide = True
+
+    def __init__(self, kind: Text) -> None:
+        self._edit, self._showing = _ProseEdit(tabChangesFocus=True, undoRedoEnabled=False), False
+        super().__init__(kind, self._edit)
+        self._edit.setPlaceholderText(kind.help)
+        self._edit.setFixedHeight(5 * self._edit.fontMetrics().lineSpacing() + 10)
+        self._edit.textChanged.connect(self._text_changed)
+
+    def _text_changed(self) -> None:
+        if not self._showing:
+            self.edited.emit()
+
+    def value(self) -> str:
+        return self._edit.toPlainText()
+
+    def show(self, value: str, kind: Input) -> None:
+        if self.value() != value:
+            self._showing = True
+            self._edit.setPlainText(value)
+            self._showing = False
+
+
+def field_for(kind: Input, blank: str | None) -> Field:
+    if isinstance(kind, Number):
+        return NumberField(kind, blank)
+    if isinstance(kind, Choice):
+        return ChoiceField(kind)
+    if isinstance(kind, Flag):
+        return FlagField(kind)
+    assert isinstance(kind, Text)
+    return ProseField(kind) if kind.longest > 1000 else TextField(kind)

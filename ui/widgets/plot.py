@@ -1,0 +1,224 @@
+"""A figure on screen, with a legend, a hover read-out, rules to drag and a menu to export it."""
+
+import html
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QImage, QKeySequence, QMouseEvent, QPainter, QPalette
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
+
+from planner.base.figure import Axis, Figure, Rule
+from ui.tasks import TaskRunner
+from ui.theme import MUTED, series_colour
+from ui.widgets.basics import column, row, set_help, show_text, text_label
+from ui.widgets.plot_items import Canvas, pen, placed, value_at
+from ui.widgets.plot_legend import Legend
+from ui.widgets.plot_readout import readout
+from ui.widgets.saving import save_in_background
+
+_FORMATS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF document"}
+
+
+def _rendered(figure: Figure, suffix: str) -> bytes:
+    from planner.report.drawing import render_figure  # brings in matplotlib
+
+    return render_figure(figure, suffix, titled=True)
+
+
+class PlotView(QWidget):
+    dragged = Signal(str, float)  # a rule's handle and its new value, all through the drag
+    released = Signal(str, float)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.figure: Figure | None = None
+        self._axes: tuple[Axis, Axis] | None = None
+        self._rules: list[Any] = []
+        self._dragging = False
+        self._title, self._legend = text_label(name, bold=True, wrap=False), Legend()
+        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.graph = self._make_graph(name)
+        self._view = self.graph.getViewBox()
+        self._canvas = Canvas(self._view)
+        self._note = text_label(role=MUTED)
+        self._note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._note.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.graph.viewport().setLayout(column(self._note, margin=60))
+        self.hover = text_label(wrap=False)
+        self._prepare_hover()
+        self._copier = TaskRunner(self)
+        header = row(self._title, self._make_menu(name))
+        header.setStretch(0, 1)
+        self.setLayout(column(header, self._legend, self.graph, gap=1))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._follow_theme()
+
+    def _make_graph(self, name: str) -> Any:
+        graph = pg.PlotWidget(enableMenu=False)
+        graph.setAccessibleName(name)
+        graph.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        graph.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        graph.setMinimumSize(160, 90)
+        graph.setMouseEnabled(False, False)
+        graph.hideButtons()
+        graph.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
+        graph.getPlotItem().layout.setContentsMargins(1, 8, 16, 1)
+        graph.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        graph.viewport().installEventFilter(self)
+        return graph
+
+    def _prepare_hover(self) -> None:
+        self.hover.setParent(self.graph)
+        self.hover.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hover.setFrameShape(QFrame.Shape.StyledPanel)
+        self.hover.setBackgroundRole(QPalette.ColorRole.Window)
+        self.hover.setAutoFillBackground(True)
+        self.hover.setMargin(4)
+        self.hover.hide()
+
+    def _make_menu(self, name: str) -> QToolButton:
+        copy, save = QAction("&Copy picture", self), QAction("&Save as PNG, SVG or PDF…", self)
+        copy.setShortcut(QKeySequence.StandardKey.Copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        copy.triggered.connect(self.copy)
+        save.triggered.connect(self.save)
+        self.addActions([copy, save])
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        more = QToolButton(autoRaise=True)
+        more.setText("⋯")
+        more.setFixedHeight(self.fontMetrics().height() + 4)
+        set_help(more, f"Export {name}", "Copy this plot, or save it as PNG, SVG or PDF.")
+        more.clicked.connect(lambda: QMenu.exec(self.actions(), more.mapToGlobal(more.rect().bottomLeft())))
+        return more
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 220)
+
+    def show_figure(self, figure: Figure) -> None:
+        self.figure = figure
+        self._title.setText(figure.title)
+        self.graph.setAccessibleDescription(figure.caption)
+        self._legend.show_figure(figure)
+        show_text(self._note, figure.note)
+        if not self._dragging or self._axes is None:  # axes that moved during a drag would run away from the mouse
+            self._set_axes(figure.x, figure.y)
+        assert self._axes is not None
+        self._canvas.draw(figure, *self._axes, self.palette())
+        self._draw_rules([mark for mark in figure.marks if isinstance(mark, Rule)], *self._axes)
+
+    def _set_axes(self, x: Axis, y: Axis) -> None:
+        for side, axis, old in zip(("bottom", "left"), (x, y), self._axes or (None, None), strict=True):
+            if axis == old:
+                continue
+            item, ticks = self.graph.getAxis(side), axis.ticks()
+            if old is None or old.label != axis.label:
+                item.setLabel(html.escape(axis.label))
+            positions = placed(axis, [value for value, _ in ticks]).tolist()  # type: ignore[arg-type]
+            item.setTicks([[(place, text) for place, (_, text) in zip(positions, ticks, strict=True)]])
+            if side == "left":  # left to itself, pyqtgraph finds the width while painting and then paints again
+                widest = max((self.fontMetrics().horizontalAdvance(text) for _, text in ticks), default=0)
+                width = 8 * (max(widest, 24) // 8) + 18 + self.fontMetrics().height() * bool(axis.label)
+                if width != item.fixedWidth:
+                    item.setWidth(width)
+        self._axes = x, y
+
+    def _draw_rules(self, rules: list[Rule], x: Axis, y: Axis) -> None:
+        while len(self._rules) < len(rules):
+            line = pg.InfiniteLine(bounds=(0, 1), label="", labelOpts={"position": 0.95})
+            line.setZValue(4)
+            line.sigDragged.connect(self._rule_moved)
+            line.sigPositionChangeFinished.connect(self._rule_released)
+            self._view.addItem(line, ignoreBounds=True)
+            self._rules.append(line)
+        for line in self._rules[len(rules) :]:
+            line.hide()
+        for line, rule in zip(self._rules, rules, strict=False):
+            position, look = (
+                float(placed(x if rule.vertical else y, rule.value)),
+                (rule.vertical, rule.colour, rule.handle),
+            )
+            if getattr(line, "look", None) != look:
+                line.look = look
+                self._style_rule(line, rule)
+            line.rule = rule
+            line.setVisible(line.moving or -1e-9 <= position <= 1 + 1e-9)
+            if not line.moving:
+                line.setValue(position)
+            line.label.setFormat(rule.label.replace("{", "{{").replace("}", "}}"))
+
+    def _style_rule(self, line: Any, rule: Rule) -> None:
+        colour = series_colour(self.palette(), rule.colour)
+        line.setAngle(90 if rule.vertical else 0)
+        line.setPen(pen(colour, 1.5, "dashed"))
+        line.setHoverPen(pen(self.palette().highlight().color(), 8 if rule.handle else 1.5))  # also how near to grab
+        line.setMovable(bool(rule.handle))
+        line.label.setColor(colour)
+        line.label.anchors = [(0, 0), (1, 0)] if rule.vertical else [(1, 1), (1, 0)]
+        line.label.setPosition(0.99)
+        if rule.handle:
+            line.setCursor(Qt.CursorShape.SizeHorCursor if rule.vertical else Qt.CursorShape.SizeVerCursor)
+        else:
+            line.unsetCursor()
+
+    def _rule_value(self, line: Any) -> float:
+        assert self._axes is not None
+        return value_at(self._axes[not line.rule.vertical], line.value())
+
+    def _rule_moved(self, line: Any) -> None:
+        self._dragging = True
+        self.hover.hide()
+        self.dragged.emit(line.rule.handle, self._rule_value(line))
+
+    def _rule_released(self, line: Any) -> None:
+        self._dragging = False
+        self.released.emit(line.rule.handle, self._rule_value(line))
+        if self.figure:
+            self.show_figure(self.figure)
+
+    def _follow_theme(self) -> None:
+        palette = self.palette()
+        self.graph.setBackground(palette.base().color())
+        for side in ("bottom", "left"):
+            axis = self.graph.getAxis(side)
+            axis.setPen(palette.color(MUTED))
+            axis.setTextPen(palette.text().color())
+            axis.setStyle(tickLength=4, hideOverlappingLabels=False, tickTextOffset=4)
+        for line in self._rules:
+            line.look = None
+        if self.figure:
+            self.show_figure(self.figure)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._follow_theme()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.MouseMove and isinstance(event, QMouseEvent) and not self._dragging:
+            self._read_out(event.position().toPoint())
+        elif kind == QEvent.Type.Leave:
+            self.hover.hide()
+        return False
+
+    def _read_out(self, point: QPoint) -> None:
+        place = self._view.mapSceneToView(self.graph.mapToScene(point))
+        if not (self.figure and self._axes and 0 <= place.x() <= 1 and 0 <= place.y() <= 1):
+            self.hover.hide()
+            return
+        self.hover.setText(readout(self.figure, *self._axes, place.x(), place.y()))
+        self.hover.adjustSize()
+        left = point.x() + 14 if place.x() < 0.5 else point.x() - 14 - self.hover.width()
+        left = min(left, self.graph.width() - self.hover.width())
+        self.hover.move(max(left, 0), max(min(point.y() + 14, self.graph.height() - self.hover.height()), 0))
+        self.hover.show()
+
+    def copy(self) -> None:
+        if figure := self.figure:
+            self._copier.start(
+                lambda _: QImage.fromData(_rendered(figure, "png")), QGuiApplication.clipboard().setImage
+            )
+
+    def save(self) -> None:
+        if figure := self.figure:
+            save_in_background(self, figure.title, _FORMATS, lambda suffix: _rendered(figure, suffix))

@@ -1,0 +1,101 @@
+"""Drawing a figure's marks as pyqtgraph items. Items are reused, as making them costs more than painting them."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainterPath, QPalette, QPen
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from planner.base.arrays import Floats, Reals, floats
+from planner.base.figure import Axis, Band, Boxes, Figure, HeatMap, Line, Points
+from ui.theme import series_colour
+
+STROKES = {"solid": Qt.PenStyle.SolidLine, "dashed": Qt.PenStyle.DashLine, "dotted": Qt.PenStyle.DotLine}
+FILL_ALPHA = {Band: 55, Boxes: 150}
+
+
+def placed(axis: Axis, values: Reals) -> Floats:
+    """Positions from 0 to 1 along an axis. Working in these keeps Qt's painter away from extreme numbers."""
+    low, high, values = axis.low, axis.high, floats(values)
+    if axis.log:
+        low, high, values = np.log(low), np.log(high), np.log(np.maximum(values, 1e-300))
+    with np.errstate(over="ignore"):
+        return floats(np.clip((values - low) / (high - low or 1.0), -20, 20))
+
+
+def value_at(axis: Axis, position: float) -> float:
+    if axis.log:
+        return float(axis.low * (axis.high / axis.low) ** position)
+    return axis.low + position * (axis.high - axis.low)
+
+
+def pen(colour: QColor, width: float = 1.0, stroke: str = "solid") -> QPen:
+    result = QPen(colour, width, STROKES[stroke], Qt.PenCapStyle.FlatCap)
+    result.setCosmetic(True)
+    return result
+
+
+def heat_colours() -> Any:
+    return pg.colormap.get("viridis")
+
+
+class Canvas:
+    def __init__(self, view: Any) -> None:
+        self._view = view
+        self._items: dict[type, list[Any]] = defaultdict(list)
+        self._used: dict[type, int] = defaultdict(int)
+
+    def _take(self, kind: type, layer: int) -> Any:
+        items = self._items[kind]
+        if self._used[kind] == len(items):
+            items.append(kind())
+            items[-1].setZValue(layer)
+            self._view.addItem(items[-1], ignoreBounds=True)
+        self._used[kind] += 1
+        return items[self._used[kind] - 1]
+
+    def draw(self, figure: Figure, x: Axis, y: Axis, palette: QPalette) -> None:
+        self._used.clear()
+        for mark in figure.marks:
+            if isinstance(mark, Line):
+                style = pen(series_colour(palette, mark.colour), 2, mark.stroke)
+                across, up = placed(x, mark.x), np.where(np.isfinite(mark.y), placed(y, mark.y), np.nan)
+                self._take(pg.PlotCurveItem, 2).setData(across, up, pen=style, connect="finite", antialias=True)
+            elif isinstance(mark, Points):
+                size, colour = 9 if mark.x.size < 30 else 4, series_colour(palette, mark.colour)
+                self._take(pg.ScatterPlotItem, 3).setData(
+                    placed(x, mark.x), placed(y, mark.y), size=size, pen=None, brush=colour
+                )
+            elif isinstance(mark, Band | Boxes):
+                item = self._take(QGraphicsPathItem, 1)
+                item.setPath(_band_path(mark, x, y) if isinstance(mark, Band) else _boxes_path(mark, x, y))
+                item.setPen(Qt.PenStyle.NoPen)
+                item.setBrush(series_colour(palette, mark.colour, FILL_ALPHA[type(mark)]))
+            elif isinstance(mark, HeatMap):
+                image = self._take(pg.ImageItem, 0)
+                image.setImage(
+                    placed(mark.scale, mark.values).T, levels=(0, 1), lut=heat_colours().getLookupTable(nPts=256)
+                )
+                image.setRect(QRectF(0, 0, 1, 1))
+        for kind, items in self._items.items():
+            for place, item in enumerate(items):
+                item.setVisible(place < self._used[kind])
+
+
+def _band_path(band: Band, x: Axis, y: Axis) -> QPainterPath:
+    across = placed(x, np.concatenate([band.x, band.x[::-1]]))
+    up = placed(y, np.concatenate([band.low, band.high[::-1]]))
+    known = np.isfinite(across + up)
+    path: QPainterPath = pg.arrayToQPath(across[known], up[known], finiteCheck=False)
+    return path
+
+
+def _boxes_path(boxes: Boxes, x: Axis, y: Axis) -> QPainterPath:
+    path = QPainterPath()
+    corners = np.array([placed(x, boxes.left), placed(x, boxes.right), placed(y, boxes.bottom), placed(y, boxes.top)]).T
+    for left, right, bottom, top in corners[np.isfinite(corners).all(axis=1)].tolist():
+        path.addRect(left, bottom, right - left, top - bottom)
+    return path
