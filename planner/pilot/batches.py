@@ -30,6 +30,8 @@ def random_stream(seed: int, purpose: int) -> np.random.Generator:
 
 def batches(resamples: int, size_of_each: int, progress: Progress) -> Iterator[tuple[int, float]]:
     """Each batch's number of resamples, and the share done before it."""
+    # Freeing one large block tells glibc's allocator to keep its pages between batches, which can halve their time.
+    np.empty(64 * BLOCK)
     step = max(BLOCK // size_of_each, 1)
     for done in range(0, resamples, step):
         progress(done / resamples)

@@ -77,25 +77,25 @@ def fit_from_first(tally: Tally) -> Choices:
     table, usable = describe(tally, first)
     over, under = misfits(table[:, :, :1], table, tally.counts)
     distance = np.maximum(over.max(axis=1), under.max(axis=1)) / table[SPAN, :, 0]
-    return _choices(tally, first, table, np.zeros(len(first), np.intp), np.where(usable[:, 0], distance, np.inf))
+    return _choices(tally, table, usable, np.zeros(len(first), np.intp), np.where(usable[:, 0], distance, np.inf))
 
 
 def _search(tally: Tally, candidates: Flags, tick: Tick, good_enough: float | None) -> Choices:
     table, usable = describe(tally, candidates)
     bounds = first_bounds(table, usable, tally.counts)
     if len(bounds) > 1:
-        return _choices(tally, candidates, table, *_search_batch(table, bounds, tally.counts, good_enough))
-    place, distance = _search_one(table[:, 0], bounds[0], tally.counts, tick)
-    return _choices(tally, candidates, table, np.array([place]), np.array([distance]))
+        place, distance = _search_batch(table, bounds, tally.counts, good_enough)
+    else:
+        only_place, only_distance = _search_one(table[:, 0], bounds[0], tally.counts, tick)
+        place, distance = np.array([only_place]), np.array([only_distance])
+    return _choices(tally, table, usable, np.where(distance < np.inf, place, candidates.argmax(axis=1)), distance)
 
 
-def _choices(tally: Tally, candidates: Flags, table: Floats, place: Places, distance: Floats) -> Choices:
-    samples = np.arange(len(place))
-    estimate = table[INDEX, samples, place]
-    if distance.max() == math.inf:
-        failed = distance == math.inf
-        place = np.where(failed, candidates.argmax(axis=1), place)
-        estimate = np.where(failed, tail_indices(tally, np.zeros_like(candidates))[samples, place], estimate)
+def _choices(tally: Tally, table: Floats, usable: Flags, place: Places, distance: Floats) -> Choices:
+    where = np.arange(len(place)), place
+    estimate = table[INDEX][where]
+    if not (finite := usable[where]).all():  # then it is infinite or 0, which the table does not keep
+        estimate = np.where(finite, estimate, tail_indices(tally, np.zeros_like(usable))[where])
     return Choices(place, estimate, distance)
 
 

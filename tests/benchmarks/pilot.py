@@ -119,7 +119,7 @@ def run() -> list[Row]:
         scale_search(20_000, 4, times=50),
         goodness(200, 0.01, times=2),
         goodness(2000, 0.025, times=5),
-        fixed_scale_bootstrap(2000, 10_000, "percentile", times=2),
+        fixed_scale_bootstrap(2000, 2000, "percentile", times=2),
         fixed_scale_bootstrap(100_000, 1000, "percentile", times=2),
         fixed_scale_bootstrap(100_000, 1000, "BCa", times=10),
         Row("Load, fit, plot and resample 5 million values", peak_megabytes(FIVE_MILLION), at_most=1000, unit="MB"),

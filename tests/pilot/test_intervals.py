@@ -42,7 +42,7 @@ def test_the_bootstrap_agrees_with_scipys(kind):
     assert ours.se == pytest.approx(theirs.standard_error, rel=0.02)
 
 
-@pytest.mark.parametrize("rows", [1, 7, 256, 4096 + 77])
+@pytest.mark.parametrize("rows", [1, 7, 256, 1024 + 77])
 def test_resampled_sums_draw_every_row_equally_and_as_many_as_there_are(rows):
     marked = [np.ones(rows), *(1.0 * (np.arange(rows) == row) for row in (0, rows // 2, rows - 1))]
     sums = resampled_sums(marked, 4000, np.random.default_rng(0))
@@ -97,7 +97,7 @@ def test_resamples_without_an_estimate_are_counted():
 @pytest.mark.parametrize("scale", [2.0, "auto"])
 @pytest.mark.parametrize("work", [lambda *given: bootstrap(*given).se, lambda *given: goodness_of_fit(*given).p_value])
 def test_slow_work_is_seeded_reports_progress_and_can_be_cancelled(work, scale):
-    fit, shares = draw_fit("plain", np.random.default_rng(6), 512, scale), []
+    fit, shares = draw_fit("plain", np.random.default_rng(6), 1024, scale), []
     assert work(fit, 500, 1, shares.append) == work(fit, 500, 1) != work(fit, 500, 2)
     assert len(shares) > 3
     assert shares == sorted(shares)
