@@ -1,0 +1,1 @@
+"""How the sample size depends on the inputs: sweeps, a ranking, and scenarios side by side."""

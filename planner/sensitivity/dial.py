@@ -1,0 +1,69 @@
+"""One numeric input that can be turned, in the units that the form shows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from planner.base.errors import InputError, KeyPath
+from planner.base.formatting import stated, stated_percent
+from planner.base.inputs import Number
+from planner.base.schema import Model
+from planner.priors.prior import tidy
+
+
+@dataclass(frozen=True, eq=False)
+class Dial:
+    name: str  # what a saved sweep calls it
+    label: str
+    kind: Number
+    value: float
+    part: KeyPath  # the prior, goal or recruitment that holds it
+    field: KeyPath  # its place in that part, or in the expert
+    expert: int | None = None
+    stored: Callable[[float], float] | None = None  # from the value shown to the value kept, where they differ
+    is_alias: bool = False  # another dial turns the same field
+    is_position: bool = False  # a value of the parameter itself; those of one prior must keep their order
+
+    def show(self, value: float) -> str:
+        return stated_percent(float(f"{value:.6g}")) if self.kind.percent else stated(value)
+
+    def overlaps(self, other: "Dial") -> bool:
+        return (self.part, self.expert, self.field) == (other.part, other.expert, other.field)
+
+    def nudged(self, share: float) -> float:
+        """Moved by a share of the distance to the nearer end of its range, so that 99% does not pass 100%."""
+        room = min(self.value - self.kind.low, self.kind.high - self.value) or self.value
+        moved = tidy(self.value + float(f"{share * room:.2g}"))
+        moved = round(moved) if self.kind.whole else moved
+        return moved if self.kind.admits(moved) else self.value
+
+
+Setting = tuple[Dial, float]
+
+
+def turned(part: Any, settings: Sequence[Setting]) -> Any:
+    """A validated copy of a part. Its dials turn together, as both ends of an interval may pass its old place."""
+    if settings[0][0].expert is None:
+        return _changed(part, settings)
+    experts = list(part.parts)
+    for place in {dial.expert or 0 for dial, _ in settings}:
+        experts[place] = _changed(experts[place], [item for item in settings if item[0].expert == place])
+    return part.changed(parts=tuple(experts))
+
+
+def _changed(model: Model, settings: Sequence[Setting]) -> Model:
+    updates: dict[Any, Any] = {}
+    for dial, value in settings:
+        if not dial.kind.admits(value):
+            raise InputError(f"“{dial.label}” must be {dial.kind.describe_range()}.")
+        key, kept = dial.field[0], dial.stored(value) if dial.stored else value
+        if len(dial.field) > 1:
+            kept = _with_item(updates.get(key) or model.value_at((key,)), dial.field[1:], kept)
+        updates[key] = kept
+    return model.changed(**updates)
+
+
+def _with_item(items: Any, path: KeyPath, value: float) -> Any:
+    if not path:
+        return value
+    return tuple(_with_item(item, path[1:], value) if place == path[0] else item for place, item in enumerate(items))

@@ -1,0 +1,142 @@
+"""Every numeric input of a design, found from its models' declarations.
+
+A dial's name says what it is, never where it stands in a list. So a saved sweep follows its goal or expert when
+others come and go, and lapses when its units or meaning change.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from planner.base.errors import KeyPath
+from planner.base.formatting import capitalised, stated_percent
+from planner.base.inputs import Count, Number, Share
+from planner.base.schema import Model
+from planner.goals.goal import Goal
+from planner.priors.elicited import LEVEL, MOST_CHIPS, VALUE, Chips, Quantiles
+from planner.priors.mixture import Mixture
+from planner.priors.prior import Prior, tidy
+from planner.sensitivity.dial import Dial
+from planner.study.design import Design
+
+RECRUITMENT = ("recruitment",)
+
+
+def dials_of(design: Design) -> list[Dial]:
+    """In the order of the priors that are used, the goals, and the recruitment."""
+    found: list[Dial] = []
+    for parameter in design.parameters:
+        title = f"{capitalised(parameter)} prior" if len(design.parameters) > 1 else "Prior"
+        found += _pool_dials(design.priors.of(parameter), parameter, title)
+    kinds = [" ".join((goal.target, *map(str, goal.question.fixes.values()), goal.loss)) for goal in design.goals]
+    for place, (goal, name) in enumerate(zip(design.goals, _told_apart(kinds, design.goals), strict=True)):
+        title = f"Goal {place + 1}" if len(design.goals) > 1 else "Goal"
+        found += _within(goal_dials(goal), f"goal {name}", title, ("goals", place))
+    return found + _within(recruitment_dials(design), "recruitment", "Recruitment", RECRUITMENT)
+
+
+def _within(dials: Iterator[Dial], name: str, title: str, part: KeyPath, expert: int | None = None) -> list[Dial]:
+    return [
+        replace(dial, name=f"{name}: {dial.name}", label=f"{title}: {dial.label}", part=part, expert=expert)
+        for dial in dials
+    ]
+
+
+def _told_apart(kinds: Sequence[str], models: Sequence[Model]) -> list[str]:
+    """Models of one kind are also named by the values in which they differ, and exact copies by a number."""
+    documents, names = [model.to_document() for model in models], []
+    for kind, own in zip(kinds, documents, strict=True):
+        twins = [other for named, other in zip(kinds, documents, strict=True) if named == kind]
+        marks = [f"{key}={value}" for key, value in own.items() if any(twin.get(key) != value for twin in twins)]
+        names.append(f"{kind} [{', '.join(marks)}]" if len(twins) > 1 else kind)
+    return [
+        f"{name} #{names[: place + 1].count(name)}" if names.count(name) > 1 else name
+        for place, name in enumerate(names)
+    ]
+
+
+def _dial(key: str, kind: Number, value: float) -> Dial:
+    return Dial(key, kind.label, kind, value, (), (key,))
+
+
+def _entry(prior: Prior) -> str:
+    """What settles the meaning of a prior's keys: "low" is one thing in an interval, and another on a grid."""
+    return prior.way if prior.terms == "index" else f"{prior.way}, {prior.terms}"
+
+
+def _pool_dials(prior: Prior, parameter: str, title: str) -> list[Dial]:
+    part = ("priors", parameter)
+    if not isinstance(prior, Mixture):
+        return _within(_prior_dials(prior, ()), f"prior {parameter} ({_entry(prior)})", title, part)
+    kinds = [f"{expert.name or 'expert'} ({_entry(expert)})" for expert in prior.parts]
+    found = []
+    for place, (name, who) in enumerate(zip(_told_apart(kinds, prior.parts), prior.names(), strict=True)):
+        dials = _prior_dials(prior.parts[place], ("weight",))
+        found += _within(
+            dials, f"prior {parameter}, {name}", who if title == "Prior" else f"{title}, {who}", part, place
+        )
+    return found
+
+
+def _prior_dials(prior: Prior, extra: tuple[str, ...]) -> Iterator[Dial]:
+    keys = prior.WAYS[prior.way].keys
+    for key in dict.fromkeys((*keys, *prior.keys_in_use(), *extra)):
+        kind, value = prior.inputs().get(key), getattr(prior, key)
+        if isinstance(kind, Number):
+            yield _position(prior, _dial(key, kind, value)) if key in prior.IN_TERMS else _dial(key, kind, value)
+        elif isinstance(kind, Quantiles):
+            for place, (level, amount) in enumerate(value):
+                label = f"{stated_percent(level)} point"
+                yield _position(prior, Dial(f"value at {level}", label, VALUE, amount, (), (key, place, 1)))
+            for place, (level, amount) in enumerate(value):
+                label = f"{LEVEL.label} {prior.show(amount)}"
+                yield Dial(f"chance below {amount}", label, LEVEL, level, (), (key, place, 0))
+        elif isinstance(kind, Chips):
+            pile = Count(kind.label, kind.help, 0, MOST_CHIPS)
+            for place, chips in enumerate(value):
+                name = f"chips in column {place + 1} of {len(value)}"
+                yield Dial(name, f"Chips in column {place + 1}", pile, chips, (), (key, place))
+
+
+def _position(prior: Prior, dial: Dial) -> Dial:
+    """A value of the parameter, in the terms that the user chose."""
+    if prior.terms == "index":
+        return replace(dial, is_position=True)
+    limits = prior.quantity.range
+    kind = replace(dial.kind, low=limits.low, high=limits.high, percent=limits.percent)
+    about = prior.terms.replace("-", " ").replace("gini", "Gini")
+    return replace(dial, kind=kind, label=f"{dial.label} ({about})", is_position=True)
+
+
+def goal_dials(goal: Goal) -> Iterator[Dial]:
+    for key in goal.keys_in_use():
+        kind = goal.inputs().get(key)
+        if key == "max_risk":
+            yield from _limit_dials(goal)
+        elif isinstance(kind, Number):
+            yield _dial(key, kind, getattr(goal, key))
+
+
+def _limit_dials(goal: Goal) -> Iterator[Dial]:
+    reading, declared = goal.reading, goal.inputs()["max_risk"]
+    if reading.is_chance:
+        kind = Share("Power" if goal.loss == "type-ii" else "With probability", declared.help)
+        chance = _dial("max_risk", kind, tidy(1 - goal.max_risk))
+        yield replace(chance, name="chance", stored=lambda value: tidy(1 - value))
+        return
+    yield _dial("max_risk", Number(f"{capitalised(reading.measure)} ≤", declared.help), goal.max_risk)
+    if reading.root:
+        root = _dial("max_risk", Number(f"{capitalised(reading.root)} ≤", declared.help), math.sqrt(goal.max_risk))
+        yield replace(root, name="root", stored=lambda value: tidy(value * value), is_alias=True)
+
+
+def recruitment_dials(design: Design) -> Iterator[Dial]:
+    how = design.recruitment
+    if how is None:
+        return
+    if_blank = {"design_effect": design.design_effect} | ({"tail_share": 1, "response_rate": 1} if how.invites else {})
+    for key, kind in how.inputs().items():
+        value = if_blank.get(key) if getattr(how, key) is None else getattr(how, key)
+        if isinstance(kind, Number) and value is not None:
+            dial = _dial(key, kind, value)
+            yield replace(dial, name=f"{key} per {how.cost_unit}") if key == "unit_cost" else dial

@@ -1,0 +1,54 @@
+"""What sets designs apart, as rows of a table."""
+
+from collections.abc import Sequence
+
+from planner.base.formatting import capitalised, number, stated
+from planner.base.inputs import Choice, Flag
+from planner.goals.goal import Goal
+from planner.sensitivity.dials import goal_dials, recruitment_dials
+from planner.study.design import Design
+from planner.study.recruitment import COST_UNITS
+
+
+def differences(designs: Sequence[Design]) -> list[tuple[str, ...]]:
+    """Each row names an input that is not the same in all, and gives it for each design."""
+    numbered = any(len(design.goals) > 1 for design in designs)
+    facts = [_facts(design, numbered) for design in designs]
+    labels = dict.fromkeys(label for own in facts for label in own)
+    rows = [(label, *(own.get(label, "–") for own in facts)) for label in labels]
+    return [row for row in rows if len(set(row[1:])) > 1]
+
+
+def _facts(design: Design, numbered: bool) -> dict[str, str]:
+    facts = {}
+    for parameter in design.parameters:
+        # By the law rather than by the keys, so that priors entered in different ways can be compared.
+        law, title = design.priors.of(parameter).law, f"{capitalised(parameter)} prior"
+        facts[title] = law.describe()
+        facts |= {f"{title}: Mean": number(law.mean, 5), f"{title}: Variance": number(law.variance, 5)}
+    for place, goal in enumerate(design.goals, 1):
+        title = f"Goal {place}" if numbered else "Goal"
+        facts |= {f"{title}: {label}": text for label, text in _goal_facts(goal).items()}
+        facts |= {f"{title}: Allowance for {why}": f"×{number(by)}" for why, by in design.allowances(goal).items()}
+    facts |= {f"Recruitment: {dial.label}": dial.show(dial.value) for dial in recruitment_dials(design)}
+    if (how := design.recruitment) and how.unit_cost:
+        facts[f"Recruitment: {how.inputs()['cost_per'].label}"] = COST_UNITS[how.cost_unit]
+    if design.given:
+        facts[f"Given: {design.given.inputs()[design.given.key].label}"] = stated(design.given.amount)
+    if design.adopted:
+        facts["Adopted from the simulation check"] = f"{design.adopted.n:,}"
+    return facts
+
+
+def _goal_facts(goal: Goal) -> dict[str, str]:
+    named = {"target": goal.question.label, "loss": goal.reading.label, "method": goal.METHODS[goal.loss][goal.method]}
+    facts = {}
+    for key in goal.keys_in_use():
+        kind, value = goal.inputs()[key], getattr(goal, key)
+        if key in named:
+            facts[kind.label] = named[key]
+        elif isinstance(kind, Choice) and key not in goal.question.fixes:
+            facts[kind.label] = kind.options[value]
+        elif isinstance(kind, Flag):
+            facts[kind.label] = "yes" if value else "no"
+    return facts | {dial.label: dial.show(dial.value) for dial in goal_dials(goal) if not dial.is_alias}

@@ -1,0 +1,86 @@
+"""Running a sweep."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from planner.base.arrays import Floats, floats
+from planner.base.errors import InputError
+from planner.base.formatting import listing
+from planner.base.progress import Progress, no_progress
+from planner.priors.prior import tidy
+from planner.sensitivity.dial import Dial
+from planner.sensitivity.dials import dials_of
+from planner.sensitivity.outcomes import Outcome, Outcomes, results_of
+from planner.study.design import Design
+from planner.study.sweep import RESULTS, Span, Sweep
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One input of a sweep, and the values that it takes."""
+
+    dial: Dial
+    values: tuple[float, ...]
+    log: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    first: Side
+    second: Side | None
+    result: str  # its label
+    cells: tuple[tuple[Outcome, ...], ...]  # a row for each value of the second input
+    present: Outcome  # with nothing turned
+    fault: str  # why the first invalid cell is invalid
+
+    @property
+    def numbers(self) -> Floats:
+        """NaN where a cell has no number."""
+        return floats([[np.nan if isinstance(cell, str) else cell for cell in row] for row in self.cells])
+
+    @property
+    def title(self) -> str:
+        return (
+            f"{self.result} against {listing([f'“{side.dial.label}”' for side in (self.first, self.second) if side])}"
+        )
+
+
+def sides_of(design: Design, sweep: Sweep) -> list[Side]:
+    """Raises InputError if the sweep has lapsed."""
+    dials = {dial.name: dial for dial in dials_of(design)}
+    for span in sweep.spans:
+        if span.input not in dials:
+            raise InputError(
+                f"This sweep varies “{span.label or span.input}”, which the study no longer has in that form. "
+                "Choose the input again, or remove the sweep."
+            )
+    sides = [_side(dials[span.input], span) for span in sweep.spans]
+    if len(sides) > 1 and sides[0].dial.overlaps(sides[1].dial):
+        raise InputError("This sweep varies one input twice. Choose another second input.")
+    if sweep.result not in results_of(design):
+        raise InputError(
+            f"This sweep shows “{RESULTS[sweep.result]}”, which the study's recruitment no longer gives. "
+            "Show something else, or remove the sweep."
+        )
+    return sides
+
+
+def _side(dial: Dial, span: Span) -> Side:
+    values = (np.geomspace if span.log else np.linspace)(span.low, span.high, span.steps).tolist()
+    return Side(dial, tuple(round(value) if dial.kind.whole else tidy(value) for value in values), span.log)
+
+
+def run_sweep(design: Design, sweep: Sweep, progress: Progress = no_progress) -> Grid:
+    sides = sides_of(design, sweep)
+    settings = list(product(*([(side.dial, value) for value in side.values] for side in reversed(sides))))
+    found: list[Outcome] = []
+    outcomes = Outcomes(design, sweep.result)
+    for place, setting in enumerate(settings):
+        progress(place / len(settings))
+        found.append(outcomes.at(setting))
+    width = sweep.first.steps
+    cells = tuple(tuple(found[start : start + width]) for start in range(0, len(found), width))
+    second = sides[1] if sweep.second else None
+    return Grid(sides[0], second, results_of(design)[sweep.result], cells, outcomes.at(()), outcomes.fault)

@@ -1,0 +1,117 @@
+"""Which inputs move the result most, each moved on its own."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from planner.base.arrays import floats
+from planner.base.figure import Axis, Boxes, Figure, Mark, Rule, axis_around
+from planner.base.formatting import stated_percent
+from planner.base.progress import Progress, no_progress
+from planner.base.tabular import Cell, ResultTable, show_cell
+from planner.sensitivity.dial import Dial
+from planner.sensitivity.dials import RECRUITMENT, dials_of
+from planner.sensitivity.outcomes import INVALID, Outcome, Outcomes, results_of
+from planner.sensitivity.sweep_views import blank_axis
+from planner.study.design import Design
+
+MOVE = 0.2
+MOST_BARS = 12
+METHOD = (
+    f"Each input is moved down and up, on its own, by about {stated_percent(MOVE)} of its distance to the nearer end "
+    "of its range: a mean of 2 goes to 1.6 and 2.4, and an assurance of 90% to 88% and 92%. A move that would make "
+    "the study invalid is halved until it does not."
+)
+
+
+@dataclass(frozen=True)
+class Swing:
+    dial: Dial
+    values: tuple[float, float]  # moved down, and up
+    outcomes: tuple[Outcome, Outcome]
+    size: float  # infinite if a move gains or loses the answer
+
+
+@dataclass(frozen=True)
+class Ranking:
+    result: str  # its label
+    present: Outcome
+    swings: tuple[Swing, ...]  # the largest first
+
+
+def rank_inputs(design: Design, result: str = "n", progress: Progress = no_progress) -> Ranking:
+    outcomes = Outcomes(design, result)
+    dials = [dial for dial in dials_of(design) if not dial.is_alias and (result != "n" or dial.part != RECRUITMENT)]
+    present, swings = outcomes.at(()), []
+    for place, dial in enumerate(dials):
+        progress(place / len(dials))
+        (low, at_low), (high, at_high) = (_moved(outcomes, dial, side * MOVE) for side in (-1, 1))
+        if low != high:
+            swings.append(Swing(dial, (low, high), (at_low, at_high), _size(at_low, present, at_high)))
+    return Ranking(results_of(design)[result], present, tuple(sorted(swings, key=lambda swing: -swing.size)))
+
+
+def _moved(outcomes: Outcomes, dial: Dial, share: float) -> tuple[float, Outcome]:
+    for halvings in range(12):
+        value = dial.nudged(share / 2**halvings)
+        if (outcome := outcomes.at(((dial, value),))) != INVALID:
+            return value, outcome
+    return dial.value, outcomes.at(())
+
+
+def _size(*outcomes: Outcome) -> float:
+    numbers = [outcome for outcome in outcomes if not isinstance(outcome, str)]
+    return 0.0 if not numbers else max(numbers) - min(numbers) if len(numbers) == len(outcomes) else math.inf
+
+
+def _bar_label(swing: Swing) -> str:
+    ends = [
+        swing.dial.show(value) + (f" ({outcome})" if isinstance(outcome, str) else "")
+        for value, outcome in zip(swing.values, swing.outcomes, strict=True)
+    ]
+    label = swing.dial.label
+    return f"{label if len(label) <= 44 else f'{label[:20]}…{label[-23:]}'}, {ends[0]} to {ends[1]}"
+
+
+def ranking_figure(ranking: Ranking) -> Figure:
+    swings, present = ranking.swings[:MOST_BARS], ranking.present
+    heights = -np.arange(len(swings), dtype=float)
+    ticks = tuple((height, _bar_label(swing)) for height, swing in zip(heights.tolist(), swings, strict=True))
+    y = Axis("", 0.4 - len(swings), 1.1, named_ticks=ticks)
+    title, caption = "What moves the answer most", f"The inputs, ranked by how far they move the answer. {METHOD}"
+    if len(ranking.swings) > len(swings):
+        title += f" (the first {len(swings)} of {len(ranking.swings)} inputs)"
+    if isinstance(present, str):
+        note = f"Your study is {present}, so there is no answer to move. The table shows which moves give it one."
+        return Figure(title, blank_axis(Axis(ranking.result, 0, 1)), y, (), caption, note)
+    reached = floats([[np.nan if isinstance(end, str) else end for end in swing.outcomes] for swing in swings])
+    reached = reached.reshape(-1, 2)
+    marks: list[Mark] = []
+    for side, label in enumerate(("Input moved down", "Input moved up")):
+        known = np.isfinite(reached[:, side])
+        ends, top = reached[known, side], heights[known] + 0.34 * (1 - side)  # both moves may go the same way
+        marks.append(Boxes(np.minimum(ends, present), np.maximum(ends, present), top - 0.34, top, label, side))
+    marks.append(Rule(present, True, f"your study: {show_cell(present)}"))
+    return Figure(title, axis_around(ranking.result, reached, floats([present])), y, tuple(marks), caption)
+
+
+def ranking_table(ranking: Ranking, most_rows: int | None = None) -> ResultTable:
+    rows: list[tuple[Cell, ...]] = []
+    for swing in ranking.swings[:most_rows]:
+        low, high = (swing.dial.show(value) for value in swing.values)
+        rows.append((swing.dial.label, swing.dial.show(swing.dial.value), low, high, *swing.outcomes))
+    name = ranking.result.removeprefix("Observations ").removesuffix(" in the first group")
+    columns = ("Input", "Now", "Down to", "Up to", f"{name} if down", f"{name} if up")
+    return ResultTable(f"{ranking.result} with each input moved", columns, tuple(rows))
+
+
+def ranking_sentence(ranking: Ranking) -> str:
+    if not ranking.swings or not ranking.swings[0].size:
+        return "No input changes the answer when moved this little."
+    top = ranking.swings[0]
+    low, high = (top.dial.show(value) for value in top.values)
+    at_low, at_high = (show_cell(outcome) for outcome in top.outcomes)
+    return (
+        f"“{top.dial.label}” matters most. As it goes from {low} to {high}, the answer goes from {at_low} to {at_high}."
+    )
