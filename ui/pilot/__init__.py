@@ -1,0 +1,1 @@
+"""The Pilot data tab."""

@@ -1,0 +1,81 @@
+"""What has been found out about a pilot so far, ready to show."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # the reader and the fit are imported off the GUI thread
+    from planner.base.errors import InputError
+    from planner.base.figure import Figure
+    from planner.base.tabular import ResultTable
+    from planner.pilot.prior import PilotPrior
+    from ui.pilot.choices import Choices
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    name: str
+    sheets: tuple[str, ...]
+    sheet: str
+    separator: str | None  # None if the file is not text
+    columns: tuple[str, ...]
+    likely_column: int
+    several_candidates: bool
+    first_rows: ResultTable
+
+
+@dataclass(frozen=True, eq=False)
+class RowList:
+    """Rows of the user's table. The first column says whether each is in the fit."""
+
+    table: ResultTable
+    tickable: tuple[int | None, ...]  # for each line, its row if a tick can change that
+    caption: str
+    in_full: Callable[[str], str] | None = None  # every line, with this separator, where `table` has only the first
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    largest: RowList
+    left_out: RowList
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibits:
+    """Plots and tables by their places on the pages."""
+
+    figures: Mapping[str, Figure]
+    tables: Mapping[str, ResultTable]
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    index: float
+    exponent: float
+    scale: float
+    largest: float
+    sentence: str
+    exhibits: Exhibits
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    choices: Choices
+    reading: Reading | None = None
+    account: Account | None = None
+    estimate: Estimate | None = None
+    history: Exhibits | None = None
+    verdict: str = ""
+    rejected: bool = False
+    prior: PilotPrior | None = None  # the last thing to be found
+    problem: InputError | None = None  # why the work ended here
+    next_step: str = ""  # empty once the work has ended
+
+    @property
+    def settles_fit(self) -> bool:
+        """Whether it is known by now what the fit is, or that there is none."""
+        return self.estimate is not None or not self.next_step

@@ -1,0 +1,114 @@
+"""What was read from the user's table, as lists to look over."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from planner.base.formatting import count, listing, number
+from planner.base.tabular import Cell, ResultTable
+from planner.table.columns import value_columns
+from planner.table.grid import Mask
+from planner.table.left_out import LeftOutRows
+from planner.table.preview import best_column, first_rows, largest_values
+from planner.table.sample import Sample
+from planner.table.screening import Screening
+from planner.table.table import Table
+from ui.pilot.choices import Choices
+from ui.pilot.findings import Account, Reading, RowList
+
+_MOST_COLUMNS = 60
+_LARGEST = 50
+_MOST_FOR_EACH_REASON = 500
+_LEFT_OUT_COLUMNS = ("In the fit", "Row", "Reason", "Cell")
+
+
+def _one_line(text: str, longest: int = 80) -> str:
+    shown = " ".join(text[: 4 * longest].split())
+    return f"{shown[: longest - 1]}…" if len(shown) > longest else shown
+
+
+def describe_reading(table: Table) -> Reading:
+    columns = tuple(map(_one_line, table.columns))
+    lines = tuple((line.row, line.role, *map(_one_line, line.cells[:_MOST_COLUMNS])) for line in first_rows(table))
+    title = "First rows" if len(columns) <= _MOST_COLUMNS else f"First rows of the first {_MOST_COLUMNS} columns"
+    return Reading(
+        table.source,
+        table.sheets,
+        table.sheet,
+        table.separator,
+        columns,
+        best_column(table),
+        len(value_columns(table)) > 1,
+        ResultTable(title, ("Row", "Read as", *columns[:_MOST_COLUMNS]), lines),
+    )
+
+
+def describe_rows(screening: Screening, choices: Choices, sample: Sample | None) -> Account:
+    """Without a sample, as while a question is open, it lists what is known from the values alone."""
+    ledger = screening.ledger_after(choices.omit_rows, choices.keep_rows)
+    left_out = sample.left_out if sample and isinstance(sample.left_out, LeftOutRows) else ledger.account()
+    reasons = [f"{len(rows):,} ({words})" for words, rows in left_out.by_reason().items()]
+    summary = (f"{count(len(left_out), 'row')} left out: {listing(reasons)}.",) if reasons else ()
+    return Account(
+        _largest(screening, choices, left_out),
+        _left_out(screening, left_out, ledger.used()),
+        (*summary, *(sample.notes if sample else ())),
+    )
+
+
+def _largest(screening: Screening, choices: Choices, left_out: LeftOutRows) -> RowList:
+    lines: list[tuple[Cell, ...]] = []
+    tickable = []
+    for large in largest_values(screening, _LARGEST, choices.omit_rows, choices.keep_rows):
+        at = int(np.searchsorted(left_out.rows, large.row))
+        reason = left_out[at].reason if at < len(left_out) and left_out[at].row == large.row else ""
+        state = "no" if reason else "unclear" if large.unclear else "yes"
+        remark = "is it data?" if large.unclear else "total" if large.total else ""
+        # A row that is ticked, yet lacks a weight, flag or group, is not brought back by a tick.
+        stuck = large.used and bool(reason)
+        lines.append((state, large.row, large.value, _one_line(large.label, 30), reason if stuck else remark))
+        tickable.append(None if stuck else large.row)
+    names = ("In the fit", "Row", "Value", "Label", "Note")
+    filled = [place for place in range(len(names)) if place < 3 or any(line[place] for line in lines)]
+    table = ResultTable(
+        "Largest values",
+        tuple(names[place] for place in filled),
+        tuple(tuple(line[place] for place in filled) for line in lines),
+    )
+    return RowList(table, tuple(tickable), "Untick a total, or any value that does not belong.")
+
+
+def _left_out(screening: Screening, left_out: LeftOutRows, ticked: Mask) -> RowList:
+    # So many of each reason, or a million blanks would hide the one total.
+    firsts = [rows[:_MOST_FOR_EACH_REASON] for rows in left_out.by_reason().values()]
+    places = np.searchsorted(left_out.rows, np.sort(np.concatenate(firsts))) if firsts else np.empty(0, np.intp)
+    shown = LeftOutRows(left_out.rows[places], left_out.reasons[places])
+    rows = shown.rows.tolist()
+    if_ticked = screening.ledger_after(frozenset(), frozenset(rows)).used()
+    tickable = tuple(row if if_ticked[row - 1] and not ticked[row - 1] else None for row in rows)
+    table = ResultTable(
+        "Left out", _LEFT_OUT_COLUMNS, tuple(line for part in _lines(screening, shown) for line in part)
+    )
+    if len(shown) == len(left_out):
+        return RowList(table, tickable, f"{count(len(shown), 'row')}." if rows else "Nothing was left out.")
+    caption = f"The first {_MOST_FOR_EACH_REASON} for each reason. Copy or Save gives all {number(len(left_out))}."
+    return RowList(table, tickable, caption, partial(_delimited, screening, left_out))
+
+
+def _lines(screening: Screening, left_out: LeftOutRows) -> Iterator[tuple[tuple[Cell, ...], ...]]:
+    """Block by block, as reaching one cell unpacks its whole block."""
+    for block in screening.table.grid.blocks:
+        start, end = np.searchsorted(left_out.rows, (block.start + 1, block.start + block.height + 1)).tolist()
+        if start < end:
+            cells = block.cells(screening.column)
+            yield tuple(
+                ("no", item.row, item.reason, _one_line(cells[item.row - 1 - block.start]))
+                for item in left_out[start:end]
+            )
+
+
+def _delimited(screening: Screening, left_out: LeftOutRows, separator: str) -> str:
+    header = ResultTable("", _LEFT_OUT_COLUMNS, ()).delimited(separator)
+    parts = (ResultTable("", _LEFT_OUT_COLUMNS, lines).delimited(separator) for lines in _lines(screening, left_out))
+    return header + "".join(part.removeprefix(header) for part in parts)

@@ -1,0 +1,98 @@
+"""The prior that the pilot gives, and the one click that puts it in the study."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QWidget
+
+from planner.base.errors import InputError
+from planner.base.formatting import number
+from planner.study.study import Study
+from ui.pilot.question_bar import in_window_terms
+from ui.pilot.workbench import Workbench
+from ui.session import Session
+from ui.theme import ALERT, MUTED
+from ui.widgets.basics import button, row, text_label
+
+if TYPE_CHECKING:
+    from planner.pilot.prior import PilotPrior
+
+
+def _gamma(prior: PilotPrior) -> str:
+    return f"a Gamma with mean {number(prior.mean, 5)} and variance {number(prior.variance, 2)}"
+
+
+def _with_prior(study: Study, prior: PilotPrior) -> Study:
+    gamma = {"family": "gamma", "mean": prior.mean, "variance": prior.variance}
+    return study.changed(priors=study.priors.changed(index=gamma), pilot=prior.summary, adopted=None)
+
+
+def _announcement(before: Study, prior: PilotPrior) -> str:
+    parts = [f"The prior of the index is now {_gamma(prior)}."]
+    if "index" not in before.parameters:
+        parts.append("No goal uses it yet: these goals rest on another prior.")
+    if before.adopted:
+        parts.append("The adopted n was dropped.")
+    if prior.summary.design_effect > 1 and before.recruitment and before.recruitment.design_effect:
+        parts.append("Your own design effect still applies, not the pilot's.")
+    return " ".join([*parts, "Undo brings back the old prior."])
+
+
+class PriorBar(QWidget):
+    def __init__(self, session: Session, bench: Workbench, scratch: Session) -> None:
+        super().__init__()
+        self._session, self._bench, self._scratch = session, bench, scratch
+        self.text = text_label()
+        self.resume = button("Carry on", "Finish the calculation that was stopped.", bench.start)
+        self.use = button("Make it the prior", "Put this prior in the study, and show the plan.", self._use)
+        font = self.use.font()
+        font.setBold(True)
+        self.use.setFont(font)
+        layout = row(self.text, self.resume, self.use, margin=6)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
+        self.setAutoFillBackground(True)
+
+    @property
+    def _prior(self) -> PilotPrior | None:
+        return self._bench.findings.prior if self._bench.is_finished and not self._scratch.fault else None
+
+    def refresh(self) -> None:
+        self.use.setEnabled(self._prior is not None)
+        self.resume.setVisible(not self._bench.is_finished and not self._bench.runner.is_busy)
+        text, role = self._status()
+        self.text.setText(text)
+        self.text.setForegroundRole(role)
+
+    def _status(self) -> tuple[str, QPalette.ColorRole]:
+        bench, findings = self._bench, self._bench.findings
+        if prior := self._prior:
+            basis = "The history" if prior.summary.history else "This pilot"
+            return f"{basis} gives the index {_gamma(prior)}.", QPalette.ColorRole.Text
+        if self._scratch.fault:
+            return f"These results are out of date: {self._scratch.fault}", ALERT
+        if bench.runner.is_busy or bench.choices.dragging:
+            return "The prior follows when the fit is complete.", MUTED
+        if not bench.is_finished:
+            return "The fit is not complete, so there is no prior yet.", MUTED
+        if findings.estimate and findings.problem:
+            return in_window_terms(findings.problem), ALERT
+        return "There is no fit yet, and so no prior.", MUTED
+
+    def _use(self) -> None:
+        session, prior = self._session, self._prior
+        if prior is None:
+            return
+        before = session.study
+        try:
+            study = _with_prior(before, prior)
+        except InputError as error:
+            self._bench.refuse(f"The study cannot take this prior. {error}")
+            return
+        session.jumped.emit()  # a half-typed prior on the Plan tab must not hide this one
+        session.commit(study)
+        session.plan_wanted.emit()
+        session.announced.emit(_announcement(before, prior))

@@ -1,0 +1,86 @@
+"""A list of the user's rows, with a tick box on those that can be taken in or left out."""
+
+from typing import Any
+
+from PySide6.QtCore import QIdentityProxyModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent
+
+from ui.pilot.findings import RowList
+from ui.tasks import TaskRunner
+from ui.widgets.saving import save_in_background
+from ui.widgets.table import TableView
+
+_Index = QModelIndex | QPersistentModelIndex
+_Role, _State = Qt.ItemDataRole, Qt.CheckState
+_STATES = {"yes": _State.Checked, "no": _State.Unchecked, "unclear": _State.PartiallyChecked}
+
+
+class _Ticks(QIdentityProxyModel):
+    ticked = Signal(int, bool)
+    rows: tuple[int | None, ...] = ()
+    states: list[Qt.CheckState] = []
+
+    def _has_box(self, index: _Index) -> bool:
+        return index.column() == 0 and index.row() < len(self.rows) and self.rows[index.row()] is not None
+
+    def flags(self, index: _Index) -> Qt.ItemFlag:
+        plain = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return plain | Qt.ItemFlag.ItemIsUserCheckable if self._has_box(index) else plain
+
+    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+        if role in (_Role.CheckStateRole, _Role.DisplayRole) and self._has_box(index):
+            return self.states[index.row()] if role == _Role.CheckStateRole else None
+        return super().data(index, role)
+
+    def setData(self, index: _Index, value: Any, role: int = _Role.EditRole) -> bool:
+        if role != _Role.CheckStateRole or not self._has_box(index):
+            return False
+        self.toggle(index.row())
+        return True
+
+    def toggle(self, line: int) -> None:
+        """The box changes at once, though the fit may take a while to follow."""
+        if 0 <= line < len(self.rows) and self.rows[line] is not None:
+            used = self.states[line] != _State.Checked
+            self.states[line] = _State.Checked if used else _State.Unchecked
+            self.dataChanged.emit(self.index(line, 0), self.index(line, 0))
+            self.ticked.emit(self.rows[line], used)
+
+
+class TickTable(TableView):
+    ticked = Signal(int, bool)  # a row of the user's table, and whether to use it
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._ticks, self._copier = _Ticks(self), TaskRunner(self)
+        self._list: RowList | None = None
+        self._ticks.setSourceModel(self.model())
+        self._ticks.ticked.connect(self.ticked)
+        self.setModel(self._ticks)
+        self.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(TableView.SelectionMode.SingleSelection)
+
+    def show_rows(self, rows: RowList) -> None:
+        if rows is not self._list:
+            self._list, self._ticks.rows = rows, rows.tickable
+            self._ticks.states = [_STATES[str(line[0])] for line in rows.table.rows]
+            self.show_table(rows.table)
+            self.viewport().update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:  # from any column
+            self._ticks.toggle(self.currentIndex().row())
+        else:
+            super().keyPressEvent(event)
+
+    def copy(self) -> None:
+        if in_full := self._list and self._list.in_full:
+            self._copier.start(lambda _: in_full("\t"), QGuiApplication.clipboard().setText)
+        else:
+            super().copy()
+
+    def save(self) -> None:
+        if in_full := self._list and self._list.in_full:
+            save_in_background(self, self.table.title, {"csv": "CSV table"}, lambda _: in_full(",").encode("utf-8-sig"))
+        else:
+            super().save()
