@@ -1,0 +1,11 @@
+"""Making any text safe to print."""
+
+import re
+
+# Control characters are illegal in XML, and a direction override would turn the rest of its paragraph round.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """On one line, with a single space for each run of blanks and control characters."""
+    return re.sub(" +", " ", _UNPRINTABLE.sub(" ", text)).strip()
