@@ -54,8 +54,8 @@ def turned(part: Any, settings: Sequence[Setting]) -> Any:
 def _changed(model: Model, settings: Sequence[Setting]) -> Model:
     updates: dict[Any, Any] = {}
     for dial, value in settings:
-        if not dial.kind.admits(value):
-            raise InputError(f"“{dial.label}” must be {dial.kind.describe_range()}.")
+        if dial.stored and not dial.kind.admits(value):  # the model would complain in units that nobody sees
+            raise InputError(f"must be {dial.kind.describe_range()}.", dial.field)
         key, kept = dial.field[0], dial.stored(value) if dial.stored else value
         if len(dial.field) > 1:
             kept = _with_item(updates.get(key) or model.value_at((key,)), dial.field[1:], kept)

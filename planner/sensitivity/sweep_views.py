@@ -1,6 +1,7 @@
 """A sweep as curves, as a heat map, as a table and in words."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -9,7 +10,7 @@ import numpy as np
 from planner.base.arrays import Floats, floats
 from planner.base.figure import NEUTRAL, Axis, Band, Figure, HeatMap, Line, Mark, Points, Rule, axis_around
 from planner.base.formatting import capitalised, listing
-from planner.base.tabular import ResultTable, show_cell
+from planner.base.tabular import Cell, Percent, ResultTable, show_cell
 from planner.sensitivity.grid import Grid, Side
 from planner.sensitivity.outcomes import INVALID, PAST_LIMIT, UNREACHABLE
 from planner.study.sweep import MOST_STEPS
@@ -111,13 +112,20 @@ def heat_figure(grid: Grid) -> Figure | None:
     return Figure("Heat map", x, y, tuple(marks), caption)
 
 
+def _row_heads(side: Side) -> Sequence[Cell]:
+    """Numbers, for a spreadsheet, unless a cell's few digits would misstate them."""
+    cells = [Percent(value) if side.dial.kind.percent else value for value in side.values]
+    texts = [side.dial.show(value) for value in side.values]
+    return cells if [show_cell(cell) for cell in cells] == texts else texts
+
+
 def sweep_table(grid: Grid, most_rows: int = MOST_STEPS, most_columns: int = MOST_STEPS) -> ResultTable:
     """A row for each value of the first input, and a column for each of the second."""
     first, second = grid.first, grid.second
     across = spread_out(len(grid.cells), most_columns)
+    heads = _row_heads(first)
     rows = [
-        (first.dial.show(first.values[step]), *(grid.cells[row][step] for row in across))
-        for step in spread_out(len(first.values), most_rows)
+        (heads[step], *(grid.cells[row][step] for row in across)) for step in spread_out(len(first.values), most_rows)
     ]
     if second is None:
         return ResultTable(grid.title, (first.dial.label, grid.result), tuple(rows))

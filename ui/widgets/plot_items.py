@@ -65,10 +65,7 @@ class Canvas:
                 across, up = placed(x, mark.x), np.where(np.isfinite(mark.y), placed(y, mark.y), np.nan)
                 self._take(pg.PlotCurveItem, 2).setData(across, up, pen=style, connect="finite", antialias=True)
             elif isinstance(mark, Points):
-                size, colour = 9 if mark.x.size < 30 else 4, series_colour(palette, mark.colour)
-                self._take(pg.ScatterPlotItem, 3).setData(
-                    placed(x, mark.x), placed(y, mark.y), size=size, pen=None, brush=colour
-                )
+                self._draw_points(mark, figure, x, y, palette)
             elif isinstance(mark, Band | Boxes):
                 item = self._take(QGraphicsPathItem, 1)
                 item.setPath(_band_path(mark, x, y) if isinstance(mark, Band) else _boxes_path(mark, x, y))
@@ -83,6 +80,23 @@ class Canvas:
         for kind, items in self._items.items():
             for place, item in enumerate(items):
                 item.setVisible(place < self._used[kind])
+
+    def _draw_points(self, mark: Points, figure: Figure, x: Axis, y: Axis, palette: QPalette) -> None:
+        size = 9 if mark.x.size < 30 and not are_steps(mark, figure) else 6 if mark.x.size < 15 else 4
+        on_colours = size == 9 and any(isinstance(other, HeatMap) for other in figure.marks)
+        known = np.isfinite(mark.x) & np.isfinite(mark.y)
+        self._take(pg.ScatterPlotItem, 3).setData(
+            placed(x, mark.x[known]),
+            placed(y, mark.y[known]),
+            size=size,
+            pen=pen(palette.base().color(), 1.5) if on_colours else None,
+            brush=series_colour(palette, mark.colour),
+        )
+
+
+def are_steps(points: Points, figure: Figure) -> bool:
+    """Whether the dots mark the only places at which a curve was worked out."""
+    return any(isinstance(mark, Line) and mark.x is points.x and mark.y is points.y for mark in figure.marks)
 
 
 def _band_path(band: Band, x: Axis, y: Axis) -> QPainterPath:

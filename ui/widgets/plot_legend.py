@@ -27,14 +27,14 @@ class Legend(QWidget):
 
     def _flow(self) -> None:
         metrics, self._places = self.fontMetrics(), []
-        x = y = 0
+        x, y = 0, 2 * metrics.height() if self._heat else 0
         for entry in self._entries:
             width = _SWATCH + 4 + metrics.horizontalAdvance(entry.label)
             if x and x + width > self.width():
                 x, y = 0, y + metrics.height()
             self._places.append((x, y))
             x += width + _GAP
-        height = 2 * metrics.height() if self._heat else y + metrics.height() * bool(self._entries)
+        height = y + metrics.height() * bool(self._entries)
         if height != self.height():
             self.setFixedHeight(height)
 
@@ -46,7 +46,6 @@ class Legend(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self._heat:
             self._paint_scale(painter, self._heat)
-            return
         for entry, (x, y) in zip(self._entries, self._places, strict=True):
             middle = y + metrics.height() / 2
             colour = series_colour(self.palette(), entry.colour, FILL_ALPHA.get(type(entry), 255))
@@ -64,12 +63,14 @@ class Legend(QWidget):
 
     def _paint_scale(self, painter: QPainter, heat: HeatMap) -> None:
         metrics = self.fontMetrics()
-        left = metrics.horizontalAdvance(heat.scale.label) + 20
+        left = min(metrics.horizontalAdvance(heat.scale.label), self.width() // 2) + 20
         width = min(self.width() - left - 24, 360)
         gradient = heat_colours().getGradient(QPointF(left, 0), QPointF(left + width, 0))
         painter.fillRect(QRectF(left, 3, width, metrics.height() - 5), gradient)
         painter.setPen(self.palette().text().color())
-        painter.drawText(0, metrics.ascent(), heat.scale.label)
+        painter.drawText(
+            0, metrics.ascent(), metrics.elidedText(heat.scale.label, Qt.TextElideMode.ElideRight, left - 8)
+        )
         free = 0.0
         for value, text in heat.scale.ticks():
             start = left + width * float(placed(heat.scale, value)) - metrics.horizontalAdvance(text) / 2

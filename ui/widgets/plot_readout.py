@@ -1,10 +1,11 @@
 """What a plot says about the place under the mouse."""
 
+import math
+
 import numpy as np
 
 from planner.base.figure import Axis, Boxes, Figure, HeatMap, Line, Points
-from planner.base.formatting import number
-from ui.widgets.plot_items import placed, value_at
+from ui.widgets.plot_items import are_steps, placed, value_at
 
 _MOST_LINES = 8
 
@@ -19,17 +20,51 @@ def _name(axis: Axis, value: float) -> str:
 
 def readout(figure: Figure, x: Axis, y: Axis, across: float, up: float) -> str:
     """`across` and `up` run from 0 to 1."""
+    heat = next((mark for mark in figure.marks if isinstance(mark, HeatMap)), None)
+    steps = [mark for mark in figure.marks if isinstance(mark, Points) and are_steps(mark, figure)]
+    if heat:
+        lines = _cell(figure, heat, x, y, across, up)
+    elif steps:
+        lines = _nearest_step(figure, steps[0], x, y, across)
+    else:
+        lines = _marks_at(figure, x, y, across, up)
+    return "\n".join(lines[:_MOST_LINES])
+
+
+def _cell(figure: Figure, heat: HeatMap, x: Axis, y: Axis, across: float, up: float) -> list[str]:
+    """A blank cell is explained by the label of the dot in it."""
+    rows, columns = heat.values.shape
+    row, column = min(int(up * rows), rows - 1), min(int(across * columns), columns - 1)
+    lines = [_name(x, value_at(x, (column + 0.5) / columns)), _name(y, value_at(y, (row + 0.5) / rows))]
+    value = float(heat.values[row, column])
+    if not math.isnan(value):
+        return [*lines, _name(heat.scale, value)]
+    return lines + [
+        mark.label
+        for mark in figure.marks
+        if isinstance(mark, Points)
+        and np.any((np.floor(placed(x, mark.x) * columns) == column) & (np.floor(placed(y, mark.y) * rows) == row))
+    ]
+
+
+def _nearest_step(figure: Figure, steps: Points, x: Axis, y: Axis, across: float) -> list[str]:
+    """A value between two steps would be a number that was never worked out."""
+    step = int(np.argmin(np.abs(placed(x, steps.x) - across)))
+    curves = [mark for mark in figure.marks if isinstance(mark, Line) and np.array_equal(mark.x, steps.x)]
+    values = [y.show(mark.y[step]) if np.isfinite(mark.y[step]) else "no answer" for mark in curves]
+    named = [f"{mark.label or y.label}: {value}" for mark, value in zip(curves, values, strict=True)]
+    return [_name(x, float(steps.x[step])), *named]
+
+
+def _marks_at(figure: Figure, x: Axis, y: Axis, across: float, up: float) -> list[str]:
     at, height = value_at(x, across), value_at(y, up)
     lines = [_name(x, at)]
     for mark in figure.marks:
-        if isinstance(mark, HeatMap):
-            rows, columns = mark.values.shape
-            row, column = min(int(up * rows), rows - 1), min(int(across * columns), columns - 1)
-            cell = [_name(x, value_at(x, (column + 0.5) / columns)), _name(y, value_at(y, (row + 0.5) / rows))]
-            return "\n".join([*cell, f"{mark.scale.label}: {number(float(mark.values[row, column]), 4)}"])
         if isinstance(mark, Boxes) and y.named_ticks:
-            for place in np.flatnonzero((mark.bottom - 0.2 <= height) & (height <= mark.top + 0.2)):
-                lines = [_name(y, height)] if lines == [_name(x, at)] else lines
+            middle = min((place for place, _ in y.named_ticks), key=lambda place: abs(place - height))
+            in_row = (np.abs((mark.bottom + mark.top) / 2 - middle) < 0.5) & (abs(height - middle) <= 0.5)
+            for place in np.flatnonzero(in_row):
+                lines[0] = _name(y, height)
                 lines.append(f"{mark.label or x.label}: {x.show(mark.left[place])} to {x.show(mark.right[place])}")
         elif isinstance(mark, Boxes):
             inside = np.flatnonzero((mark.left <= at) & (at < mark.right))
@@ -38,4 +73,4 @@ def readout(figure: Figure, x: Axis, y: Axis, across: float, up: float) -> str:
             order = np.argsort(mark.x)
             value = float(np.interp(across, placed(x, mark.x[order]), mark.y[order]))
             lines.append(f"{mark.label or y.label}: {y.show(value)}")
-    return "\n".join(lines[:_MOST_LINES])
+    return lines

@@ -1,0 +1,64 @@
+"""A sweep as curves, a heat map and a table."""
+
+from PySide6.QtCore import QObject
+
+from planner.base.errors import InputError
+from planner.base.progress import Progress
+from planner.sensitivity.grid import Grid, run_sweep
+from planner.sensitivity.outcomes import basis
+from planner.sensitivity.scenarios import design_of
+from planner.sensitivity.sweep_views import curves_figure, heat_figure, sweep_sentence, sweep_table
+from planner.study.design import Design
+from planner.study.sweep import Sweep
+from ui.sensitivity.page import Page, TablePanel, finding_label
+from ui.sensitivity.sweep_controls import SweepControls
+from ui.session import Session
+from ui.widgets.basics import column, holder, row
+from ui.widgets.plot import PlotView
+
+
+class SweepPage(Page):
+    controls: SweepControls
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(session, parent)
+        self.controls = SweepControls(session)
+        self.controls.selected.connect(self.changed)
+        self.finding, self.table = finding_label(), TablePanel("Sweep table")
+        self.curves, self.heat = PlotView("Curves"), PlotView("Heat map")
+        views = column(row(self.curves, self.heat, gap=14), self.table, gap=8)
+        views.setStretch(0, 60)
+        views.setStretch(1, 40)
+        self._views = holder(views)
+        layout = column(self.finding, self._views, gap=8)
+        layout.setStretch(1, 1)
+        layout.addStretch(0)  # keeps the sentence at the top when it is alone
+        self.results = holder(layout)
+
+    def refresh(self) -> tuple[Design, Sweep]:
+        self.controls.refresh()
+        return design_of(self.session.study), self.controls.sweep
+
+    @staticmethod
+    def work(question: tuple[Design, Sweep], progress: Progress) -> tuple[Grid | None, str]:
+        try:
+            grid = run_sweep(*question, progress)
+        except InputError as lapse:
+            return None, lapse.message
+        return grid, f"{sweep_sentence(grid)} {basis(question[0])}".strip()
+
+    def show_answer(self, answer: tuple[Grid | None, str]) -> None:
+        grid, sentence = answer
+        self.finding.setText(sentence)
+        self._views.setVisible(grid is not None)
+        if grid is None:
+            return
+        self.curves.show_figure(curves_figure(grid))
+        heat = heat_figure(grid)
+        self.heat.setVisible(heat is not None)
+        if heat:
+            self.heat.show_figure(heat)
+        self.table.show_table(sweep_table(grid))
+
+    def forget_input(self) -> None:
+        self.controls.form.forget_input()
