@@ -61,9 +61,9 @@ class Number(Input):
         return int(value) if self.whole else float(value)
 
 
-def Share(label: str, help: str, closed: str = "") -> Number:
+def Share(label: str, help: str, closed: str = "", low: float = 0.0, high: float = 1.0) -> Number:
     """A probability or proportion, which forms show as a percentage."""
-    return Number(label, help, high=1.0, closed=closed, percent=True)
+    return Number(label, help, low, high, closed, percent=True)
 
 
 def Count(label: str, help: str, low: int = 1, high: int = 10**9) -> Number:

@@ -21,8 +21,8 @@ from planner.priors.law import Law
 TIE = 1e-12  # relative slack: an exact tie meets a goal, whatever rounding did to it
 
 TargetName = Annotated[str, Name("Question", "What the study is meant to find out.")]
-Tolerance = Annotated[float, Share("Within ±", "How far the estimate may be from the truth, as a share of the truth.")]
-Confidence = Annotated[float, Share("Confidence", "The confidence level of the interval.")]
+Tolerance = Annotated[float, Share("Within ±", "How far the estimate may be from the truth, as a share of the truth.", low=1e-6)]
+Confidence = Annotated[float, Share("Confidence", "The confidence level of the interval.", low=0.01)]
 CRITERIA = {"quantile": "With a stated assurance", "mean": "On average (Bayes risk)"}
 MAXIMUM_LIKELIHOOD = {"ml": "Maximum likelihood"}
 # For a formula's legend, by whether the scale is known.
@@ -77,7 +77,7 @@ class Goal(Model):
             CRITERIA,
         ),
     ] = "quantile"
-    assurance: Annotated[float, Share("Assurance", "The prior probability that the limit holds.")] = 0.9
+    assurance: Annotated[float, Share("Assurance", "The prior probability that the limit holds.", "[]", 1e-6, 1 - 1e-6)] = 0.9
 
     # What a goal must say
 
@@ -177,8 +177,8 @@ class Goal(Model):
         for key in self.own_keys():
             if key not in self.model_fields_set and key not in _MAY_BE_OMITTED:
                 raise InputError(f"is missing, and this goal needs it. {self.inputs()[key].help}", (key,))
-        if self.reading.is_chance and self.max_risk >= 1:
-            raise InputError("is a chance of failure here, so it must be below 1.", ("max_risk",))
+        if self.reading.is_chance and not 1e-9 <= self.max_risk <= 1 - 1e-6:
+            raise InputError("must leave a chance of failure from 1e-9 to 0.999999.", ("max_risk",))
         self.complete()
         return self
 
@@ -219,7 +219,7 @@ class Goal(Model):
             return np.full(values.shape, self.worst_risk)
         if self.power is not None:
             return self.factor(n) * values**self.power
-        return np.clip(self.general_risk(np.clip(values, 1e-30, 1e30), n), 0.0, self.worst_risk)
+        return np.clip(self.general_risk(np.clip(values, 1e-60, 1e60), n), 0.0, self.worst_risk)
 
     def revised(self, **updates: Any) -> Self:
         """As a form changes a goal: keys that the change calls for get their suggestions, and idle ones go."""

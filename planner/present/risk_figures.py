@@ -37,7 +37,7 @@ def _risk_range(goal: Goal, curves: Sequence[Curve]) -> tuple[float, float]:
         return 0.0, 2 * goal.max_risk
     high = max(np.minimum(points[:, 3], 2 * points[:, 2]).max(), goal.max_risk)
     low = min(points[:, 0].min(), goal.max_risk)
-    margin = 0.12 * (high - low or high)
+    margin = 0.12 * (high - low if high - low > 1e-9 * high else high)
     return (0.0 if low < high / 3 else low - margin), min(high + margin, goal.worst_risk)
 
 

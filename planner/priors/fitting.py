@@ -18,49 +18,55 @@ LEAST_SPREAD, MOST_SPREAD = 1e-7, 40.0
 
 def fit_quantiles(family: Family, statements: Sequence[Statement]) -> Law:
     """Exact for two statements; for more, least squares in probability. They come in rising order."""
-    if len(statements) == 2:
-        return family(*_through_two(family, statements[0], statements[1], 1e-13))
-    levels, values = floats(statements).T
-    scale, spread = _through_two(family, statements[0], statements[-1], 0.1)
-    misses = family(scale, spread).cdf(values) - levels
-    for _ in range(100):
-        # Gauss–Newton in the logs of scale and spread. In a scale family the first slope is −x·pdf(x).
-        by_scale = -values * family(scale, spread).pdf(values)
-        by_spread = (family(scale, spread * (1 + 1e-6)).cdf(values) - levels - misses) / 1e-6
-        rows = np.array([by_scale, by_spread, misses])
-        (a, b, u), (_, c, v), (_, _, cost) = (rows @ rows.T).tolist()
-        determinant = a * c - b * b
-        if not determinant > 0:
-            break
-        steps = (b * v - c * u) / determinant, (b * u - a * v) / determinant
-        size = max(abs(steps[0]) / min(spread, 1), abs(steps[1]))
-        damping = 1 / max(size, 1.0)
-        while damping * size > 1e-5:
-            trial = scale * math.exp(damping * steps[0]), min(spread * math.exp(damping * steps[1]), MOST_SPREAD)
-            trial_misses = family(*trial).cdf(values) - levels
-            if trial_misses @ trial_misses < cost:
-                (scale, spread), misses = trial, trial_misses
-                break
-            damping /= 2
-        else:
-            break
-    return family(scale, spread)
-
-
-def _through_two(family: Family, lower: Statement, upper: Statement, tolerance: float) -> tuple[float, float]:
+    lower, upper = statements[0], statements[-1]
+    if len(statements) > 2:
+        return _least_squares(family, statements)
     wanted = math.log(upper[1] / lower[1])
 
     def excess(log_spread: float) -> float:
-        law = family(1.0, math.exp(log_spread))
-        low = law.quantile(lower[0])
-        gap = math.log(law.quantile(upper[0]) / low) if low > 1e-250 else math.inf
-        return math.log(max(gap, 1e-300) / wanted)
+        return math.log(max(_log_gap(family(1.0, math.exp(log_spread)), lower[0], upper[0]), 1e-300) / wanted)
 
-    log_spread = find_root(excess, math.log(LEAST_SPREAD), math.log(MOST_SPREAD), tolerance)
-    if abs(excess(log_spread)) > max(10 * tolerance, 1e-6):
+    log_spread = find_root(excess, math.log(LEAST_SPREAD), math.log(MOST_SPREAD))
+    if abs(excess(log_spread)) > 1e-6:
         raise InputError("are too close together or too far apart for this family. Check them, or fix the value.")
     spread = math.exp(log_spread)
-    return upper[1] / family(1.0, spread).quantile(upper[0]), spread
+    return family(upper[1] / family(1.0, spread).quantile(upper[0]), spread)
+
+
+def _log_gap(law: Law, lower: float, upper: float) -> float:
+    low = law.quantile(lower)
+    return math.log(law.quantile(upper) / low) if low > 1e-250 else math.inf
+
+
+def _least_squares(family: Family, statements: Sequence[Statement]) -> Law:
+    """Gauss–Newton in the logs of scale and spread. With so few numbers, plain floats beat arrays."""
+    (low_level, low), (high_level, high) = statements[0], statements[-1]
+    spread = 0.5 * math.log(high / low) / max(_log_gap(family(1.0, 0.5), low_level, high_level), 1e-300)
+    spread = min(max(spread, LEAST_SPREAD), math.sqrt(spread), 3.0)
+    scale = high / max(family(1.0, spread).quantile(high_level), 1e-100)
+    nudge = 1e-6 * min(spread, 1.0)
+    values = floats([value for _, value in statements] + [value * (1 - nudge) for _, value in statements])
+    best, least, steps = (scale, spread), math.inf, (0.0, 0.0)
+    for _ in range(200):
+        fitted = family(scale, spread).cdf(values).tolist()
+        wider = family(scale, spread * (1 + 1e-6)).cdf(values[: len(statements)]).tolist()
+        a = b = c = u = v = cost = 0.0
+        for (level, _value), here, scaled, widened in zip(statements, fitted, fitted[len(wider) :], wider, strict=False):
+            miss, by_scale, by_spread = here - level, (scaled - here) / nudge, (widened - here) / 1e-6
+            a, b, c = a + by_scale * by_scale, b + by_scale * by_spread, c + by_spread * by_spread
+            u, v, cost = u + by_scale * miss, v + by_spread * miss, cost + miss * miss
+        if cost < least:
+            best, least, determinant = (scale, spread), cost, max(a * c - b * b, 1e-300)
+            steps = (b * v - c * u) / determinant, (b * u - a * v) / determinant
+        else:
+            steps = steps[0] / 2, steps[1] / 2
+        size = max(abs(steps[0]) / min(best[1], 1.0), abs(steps[1]))
+        if size > 1:
+            steps = steps[0] / size, steps[1] / size
+        scale, spread = best[0] * math.exp(steps[0]), min(best[1] * math.exp(steps[1]), MOST_SPREAD)
+        if size < 1e-3:  # taking this last step leaves an error far below anyone's doubt
+            break
+    return family(scale, spread)
 
 
 def fit_mode(family: Family, mode: float, bound: float, probability: float) -> Law:

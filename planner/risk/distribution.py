@@ -42,19 +42,19 @@ class RiskDistribution(ABC):
     def mode(self) -> float:
         """The peak inside the fullest of 100 bins. Binning first ignores spikes that hold next to no mass."""
         low, high = self.sketch_quantiles((0.001, 0.95)).tolist()
-        high = min(high, self.sketch_quantiles((0.5,))[0] * 20 + 1e-3 * high)
+        high = min(high, 20 * float(self.sketch_quantiles((0.5,))[0]))
         if not low < high < np.inf:
             return float(low)
         edges = np.linspace(low, high + (high - low) / 4, 101)
         fullest = int(np.argmax(np.diff(self.sketch_cdf(edges[1:]), prepend=0.0)))
-        risks = np.linspace(edges[max(fullest - 2, 0)], edges[min(fullest + 3, 100)], 201)
+        risks = np.linspace(edges[max(fullest - 2, 0)], edges[min(fullest + 3, 100)], 601)
         density = self.pdf(risks)
         peak = int(np.argmax(density))
         if not density[peak] > 0:
             return float(self.sketch_quantiles(self.sketch_cdf(edges[fullest : fullest + 2]).mean(keepdims=True))[0])
-        if 0 < peak < 200 and density.min() > 0.8 * density[peak]:  # a smooth top: a parabola finds it between nodes
-            bend, slope, _ = np.polyfit(np.arange(201), density / density[peak], 2)
-            return float(np.interp(-slope / (2 * bend) if bend < 0 else peak, np.arange(201), risks))
+        top = np.flatnonzero(density > 0.98 * density[peak])
+        if top.size > 10 and top[0] + 3 < peak < top[-1] - 3:  # a smooth top: a cubic finds it between the nodes
+            peak = top[np.argmax(np.polyval(np.polyfit(top - peak, density[top] / density[peak], 3), top - peak))]
         return float(risks[peak])
 
     def chance(self, limit: float) -> float:

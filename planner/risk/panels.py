@@ -11,7 +11,7 @@ from planner.base.arrays import Floats, floats
 from planner.priors.law import Law
 
 _SCORES = (-7.0, -5.0, -3.3, -2.0, -1.0, 0.0, 1.0, 2.0, 3.3, 5.0, 7.0)
-_LOG_REACH = math.log(1e30)
+_LOG_REACH = math.log(1e60)
 
 
 @lru_cache(maxsize=256)

@@ -15,6 +15,8 @@ from planner.risk.distribution import CertainRisk, RiskDistribution
 from planner.risk.numerical import NumericalRisk
 from planner.risk.pooled import PooledRisk
 
+_MOST_KEPT = 256  # numerical distributions, for the solver, the plots and the table to share
+
 
 class Problem:
     """`inflation` is how many of the study's observations are worth one from the textbook model."""
@@ -51,6 +53,8 @@ class Problem:
             risk = PowerRisk(goal.factor(n), self._power, self.law)
             return CertainRisk(risk.mean) if self.law.is_fixed else risk
         if n not in self._known:
+            if len(self._known) > _MOST_KEPT:
+                self._known.clear()
             self._known[n] = self._numerical(lambda values: goal.risk(values, n), goal.landmarks(n), goal.pole)
         return self._known[n]
 

@@ -6,6 +6,7 @@ from typing import Annotated, Self
 from pydantic import model_validator
 
 from planner.base.errors import InputError
+from planner.base.formatting import number
 from planner.base.inputs import Count, Text
 from planner.base.schema import Model
 from planner.goals.catalogue import AnyGoal
@@ -18,6 +19,7 @@ from planner.study.recruitment import Given, Recruitment
 
 MOST_GOALS = 50
 PARAMETERS = {"index": "Pareto index θ", "scale": "scale η", "ratio": "ratio of indices θ₁/θ₂"}
+_REACH = {"index": 1e4, "scale": 1e50, "ratio": 1e4}  # how far from 1 a prior's mean may be
 
 
 class Priors(Model):
@@ -26,12 +28,15 @@ class Priors(Model):
     ratio: AnyPrior | None = None
 
     @model_validator(mode="after")
-    def _terms_suit(self) -> Self:
-        for name in ("scale", "ratio"):
+    def _each_suits_its_parameter(self) -> Self:
+        for name, reach in _REACH.items():
             prior = getattr(self, name)
-            parts = prior.parts if isinstance(prior, Mixture) else (prior,) if prior else ()
-            if any(part.terms != "index" for part in parts):
-                raise InputError("applies to the prior of the index only. Remove it.", (name, "terms"))
+            for part in prior.parts if isinstance(prior, Mixture) else (prior,) if prior else ():
+                if part.terms != "index" and name != "index":
+                    raise InputError("applies to the prior of the index only. Remove it.", (name, "terms"))
+                if not 1 / reach <= part.law.mean <= reach:
+                    limits = f"between {number(1 / reach)} and {number(reach)}"
+                    raise InputError(f"gives the {name} a mean of {number(part.law.mean)}; it must lie {limits}.", (name,))
         return self
 
     def of(self, parameter: str) -> Prior:

@@ -1,0 +1,154 @@
+"""Each risk formula against raw Pareto samples, and against mpmath where n is too large to simulate."""
+
+import math
+
+import mpmath
+import numpy as np
+import pytest
+from scipy import integrate, stats
+
+from planner.base.gamma_law import gamma_cdf, gamma_offset, gamma_pdf, gamma_sf
+from planner.goals.world import Samples, World
+from tests.core.every_goal import every_goal
+from tests.studies import fixed, study_of
+
+STUDIES = 40_000
+
+
+def pareto(rng, index, shape, scale=1.0):
+    return scale * (1 - rng.random(shape)) ** (-1 / index)
+
+
+class RawSamples(Samples):
+    def __init__(self, values, scale, scale_known):
+        self.logs = np.log(np.sort(values, axis=1))
+        self.size = values.shape[1]
+        self.freedom = self.size - (not scale_known)
+        self.log_scale = np.log(scale) if scale_known else self.logs[:, 0]
+        self.log_sum = (self.logs - self.log_scale[:, None]).sum(axis=1)
+
+    def log_neighbours(self, rank):
+        return self.logs[:, rank - 1], self.logs[:, min(rank, self.size - 1)]
+
+    def mean(self):
+        return np.exp(self.logs).mean(axis=1)
+
+
+class RawWorld(World):
+    def draw(self, n, scale_known, second_group=False):
+        index = self.index / self.ratio if second_group else self.index
+        rng = np.random.default_rng([n, second_group])
+        return RawSamples(pareto(rng, index[:, None], (index.size, n), self.scale[:, None]), self.scale, scale_known)
+
+
+def agrees(losses, risk):
+    return abs(losses.mean() - risk) <= 4.5 * losses.std() / math.sqrt(losses.size) + 5 / losses.size * (
+        risk < 1e-3 or risk > 0.999
+    )
+
+
+@every_goal
+@pytest.mark.parametrize(("n", "index"), [(14, 2.6), (43, 1.3)])
+def test_risk_is_the_mean_loss_of_raw_samples(goal, n, index):
+    truth = {"index": goal.known_index or index, "scale": 3.0, "ratio": index / 1.8}
+    world = RawWorld(*(np.full(STUDIES, value) for value in truth.values()))
+    assert agrees(goal.simulate_loss(world, n), float(goal.risk([truth[goal.PARAMETER]], n)[0]))
+
+
+def goal_of(**keys):
+    return study_of({"max_risk": 0.1} | keys).goals[0]
+
+
+@pytest.mark.parametrize("probability", [0.1, 0.5, 0.9, 0.95])
+@pytest.mark.parametrize(("method", "rule"), [("sample", "linear"), ("order-statistic", "inverted_cdf")])
+def test_quantile_methods_are_numpys(method, rule, probability):
+    values = pareto(np.random.default_rng(1), 1.5, (STUDIES, 20))
+    ratio = np.quantile(values, probability, axis=1, method=rule) / stats.pareto(1.5).ppf(probability)
+    keys = {"target": "quantile", "method": method, "probability": probability}
+    assert agrees(np.log(ratio) ** 2, goal_of(**keys, loss="log-squared").risk([1.5], 20)[0])
+    assert agrees(abs(ratio - 1) > 0.1, goal_of(**keys, loss="miss", tolerance=0.1).risk([1.5], 20)[0])
+
+
+def test_measures_match_their_definitions_on_a_population():
+    tail = stats.pareto(3.0).ppf((np.arange(400_000) + 0.5) / 400_000)
+    world = RawWorld(np.array([3.0]), np.ones(1), np.ones(1))
+    lorenz = np.cumsum(tail) / tail.sum()
+    assert world.gini()[0] == pytest.approx(1 - 2 * lorenz.mean(), rel=1e-3)
+    assert np.exp(world.log_shortfall(math.log(10)))[0] == pytest.approx(tail[-40_000:].mean(), rel=1e-3)
+    keys = {"meaning": "population", "top": 0.01, "tail_share": 0.05, "mean_below": 0.2}
+    goal = goal_of(target="top-share", method="ml", loss="squared", **keys)
+    assert goal.truth_in(world)[0] == pytest.approx(tail[-80_000:].sum() / (tail.sum() + 19 * 400_000 * 0.2), rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"target": "index", "method": "wald", "max_risk": 1.5},
+        {"target": "scale", "method": "exact", "index": 2, "max_risk": 0.15},
+    ],
+)
+def test_chance_that_the_actual_interval_is_short(keys):
+    study = study_of({"loss": "length"} | keys, index=fixed(2), scale=fixed(3))
+    lengths = study.goals[0].simulate_loss(RawWorld(*(np.full(STUDIES, value) for value in (2.0, 3.0, 1.0))), 30)
+    assert agrees(lengths <= keys["max_risk"], study.problem(study.goals[0]).short_interval_chance(30))
+
+
+@pytest.mark.parametrize("shape", [10**5 + 1, 10**7, 10**9])
+@pytest.mark.parametrize("score", [-6, -1.5, 0.3, 5])
+def test_gamma_law_at_huge_shapes(shape, score):
+    x = shape + score * math.sqrt(shape)
+    with mpmath.workdps(30):
+        density = lambda t: mpmath.exp((shape - 1) * mpmath.log(t) - t - mpmath.loggamma(shape))  # noqa: E731
+        below = float(mpmath.quad(density, mpmath.linspace(x - 16 * math.sqrt(shape), x, 5)))
+        assert gamma_pdf(shape, x) == pytest.approx(float(density(mpmath.mpf(x))), rel=1e-9)
+    assert gamma_cdf(shape, x) == pytest.approx(below, rel=1e-8)
+    assert gamma_sf(shape, x) == pytest.approx(1 - below, rel=1e-7)
+    assert gamma_offset(shape, below) == pytest.approx(score * math.sqrt(shape), rel=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("n", "probability", "tolerance"), [(2, 0.9, 0.5), (50, 0.01, 0.02), (900, 0.995, 0.2), (10**8, 0.99, 5e-4)]
+)
+def test_ml_quantile_miss_against_adaptive_quadrature(n, probability, tolerance):
+    depth, index = -math.log1p(-probability), 1.5
+
+    def below(bound):
+        reach = n * (depth + index * bound)
+        return integrate.quad(
+            lambda e: math.exp(-e) * stats.gamma.cdf((reach - e) / depth, n - 1),
+            0,
+            min(max(reach, 0), 40),
+            epsabs=1e-12,
+            limit=200,
+        )[0]
+
+    goal = goal_of(target="quantile", method="ml", loss="miss", probability=probability, tolerance=tolerance)
+    assert goal.risk([index], n)[0] == pytest.approx(
+        below(math.log1p(-tolerance)) + 1 - below(math.log1p(tolerance)), abs=1e-7
+    )
+
+
+@pytest.mark.parametrize(
+    ("n", "probability", "index"),
+    [(3, 0.6, 0.7), (30, 0.95, 1.5), (101, 0.999, 2.0), (5000, 0.99, 1.2), (10**6, 0.995, 0.3)],
+)
+def test_sample_quantile_miss_against_adaptive_quadrature(n, probability, index):
+    rank, weight = divmod((n - 1) * probability + 1, 1)
+
+    def below(bound):
+        def given(e):
+            z = -math.log1p(-probability) + index * (bound - math.log1p(weight * math.expm1(e / (n - rank) / index)))
+            return math.exp(-e) * stats.beta.cdf(-math.expm1(-z), rank, n - rank + 1)
+
+        return integrate.quad(given, 0, 40, epsabs=1e-10, limit=200)[0]
+
+    goal = goal_of(target="quantile", method="sample", loss="miss", probability=probability, tolerance=0.1)
+    assert goal.risk([index], n)[0] == pytest.approx(below(math.log(0.9)) + 1 - below(math.log(1.1)), abs=2e-6)
+
+
+@pytest.mark.parametrize(("n", "allocation"), [(1, 1.0), (2, 30.0), (1000, 9.104), (10**9, 0.5)])
+@pytest.mark.parametrize("alpha", [1e-6, 0.05, 0.505])
+def test_two_group_test_holds_its_level(n, allocation, alpha):
+    keys = {"alternative": "two-sided", "alpha": alpha, "allocation": allocation, "scale_known": True}
+    goal = goal_of(target="two-group-test", method="exact", loss="type-ii", **keys)
+    assert 1 - goal.risk([1.0], n)[0] == pytest.approx(alpha, rel=1e-6)

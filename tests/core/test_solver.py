@@ -1,0 +1,166 @@
+import math
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from planner.plan.plan import make_plan
+from planner.present.sentences import outcome, plan_remarks
+from tests.core.every_goal import every_goal
+from tests.studies import INCOME, SQUARED, fixed, study_of
+
+TIGHT = {"family": "gamma", "mean": 1.5, "variance": 0.04}
+EXPERTS = {"family": "mixture", "parts": [TIGHT | {"weight": 2}, {"family": "gamma", "mean": 2.8, "variance": 0.2}]}
+MEAN = {"criterion": "mean"}
+LOG_SQUARED = {"target": "quantile", "method": "ml", "loss": "log-squared", "probability": 0.99}
+WITHIN = {"target": "quantile", "method": "ml", "loss": "miss", "tolerance": 0.2, "max_risk": 0.1, "scale_known": True}
+TEST = {"target": "index-test", "method": "exact", "loss": "type-ii", "null": 2, "alpha": 0.05, "max_risk": 0.2}
+GROUPS = {"target": "two-group-test", "method": "exact", "loss": "type-ii", "alpha": 0.05, "max_risk": 0.2}
+KNOWN = {"scale_known": True}
+
+
+@pytest.mark.parametrize(
+    ("goal", "prior", "n"),
+    [
+        (SQUARED, INCOME, 183),
+        (SQUARED | KNOWN, INCOME, 178),
+        (SQUARED | KNOWN | MEAN | {"max_risk": 0.42}, fixed(3), 26),  # an exact tie
+        (SQUARED | {"max_risk": 1.3e-7}, {"family": "gamma", "shape": 5000, "rate": 2500}, 31_897_314),
+        (
+            {"target": "index", "method": "exact", "loss": "length", "max_risk": 0.003} | MEAN,
+            {"family": "gamma", "shape": 5000, "rate": 2500},
+            6_829_263,
+        ),
+        ({"target": "scale", "method": "ml", "loss": "squared", "index": 1.584, "max_risk": 2} | MEAN, INCOME, 64),
+        (LOG_SQUARED | {"max_risk": 0.1}, {"family": "gamma", "shape": 1.5, "rate": 1}, 2484),
+        (LOG_SQUARED | {"method": "sample", "probability": 0.95, "max_risk": 0.06}, INCOME, 308),
+        (LOG_SQUARED | {"max_risk": 0.03}, EXPERTS, 422),
+        (SQUARED | {"max_risk": 0.03}, {"family": "lognormal", "mean": 1.8, "variance": 0.2}, 202),
+        (LOG_SQUARED | {"max_risk": 0.03} | MEAN, {"family": "uniform", "low": 1.2, "high": 2.6}, 227),
+        (WITHIN | {"probability": 0.995}, fixed(1.5), 844),
+        (WITHIN | {"meaning": "population", "probability": 0.995, "tail_share": 0.05}, fixed(1.5), 159),
+        (WITHIN | {"meaning": "return-period", "return_period": 200, "events_per_year": 20}, fixed(1.5), 2068),
+        (
+            {"target": "index", "method": "exact", "loss": "too-long", "max_length": 0.8, "max_risk": 0.1} | MEAN,
+            TIGHT,
+            85,
+        ),
+        ({"target": "gini", "method": "ml", "loss": "squared", "assurance": 0.8, "max_risk": 0.004}, TIGHT, 235),
+        ({"target": "top-share", "method": "ml", "loss": "squared", "top": 0.01, "max_risk": 0.005}, TIGHT, 446),
+        (TEST | {"alternative": "two-sided", "assurance": 0.8}, TIGHT, 230),
+        # G*Power's published sizes for the matching variance tests.
+        (TEST | KNOWN | {"alternative": "greater"}, fixed(3), 40),
+        (TEST | KNOWN | {"alternative": "two-sided"}, fixed(3), 51),
+        (GROUPS | KNOWN | {"alternative": "two-sided"}, fixed(1.5), 96),
+    ],
+)
+def test_known_sizes(goal, prior, n):
+    assert make_plan(study_of(goal, index=prior, ratio=prior)).n == n
+
+
+def assert_equals_a_scan(study, last):
+    item = make_plan(study).goals[0]
+    found = [n for n in range(1, last) if any(first <= n <= end for first, end in item.solution.runs)]
+    assert found == [n for n in range(1, last) if item.problem.summary(n) <= item.goal.max_risk * (1 + 1e-12)]
+
+
+@every_goal
+def test_the_met_sizes_equal_a_scan(goal):
+    study = study_of(goal.changed(criterion="mean"), index=TIGHT)
+    limit = study.problem(study.goals[0]).summary(24) * 0.9999
+    assert_equals_a_scan(study.with_value(("goals", 0, "max_risk"), limit), 60)
+
+
+@settings(max_examples=120)
+@given(
+    method=st.sampled_from(["sample", "order-statistic"]),
+    loss=st.sampled_from(
+        [{"loss": "log-squared"}, {"loss": "miss", "tolerance": 0.1}, {"loss": "miss", "tolerance": 0.5}]
+    ),
+    probability=st.sampled_from([0.03, 0.37, 0.5, 0.61, 0.9, 0.957, 0.99]),
+    index=st.floats(0.5, 4),
+    n=st.integers(2, 260),
+)
+def test_a_sawtooth_equals_a_scan(method, loss, probability, index, n):
+    study = study_of(
+        LOG_SQUARED | loss | {"method": method, "probability": probability, "max_risk": 0.5}, index=fixed(index)
+    )
+    limit = study.problem(study.goals[0]).summary(n) * 0.9999
+    if limit > 1e-4:
+        assert_equals_a_scan(study.with_value(("goals", 0, "max_risk"), limit), 2 * n + 150)
+
+
+def test_the_largest_answer_may_fail_another_goal():
+    saw = LOG_SQUARED | {"method": "order-statistic", "max_risk": 0.1}
+    alone = make_plan(study_of(saw, index=fixed(1.5)))
+    assert (alone.n, alone.solution.stable_n) == (417, 500)
+    assert "all from 500 on work" in plan_remarks(alone)[0]
+    both = make_plan(study_of(saw, SQUARED | {"max_risk": 0.0047}, index=fixed(1.5)))
+    assert 417 < both.goals[1].solution.n < 500
+    assert (both.n, both.binding) == (500, 0)
+
+
+def test_a_risk_that_first_rises_is_met_twice():
+    goal = {"target": "index", "method": "exact", "loss": "too-long", "max_length": 1, "max_risk": 0.9995} | KNOWN
+    study = study_of(goal, index=fixed(2))
+    assert len(make_plan(study).solution.runs) == 2
+    assert_equals_a_scan(study, 40)
+
+
+@given(st.floats(1e-8, 1))
+def test_exact_up_to_a_billion_in_rational_arithmetic(limit):
+    n = make_plan(study_of(SQUARED | KNOWN | {"max_risk": limit}, index=fixed(3))).n
+    risk = lambda n: Fraction(9 * (n + 2), (n - 1) * (n - 2))  # noqa: E731
+    assert risk(n) <= limit * (1 + 2e-12) and risk(n - 1) > limit
+
+
+@pytest.mark.parametrize(
+    ("goal", "prior", "status", "words"),
+    [
+        (SQUARED | {"max_risk": 1e-12}, INCOME, "beyond-limit", "Loosen the limit"),
+        (
+            LOG_SQUARED | MEAN | {"max_risk": 0.1},
+            {"family": "gamma", "shape": 2, "rate": 1},
+            "unreachable",
+            "stated assurance",
+        ),
+        (
+            LOG_SQUARED | MEAN | {"method": "sample", "max_risk": 0.1},
+            {"family": "uniform", "low": 0, "high": 2},
+            "unreachable",
+            "near zero",
+        ),
+        (TEST | MEAN | {"alternative": "less"}, INCOME, "unreachable", "Ask for less than 60.4%"),
+        (TEST | {"alternative": "greater"}, fixed(1.5), "unreachable", "other direction"),
+        (TEST | {"alternative": "two-sided"}, fixed(2), "unreachable", "no chance"),
+        (
+            WITHIN | {"target": "shortfall", "probability": 0.99, "assurance": 0.95},
+            INCOME,
+            "unreachable",
+            "shortfall is finite",
+        ),
+    ],
+)
+def test_no_number_but_a_reason_and_a_mend(goal, prior, status, words):
+    plan = make_plan(study_of(goal, index=prior))
+    assert (plan.n, plan.goals[0].solution.status) == (None, status)
+    assert words in outcome(plan, 0)
+
+
+PILOT = {"values": 900, "n": 300, "scale": 5, "scale_rule": "auto", "index": 1.9, "se": 0.2, "low": 1.5, "high": 2.3}
+
+
+def test_a_pilots_automatic_scale_is_allowed_for_unless_the_scale_is_known():
+    pilot = PILOT | {"scale_choice_factor": 2.2}
+    assert make_plan(study_of(pilot=pilot)).n == math.ceil(183 * 2.2)
+    assert make_plan(study_of(SQUARED | KNOWN, pilot=pilot)).n == 178
+    assert make_plan(study_of(pilot=pilot | {"allow_for_scale_choice": False})).n == 183
+    assert make_plan(study_of(SQUARED | KNOWN, pilot=pilot | {"count_factor": 1.5})).n == 267
+
+
+def test_an_adopted_size_lapses_when_the_study_changes():
+    study = study_of(adopted={"n": 400, "replaces": 183, "reason": "Simulated."})
+    assert make_plan(study).n == 400
+    changed = make_plan(study.with_value(("goals", 0, "scale_known"), True))
+    assert changed.n == 178 and "no longer applies" in plan_remarks(changed)[0]
