@@ -9,3 +9,12 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-
 def printable(text: str) -> str:
     """On one line, with a single space for each run of blanks and control characters."""
     return re.sub(" +", " ", _UNPRINTABLE.sub(" ", text)).strip()
+
+
+def full_stop(text: str) -> str:
+    """Ends the sentence, unless it is ended already."""
+    return text if text.rstrip("\"'”’)").endswith(tuple(".!?…。！？؟।")) else f"{text}."
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))

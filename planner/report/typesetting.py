@@ -18,7 +18,7 @@ def template(name: str) -> str:
 
 @cache
 def _fonts(system: bool) -> typst.Fonts:
-    """Listing the system's fonts holds the GIL, unlike compiling, so it is done once and only for text that needs it."""
+    """Listing the system's fonts holds the GIL, unlike compiling, so do it once, and only for text that needs it."""
     return typst.Fonts(include_system_fonts=system)
 
 

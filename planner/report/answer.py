@@ -1,0 +1,51 @@
+"""The answer that heads the report, for a reader who did not ask the question."""
+
+from planner.plan.plan import Plan
+from planner.present.collection import collection_sentence
+from planner.present.requirement import bound_clause, criterion_clause
+from planner.present.sentences import headline, observations, outcome
+from planner.report.text import sentences
+from planner.risk.problem import Problem
+
+
+def is_certain(problem: Problem) -> bool:
+    """Whether the risk is one number, so that the criterion plays no part."""
+    return problem.law.is_fixed or problem.goal.power == 0
+
+
+def requirement(problem: Problem) -> str:
+    """A clause with the goal's limit and how surely it must hold."""
+    goal = problem.goal
+    clause = bound_clause(goal, goal.max_risk, 6)
+    if goal.power == 0:
+        return f"{clause}, whatever the true {goal.PARAMETER}"
+    return f"{clause}{f' at the assumed {goal.PARAMETER}' if problem.law.is_fixed else f', {criterion_clause(goal)}'}"
+
+
+def is_enough(plan: Plan, n: int) -> bool:
+    return all(item.problem.is_met(n) for item in plan.goals) and not (plan.adoption and n < plan.adoption.n)
+
+
+def report_headline(plan: Plan) -> str:
+    return f"Sample size: {observations(plan, plan.size)}" if plan.size else headline(plan)
+
+
+def short_answer(plan: Plan) -> str:
+    n, several = plan.size, len(plan.goals) > 1
+    goals = f"all {len(plan.goals)} goals" if several else "the goal"
+    needed = f"Meeting {goals} takes {observations(plan, plan.n)}." if plan.n else f"No sample size meets {goals}."
+    if not n:
+        unmet = plan.goals[plan.binding].solution.n is None and not plan.design.given
+        return sentences(f"Goal {plan.binding + 1}:" * several, outcome(plan, plan.binding)) if unmet else needed
+    if not is_enough(plan, n):
+        verdict = f"This is not enough. {needed}"
+    elif several:
+        verdict = f"This meets {goals}. The most demanding is goal {plan.binding + 1}: {_binding(plan)}."
+    else:
+        verdict = f"At this size, {_binding(plan)}."
+    adopted = plan.adoption and not plan.design.given
+    return sentences(verdict, "The size comes from a simulation check." if adopted else "", collection_sentence(plan))
+
+
+def _binding(plan: Plan) -> str:
+    return requirement(plan.goals[plan.binding].problem)

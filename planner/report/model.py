@@ -1,0 +1,84 @@
+"""A finished report. Its text is printable, and numbered, so a writer has only to lay it out."""
+
+from dataclasses import dataclass
+
+from planner.base.figure import Figure
+
+PAPER_MILLIMETRES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reference:
+    text: str
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Equation:
+    latex: str
+    number: int
+
+
+@dataclass(frozen=True)
+class Picture:
+    figure: Figure
+    number: int
+    caption: str
+
+
+@dataclass(frozen=True)
+class Table:
+    number: int
+    caption: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    is_text: tuple[bool, ...]  # for each column
+
+    @property
+    def is_short(self) -> bool:
+        """Whether to keep it on one page."""
+        return len(self.rows) <= 16
+
+
+@dataclass(frozen=True)
+class Listing:
+    text: str
+
+
+Block = Heading | Paragraph | Bullets | Reference | Equation | Picture | Table | Listing
+
+
+def kind_of(block: Block) -> str:
+    """The name that the templates know it by."""
+    return type(block).__name__.lower()
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    author: str
+    imprint: str  # the date and the software
+    headline: str
+    answer: str  # a sentence or two under the headline
+    blocks: tuple[Block, ...]
+    paper: str
+    n: int | None  # the size that the study will have
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [block.figure for block in self.blocks if isinstance(block, Picture)]

@@ -1,0 +1,51 @@
+"""From what the sections say to numbered, printable blocks."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from planner.base.figure import Figure
+from planner.base.tabular import ResultTable, show_cell
+from planner.goals.goal import Formula
+from planner.report.model import Block, Bullets, Equation, Heading, Listing, Paragraph, Picture, Reference, Table
+from planner.report.text import full_stop, printable
+
+Item = str | Figure | ResultTable | Formula | Heading | Bullets | Reference | Listing
+_MOST_COLUMNS = 9
+
+
+def numbered(items: Iterable[Item]) -> Iterator[Block]:
+    counts = Counter[type]()
+    for item in items:
+        counts[type(item)] += 1
+        number = counts[type(item)]
+        match item:
+            case str():
+                yield Paragraph(printable(item))
+            case Heading():
+                yield Heading(f"{number}. {item.text}")
+            case Figure():
+                yield Picture(item, number, full_stop(printable(item.caption or item.title)))
+            case ResultTable():
+                yield from _page_wide_parts(item, number)
+            case Formula():
+                yield Equation(item.latex, number)
+                yield Paragraph(full_stop(f"Here {item.where}"))
+            case _:
+                yield item
+
+
+def _page_wide_parts(table: ResultTable, number: int) -> Iterator[Table]:
+    """A table too wide for the page goes on below, with its first column repeated."""
+    others = range(1, len(table.columns))
+    parts = math.ceil(len(others) / (_MOST_COLUMNS - 1)) or 1
+    step = math.ceil(len(others) / parts)
+    for part in range(parts):
+        places = (0, *others[part * step : (part + 1) * step])
+        yield Table(
+            number,
+            "Continued." if part else full_stop(printable(table.title)),
+            tuple(printable(table.columns[place]) for place in places),
+            tuple(tuple(printable(show_cell(row[place])) for place in places) for row in table.rows),
+            tuple(table.is_text(place) for place in places),
+        )

@@ -1,0 +1,36 @@
+"""The report as a PDF, and as pictures of the very same pages."""
+
+from dataclasses import asdict
+from typing import Any
+
+from planner.report.mathematics import formula_tree
+from planner.report.model import PAPER_MILLIMETRES, Block, Equation, Picture, Report, Table, kind_of
+from planner.report.shapes import plot_shapes
+from planner.report.typesetting import typeset
+
+_MILLIMETRES_PER_INCH = 25.4
+
+
+def _block(block: Block) -> dict[str, Any]:
+    content = {"kind": kind_of(block), **vars(block)}
+    if isinstance(block, Picture):
+        content["figure"] = plot_shapes(block.figure)
+    elif isinstance(block, Equation):
+        content["tree"] = asdict(formula_tree(block.latex))
+    elif isinstance(block, Table):
+        content["is_short"] = block.is_short
+    return content
+
+
+def _content(report: Report) -> dict[str, Any]:
+    return vars(report) | {"blocks": [*map(_block, report.blocks)], "paper": PAPER_MILLIMETRES[report.paper]}
+
+
+def pdf_bytes(report: Report) -> bytes:
+    return typeset("report.typ", _content(report), "pdf")[0]
+
+
+def page_pictures(report: Report, pixels_across: int) -> list[bytes]:
+    """A PNG of each page."""
+    inches = PAPER_MILLIMETRES[report.paper][0] / _MILLIMETRES_PER_INCH
+    return typeset("report.typ", _content(report), "png", pixels_across / inches)

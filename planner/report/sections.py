@@ -1,0 +1,104 @@
+"""What each section after the justification holds. One that has nothing to say is left out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from planner.base.formatting import capitalised
+from planner.base.progress import Progress, stage
+from planner.plan.plan import Plan
+from planner.present.collection import collection_table
+from planner.present.comparison import goals_table, method_curves, rivals, size_curves, summary_table
+from planner.present.priors import describe_prior, heavy_tail_chances, implications, prior_figure
+from planner.present.risk_figures import density_figure, size_figure
+from planner.report.answer import is_certain
+from planner.report.assumptions import assumptions
+from planner.report.formulas import formulas
+from planner.report.listing import study_listing
+from planner.report.model import Bullets, Listing
+from planner.report.numbering import Item
+from planner.report.pilot import pilot_section
+from planner.report.references import SOFTWARE, references
+from planner.report.text import sentences
+from planner.sensitivity.exhibits import exhibits
+from planner.study.design import PARAMETERS
+from planner.study.study import Study
+
+
+def _each_goal(plan: Plan, progress: Progress) -> Iterator[tuple[int, str, Progress]]:
+    """Its place, the start of its captions, and its share of the progress."""
+    total = len(plan.goals)
+    for place in range(total):
+        progress(place / total)
+        yield place, f"Goal {place + 1}. " * (total > 1), stage(progress, place / total, (place + 1) / total)
+
+
+def _prior(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
+    for name in study.parameters:
+        prior = study.priors.of(name)
+        has_spread = not prior.law.is_fixed
+        yield sentences(describe_prior(prior, name), heavy_tail_chances(prior.law) * (name == "index" and has_spread))
+        if has_spread:
+            yield prior_figure(prior, name)
+            yield replace(
+                implications(prior, name), title=f"Quantiles that the prior for the {PARAMETERS[name]} implies"
+            )
+
+
+def _densities(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
+    figures = []
+    for place, label, _ in _each_goal(plan, progress):
+        if not is_certain(plan.goals[place].problem):
+            figure = density_figure(size_curves(plan, place, study.compare))
+            figures.append(replace(figure, caption=label + figure.caption))
+    if figures:
+        yield (
+            "Each value that the prior allows gives a different risk. The curves show how the risk is spread at "
+            "several sample sizes, and the shaded area is the prior probability that the limit holds at the first."
+        )
+    yield from figures
+
+
+def _against_n(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
+    for place, label, share in _each_goal(plan, progress):
+        figure = size_figure(plan, place, share)
+        yield replace(figure, caption=label + figure.caption)
+
+
+def _summary(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
+    yield "The summaries are taken over the prior. “Chance met” is the prior probability that the limit holds."
+    if len(plan.goals) > 1:
+        yield replace(goals_table(plan), title="The goals, and the sample size that each needs alone")
+    for place, label, share in _each_goal(plan, progress):
+        goal = plan.goals[place].goal
+        about = f"{label}{capitalised(goal.measure())} for {goal.subject()}"
+        yield replace(summary_table(size_curves(plan, place, study.compare), share), title=f"{about}, by sample size")
+        if rivals(goal):
+            yield replace(summary_table(method_curves(plan, place)), title=f"{about}, by method")
+
+
+def _recruitment(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
+    if table := collection_table(plan):
+        yield replace(table, title="From the sample size to what must be collected")
+
+
+def _study_file(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
+    yield (
+        f"To repeat the calculation, save the text below as study.toml. Open it in {SOFTWARE}, or run "
+        "“pareto-planner-cli solve study.toml”."
+    )
+    yield Listing(study_listing(study))
+
+
+CONTENTS: dict[str, Callable[[Study, Plan, Progress], Iterable[Item]]] = {
+    "prior": _prior,
+    "densities": _densities,
+    "against-n": _against_n,
+    "summary": _summary,
+    "recruitment": _recruitment,
+    "pilot": lambda study, plan, progress: pilot_section(study),
+    "sensitivity": lambda study, plan, progress: exhibits(study, progress),
+    "formulas": lambda study, plan, progress: formulas(plan),
+    "assumptions": lambda study, plan, progress: [Bullets(assumptions(plan))],
+    "references": lambda study, plan, progress: references(plan),
+    "study-file": _study_file,
+}

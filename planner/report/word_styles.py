@@ -1,0 +1,71 @@
+"""The look of the Word document. It is all in named styles, so that an editor can change it in one place."""
+
+from typing import Any
+
+from docx.document import Document
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from docx.shared import Mm, Pt
+
+from planner.report.model import PAPER_MILLIMETRES
+
+MARGIN = Mm(25)
+TABLE_STYLE = "Journal Table"
+_CENTRE = {"alignment": WD_ALIGN_PARAGRAPH.CENTER}
+_KEPT = {"keep_with_next": True}
+_PANEL = {"left_indent": Pt(8), "right_indent": Pt(8)}
+# The size in points, whether it is bold, the points before and after, and the rest of the paragraph's format.
+_STYLES: dict[str, tuple[float, bool, float, float, dict[str, Any]]] = {
+    "Normal": (11, False, 0, 6, {"line_spacing": 1.05}),
+    "Title": (19, True, 0, 6, _CENTRE),
+    "Author": (12, False, 0, 2, _CENTRE),
+    "Date": (9.5, False, 0, 16, _CENTRE),
+    "Headline": (15, True, 0, 4, _PANEL | _KEPT),
+    "Answer": (11, False, 0, 12, _PANEL),
+    "Heading 1": (12.5, True, 14, 5, _KEPT),
+    "Figure": (11, False, 6, 2, _CENTRE | _KEPT),
+    "Caption": (9.5, False, 0, 10, _CENTRE),
+    "Table Caption": (9.5, False, 12, 4, _CENTRE | _KEPT),
+    "Table Text": (9.5, False, 1.5, 1.5, {}),
+    "Equation": (11, False, 3, 3, _CENTRE),
+    "Bibliography": (10, False, 0, 4, {"left_indent": Pt(18), "first_line_indent": Pt(-18)}),
+    "Listing": (7.5, False, 0, 0, {}),
+    "Footer": (9, False, 0, 0, _CENTRE),
+}
+
+
+def element(tag: str, inside: str = "", attributes: str = "") -> Any:
+    """For what python-docx has no call for."""
+    return parse_xml(f"<{tag} {nsdecls('w', 'm')} {attributes}>{inside}</{tag}>")
+
+
+def rules(*sides: str, eighths: int = 6, gap: int = 0) -> str:
+    return "".join(f'<w:{side} w:val="single" w:sz="{eighths}" w:space="{gap}" w:color="1B2229"/>' for side in sides)
+
+
+def apply_styles(document: Document, paper: str) -> None:
+    section = document.sections[0]
+    section.page_width, section.page_height = map(Mm, PAPER_MILLIMETRES[paper])
+    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = MARGIN
+    for name, (size, bold, before, after, layout) in _STYLES.items():
+        if name not in document.styles:
+            document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = document.styles["Normal"]
+        style = document.styles[name]
+        for inherited in style.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:contextualSpacing"):
+            inherited.getparent().remove(inherited)  # the default template's theme fonts would win over ours
+        if name in ("Headline", "Answer"):
+            style.element.get_or_add_pPr().append(element("w:pBdr", rules("top", "bottom", gap=7)))
+        style.font.name = "Courier New" if name == "Listing" else "Times New Roman"
+        style.font.size, style.font.bold = Pt(size), bold or None
+        for key, value in {"space_before": Pt(before), "space_after": Pt(after), **layout}.items():
+            setattr(style.paragraph_format, key, value)
+    table = document.styles.add_style(TABLE_STYLE, WD_STYLE_TYPE.TABLE)
+    table.base_style = document.styles["Normal Table"]
+    table.element.append(element("w:tblPr", f"<w:tblBorders>{rules('top', 'bottom')}</w:tblBorders>"))
+    header = f"<w:rPr><w:b/></w:rPr><w:tcPr><w:tcBorders>{rules('bottom', eighths=4)}</w:tcBorders></w:tcPr>"
+    table.element.append(element("w:tblStylePr", header, 'w:type="firstRow"'))
+    # Without this Word opens the file in compatibility mode.
+    for setting in document.settings.element.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']/@w:val"):
+        setting.getparent().set(setting.attrname, "15")

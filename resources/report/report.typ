@@ -1,0 +1,104 @@
+// The report's pages. All text arrives as JSON strings, which Typst never reads as markup.
+#import "plot.typ": plot, prose
+#let report = json(bytes(sys.inputs.content))
+#let accent = rgb("#0a5c94")
+#let muted = luma(90)
+
+#set document(title: report.title, author: if report.author == "" { () } else { report.author })
+#set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", hyphenate: false)
+#set par(justify: true, leading: 0.6em, spacing: 0.95em)
+#set page(
+  width: report.paper.at(0) * 1mm,
+  height: report.paper.at(1) * 1mm,
+  margin: (x: 25mm, y: 24mm),
+  header: context if here().page() > 1 {
+    let signs = report.title.clusters()
+    text(8.5pt, muted, emph(if signs.len() > 80 { signs.slice(0, 80).join() + "…" } else { report.title }))
+  },
+  footer: context align(center, text(9pt, muted, counter(page).display())),
+)
+#show title: set text(19pt)
+#show heading: set text(12pt)
+#show heading: set block(above: 1.6em, below: 0.8em)
+#show link: set text(accent)
+#show raw: set text(7.2pt) // fits the 100 columns of planner/report/listing.py
+#set list(indent: 2pt, spacing: 0.8em)
+#set figure(numbering: none, gap: 0.7em)
+#show figure: set block(spacing: 1.5em)
+#show figure.where(kind: table): set figure.caption(position: top)
+#show figure.caption: caption => block(sticky: caption.kind == table, align(left, text(9.5pt, caption.body)))
+
+#let formula(node) = {
+  let parts = node.parts.map(formula)
+  let structures = (fraction: math.frac, root: math.sqrt, row: (..parts) => parts.pos().join())
+  if node.kind in structures { return structures.at(node.kind)(..parts) }
+  if node.kind == "power" { return math.attach(parts.at(0), tr: parts.at(1)) }
+  if node.kind == "index" { return math.attach(parts.at(0), br: parts.at(1)) }
+  if node.kind == "both" { return math.attach(parts.at(0), br: parts.at(1), tr: parts.at(2)) }
+  if node.kind == "fence" { return math.lr([#symbol(node.text.first())#parts.at(0)#symbol(node.text.last())]) }
+  if node.kind == "space" { return h(1em) }
+  if node.kind == "upright" { return math.upright(node.text) }
+  if node.text == "|" { return math.class("normal", symbol("|")) }
+  [#symbol(node.text)]
+}
+
+#let captioned(name, item) = [#strong[#name #item.number.] #prose(item.caption)]
+
+#let journal-table(item) = {
+  set text(9.5pt, number-width: "tabular")
+  set par(justify: false, leading: 0.45em)
+  table(
+    columns: item.columns.len(),
+    align: (x, y) => if item.is_text.at(x) { left } else { right } + if y == 0 { bottom } else { top },
+    stroke: none,
+    inset: (x: 6pt, y: 3.5pt),
+    table.hline(stroke: 0.8pt),
+    table.header(..item.columns.map(name => strong(prose(name))), table.hline(stroke: 0.4pt)),
+    ..item.rows.flatten().map(prose),
+    table.hline(stroke: 0.8pt),
+  )
+}
+
+#let is-long(item) = item != none and item.kind == "listing" and item.text.split("\n").len() > 60
+
+#let shown(item, next) = if item.kind == "heading" {
+  heading(item.text)
+} else if item.kind == "paragraph" {
+  block(sticky: next != none and next.kind in ("equation", "listing"), par(prose(item.text)))
+} else if item.kind == "bullets" {
+  list(..item.items.map(prose))
+} else if item.kind == "reference" {
+  par(hanging-indent: 1.5em, justify: false, text(9.5pt)[#item.text #box(link(item.url))])
+} else if item.kind == "equation" {
+  math.equation(block: true, numbering: "(1)", alt: item.latex, formula(item.tree))
+} else if item.kind == "picture" {
+  figure(plot(item.figure), kind: image, alt: item.caption, caption: captioned("Figure", item))
+} else if item.kind == "table" {
+  show figure: set block(breakable: not item.is_short)
+  figure(journal-table(item), kind: table, caption: captioned("Table", item))
+} else if item.kind == "listing" {
+  pdf.attach("study.toml", bytes(item.text + "\n"), mime-type: "application/toml", description: "The study file")
+  set par(justify: false, leading: 0.5em)
+  block(width: 100%, fill: luma(246), inset: 6pt, breakable: is-long(item), raw(item.text, block: true))
+}
+
+#align(center, {
+  set par(justify: false)
+  title(prose(report.title))
+  if report.author != "" { par(text(11.5pt, prose(report.author))) }
+  par(text(9.5pt, muted, report.imprint))
+})
+#block(width: 100%, above: 1.6em, inset: (x: 10pt, y: 11pt), fill: rgb("#f1f6fa"), stroke: (y: 0.7pt + accent), {
+  set par(justify: false)
+  par(text(15pt, accent, strong(report.headline)))
+  par(prose(report.answer))
+})
+
+#let flow(items) = for (place, item) in items.enumerate() { shown(item, items.at(place + 1, default: none)) }
+#if is-long(report.blocks.last()) {
+  // A page number amid the study file would be copied with it, so its section gets bare pages.
+  flow(report.blocks.slice(0, -3))
+  page(header: none, footer: none, flow(report.blocks.slice(-3)))
+} else {
+  flow(report.blocks)
+}
