@@ -21,6 +21,7 @@ class Dial:
     field: KeyPath  # its place in that part, or in the expert
     expert: int | None = None
     stored: Callable[[float], float] | None = None  # from the value shown to the value kept, where they differ
+    exact_name: str = ""  # also pins the values of its goal or expert, to tell that from others of its kind
     is_alias: bool = False  # another dial turns the same field
     is_position: bool = False  # a value of the parameter itself; those of one prior must keep their order
 

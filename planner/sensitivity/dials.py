@@ -5,6 +5,7 @@ others come and go, and lapses when its units or meaning change.
 """
 
 import math
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -29,30 +30,31 @@ def dials_of(design: Design) -> list[Dial]:
         title = f"{capitalised(parameter)} prior" if len(design.parameters) > 1 else "Prior"
         found += _pool_dials(design.priors.of(parameter), parameter, title)
     kinds = [" ".join((goal.target, *map(str, goal.question.fixes.values()), goal.loss)) for goal in design.goals]
-    for place, (goal, name) in enumerate(zip(design.goals, _told_apart(kinds, design.goals), strict=True)):
+    for place, (goal, names) in enumerate(zip(design.goals, _told_apart(kinds, design.goals), strict=True)):
         title = f"Goal {place + 1}" if len(design.goals) > 1 else "Goal"
-        found += _within(goal_dials(goal), f"goal {name}", title, ("goals", place))
-    return found + _within(recruitment_dials(design), "recruitment", "Recruitment", RECRUITMENT)
+        found += _within(goal_dials(goal), [f"goal {name}" for name in names], title, ("goals", place))
+    return found + _within(recruitment_dials(design), ["recruitment"], "Recruitment", RECRUITMENT)
 
 
-def _within(dials: Iterator[Dial], name: str, title: str, part: KeyPath, expert: int | None = None) -> list[Dial]:
-    return [
-        replace(dial, name=f"{name}: {dial.name}", label=f"{title}: {dial.label}", part=part, expert=expert)
-        for dial in dials
-    ]
+def dials_by_name(design: Design) -> dict[str, Dial]:
+    return {name: dial for dial in dials_of(design) for name in (dial.name, dial.exact_name)}
 
 
-def _told_apart(kinds: Sequence[str], models: Sequence[Model]) -> list[str]:
-    """Models of one kind are also named by the values in which they differ, and exact copies by a number."""
-    documents, names = [model.to_document() for model in models], []
-    for kind, own in zip(kinds, documents, strict=True):
-        twins = [other for named, other in zip(kinds, documents, strict=True) if named == kind]
-        marks = [f"{key}={value}" for key, value in own.items() if any(twin.get(key) != value for twin in twins)]
-        names.append(f"{kind} [{', '.join(marks)}]" if len(twins) > 1 else kind)
-    return [
-        f"{name} #{names[: place + 1].count(name)}" if names.count(name) > 1 else name
-        for place, name in enumerate(names)
-    ]
+def _within(
+    dials: Iterator[Dial], names: list[str], title: str, part: KeyPath, expert: int | None = None
+) -> list[Dial]:
+    found = []
+    for dial in dials:
+        name, exact, label = f"{names[0]}: {dial.name}", f"{names[-1]}: {dial.name}", f"{title}: {dial.label}"
+        found.append(replace(dial, name=name, exact_name=exact, label=label, part=part, expert=expert))
+    return found
+
+
+def _told_apart(kinds: Sequence[str], models: Sequence[Model]) -> list[tuple[str, str]]:
+    """Each model's name and its exact name, which adds a checksum of its values. Two of a kind go by exact names."""
+    sums = [f"{zlib.crc32(repr(sorted(model.to_document().items())).encode()):08x}" for model in models]
+    exact = [f"{kind} #{sums[at]}{'+' * sums[:at].count(sums[at])}" for at, kind in enumerate(kinds)]
+    return [(own if kinds.count(kind) > 1 else kind, own) for kind, own in zip(kinds, exact, strict=True)]
 
 
 def _dial(key: str, kind: Number, value: float) -> Dial:
@@ -67,14 +69,13 @@ def _entry(prior: Prior) -> str:
 def _pool_dials(prior: Prior, parameter: str, title: str) -> list[Dial]:
     part = ("priors", parameter)
     if not isinstance(prior, Mixture):
-        return _within(_prior_dials(prior, ()), f"prior {parameter} ({_entry(prior)})", title, part)
-    kinds = [f"{expert.name or 'expert'} ({_entry(expert)})" for expert in prior.parts]
+        return _within(_prior_dials(prior, ()), [f"prior {parameter} ({_entry(prior)})"], title, part)
     found = []
-    for place, (name, who) in enumerate(zip(_told_apart(kinds, prior.parts), prior.names(), strict=True)):
-        dials = _prior_dials(prior.parts[place], ("weight",))
-        found += _within(
-            dials, f"prior {parameter}, {name}", who if title == "Prior" else f"{title}, {who}", part, place
-        )
+    apart = _told_apart([expert.name or "expert" for expert in prior.parts], prior.parts)
+    for place, (expert, who) in enumerate(zip(prior.parts, prior.names(), strict=True)):
+        names = [f"prior {parameter}, {name} ({_entry(expert)})" for name in apart[place]]
+        own_title = who if title == "Prior" else f"{title}, {who}"
+        found += _within(_prior_dials(expert, ("weight",)), names, own_title, part, place)
     return found
 
 

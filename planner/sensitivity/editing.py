@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from planner.base.errors import InputError
-from planner.sensitivity.dials import dials_of
+from planner.sensitivity.dials import dials_by_name
 from planner.sensitivity.suggestions import suggested_span
 from planner.study.design import Design
 from planner.study.sweep import Span, Sweep
@@ -29,15 +29,16 @@ def edited_sweep(design: Design, sweep: Sweep, values: Mapping[str, Any]) -> Swe
 
 
 def _with_input(design: Design, sweep: Sweep, side: str, name: str) -> Sweep:
-    dials = {dial.name: dial for dial in dials_of(design)}
     if not name:
         return sweep.changed(second=None)
+    dials = dials_by_name(design)
     dial, old = dials[name], getattr(sweep, side)
-    if side == "first" and sweep.second:
-        if sweep.second.input == name:
-            return sweep.changed(first=sweep.second, second=sweep.first)
-        if sweep.second.input in dials and dials[sweep.second.input].overlaps(dial):
-            sweep = sweep.changed(second=None)
-    if old and old.input not in dials and old.label == dial.label:  # a lapsed input, chosen again, keeps its range
+    # The same input keeps its range, also when it is chosen again after it lapsed.
+    if old and (dials[old.input] is dial if old.input in dials else old.label == dial.label):
         return sweep.changed(**{side: old.changed(input=name)})
+    other = dials.get(sweep.second.input) if side == "first" and sweep.second else None
+    if other is dial:
+        return sweep.changed(first=sweep.second, second=sweep.first)
+    if other and other.overlaps(dial):
+        sweep = sweep.changed(second=None)
     return sweep.changed(**{side: suggested_span(design, dial, side == "second")})

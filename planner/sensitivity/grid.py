@@ -8,11 +8,11 @@ import numpy as np
 from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.base.formatting import listing
-from planner.base.progress import Progress, no_progress
+from planner.base.progress import Progress, no_progress, stage
 from planner.priors.prior import tidy
 from planner.sensitivity.dial import Dial
-from planner.sensitivity.dials import dials_of
-from planner.sensitivity.outcomes import Outcome, Outcomes, results_of
+from planner.sensitivity.dials import dials_by_name
+from planner.sensitivity.outcomes import Outcome, Outcomes, is_closed_form, results_of
 from planner.study.design import Design
 from planner.study.sweep import RESULTS, Span, Sweep
 
@@ -49,7 +49,7 @@ class Grid:
 
 def sides_of(design: Design, sweep: Sweep) -> list[Side]:
     """Raises InputError if the sweep has lapsed."""
-    dials = {dial.name: dial for dial in dials_of(design)}
+    dials = dials_by_name(design)
     for span in sweep.spans:
         if span.input not in dials:
             raise InputError(
@@ -76,10 +76,11 @@ def run_sweep(design: Design, sweep: Sweep, progress: Progress = no_progress) ->
     sides = sides_of(design, sweep)
     settings = list(product(*([(side.dial, value) for value in side.values] for side in reversed(sides))))
     found: list[Outcome] = []
-    outcomes = Outcomes(design, sweep.result)
+    outcomes, is_quick = Outcomes(design, sweep.result), is_closed_form(design)
     for place, setting in enumerate(settings):
-        progress(place / len(settings))
-        found.append(outcomes.at(setting))
+        done = place / len(settings)
+        progress(done)
+        found.append(outcomes.at(setting, no_progress if is_quick else stage(progress, done, done)))
     width = sweep.first.steps
     cells = tuple(tuple(found[start : start + width]) for start in range(0, len(found), width))
     second = sides[1] if sweep.second else None

@@ -1,15 +1,18 @@
 """What a design needs with some of its inputs turned."""
 
 import math
+from collections import defaultdict
 from functools import reduce
 from typing import Any
 
 from planner.base.errors import InputError, KeyPath
 from planner.base.formatting import listing
+from planner.base.progress import Progress, no_progress
 from planner.plan.recruiting import collection_for
 from planner.risk.problem import Problem
 from planner.sensitivity.dial import Setting, turned
-from planner.sensitivity.dials import RECRUITMENT
+from planner.sensitivity.dials import RECRUITMENT, dials_of
+from planner.sensitivity.ladder import Ladder
 from planner.solver.search import common
 from planner.solver.solve import Solution, solve_goal
 from planner.study.design import Design
@@ -60,54 +63,71 @@ class Outcomes:
 
     def __init__(self, design: Design, result: str) -> None:
         self._design, self._result = design, result
-        self._goals = [
-            (place, ("goals", place), ("priors", goal.PARAMETER), design.problem(goal).inflation)
-            for place, goal in enumerate(design.goals)
-        ]
+        self._paths = [(("goals", place), ("priors", goal.PARAMETER)) for place, goal in enumerate(design.goals)]
+        self._inflations = [design.problem(goal).inflation for goal in design.goals]
         self._parts: dict[tuple[KeyPath, Settings], Any] = {}
-        self._solutions: dict[tuple[int, Settings], Solution] = {}
-        self._efforts: dict[tuple[int, Settings], Outcome] = {}
+        self._solutions: dict[tuple[int, Settings, Settings], Solution] = {}
+        self._ladders: dict[int, Ladder] = defaultdict(Ladder)
+        self._efforts: dict[tuple[object, ...], Outcome] = {}
         self.fault = ""  # why the first invalid setting was invalid
 
-    def at(self, settings: Settings) -> Outcome:
+    def at(self, settings: Settings, progress: Progress = no_progress) -> Outcome:
+        by_part: dict[KeyPath, Settings] = {}
+        for item in settings:
+            by_part[item[0].part] = (*by_part.get(item[0].part, ()), item)
         try:
-            solutions = [self._solution(settings, *goal) for goal in self._goals]
-            self._part(RECRUITMENT, settings)
+            solutions = [
+                self._solution(place, by_part.get(goal, ()), by_part.get(prior, ()), progress)
+                for place, (goal, prior) in enumerate(self._paths)
+            ]
+            if RECRUITMENT in by_part:
+                self._part(RECRUITMENT, by_part[RECRUITMENT])
         except InputError as error:
-            self.fault = self.fault or _explained(error, settings)
+            self.fault = self.fault or self._explained(error, settings)
             return INVALID
         runs = solutions[0].runs if len(solutions) == 1 else reduce(common, (item.runs for item in solutions))
         if not runs:
             words = {word_for(item) for item in solutions if not item.runs}
             return PAST_LIMIT if words == {PAST_LIMIT} else UNREACHABLE
-        return runs[0][0] if self._result == "n" else self._effort(runs[0][0], settings)
+        return runs[0][0] if self._result == "n" else self._effort(runs[0][0], by_part)
 
-    def _part(self, path: KeyPath, settings: Settings) -> Any:
-        own = tuple([item for item in settings if item[0].part == path])
-        if (path, own) not in self._parts:
-            part = self._design.value_at(path)
-            self._parts[path, own] = turned(part, own) if own else part
-        return self._parts[path, own]
+    def _part(self, path: KeyPath, own: Settings) -> Any:
+        part = self._parts.get((path, own))
+        if part is None:
+            part = self._parts[path, own] = turned(self._part(path, ()), own) if own else self._design.value_at(path)
+        return part
 
-    def _solution(self, settings: Settings, place: int, goal: KeyPath, prior: KeyPath, inflation: float) -> Solution:
-        key = place, tuple([item for item in settings if item[0].part in (goal, prior)])
-        if key not in self._solutions:
-            problem = Problem(self._part(goal, settings), self._part(prior, settings).law, inflation)
-            self._solutions[key] = solve_goal(problem)
-        return self._solutions[key]
+    def _solution(self, place: int, of_goal: Settings, of_prior: Settings, progress: Progress) -> Solution:
+        solution = self._solutions.get((place, of_goal, of_prior))
+        if solution is None:
+            goal_path, prior_path = self._paths[place]
+            goal = self._part(goal_path, of_goal)
+            problem = Problem(goal, self._part(prior_path, of_prior).law, self._inflations[place])
+            if len(of_prior) > 1 and problem.is_closed_form and not goal.is_sawtooth:
+                solution = self._ladders[place].solve(problem)  # both dials are the prior's, so the goal stays
+            else:
+                solution = solve_goal(problem, progress)
+            self._solutions[place, of_goal, of_prior] = solution
+        return solution
 
-    def _effort(self, n: int, settings: Settings) -> Outcome:
-        key = n, tuple([item for item in settings if item[0].part[0] != "priors"])
+    def _effort(self, n: int, by_part: dict[KeyPath, Settings]) -> Outcome:
+        key = n, *[own for path, own in by_part.items() if path[0] != "priors"]
         if key not in self._efforts:
-            goals = tuple(self._part(goal[1], settings) for goal in self._goals)
-            parts = {"goals": goals, "recruitment": self._part(RECRUITMENT, settings)}  # each already validated
-            self._efforts[key] = effort(self._design.model_copy(update=parts), n, self._result)
+            design = self._design
+            if len(key) > 1:  # the parts are valid, and no number in them bears on the design's own checks
+                goals = tuple(self._part(path, by_part.get(path, ())) for path, _ in self._paths)
+                how = self._part(RECRUITMENT, by_part.get(RECRUITMENT, ()))
+                design = design.model_copy(update={"goals": goals, "recruitment": how})
+            self._efforts[key] = effort(design, n, self._result)
         return self._efforts[key]
 
-
-def _explained(error: InputError, settings: Settings) -> str:
-    where = listing([f"“{dial.label}” at {dial.show(value)}" for dial, value in settings])
-    if not error.path or error.message[:1].isupper():
-        return f"With {where}: {error.message}"
-    kinds = (dial.kind.label for dial, _ in settings if dial.field == error.path)
-    return f"With {where}, “{next(kinds, error.path[0])}” {error.message}"
+    def _explained(self, error: InputError, settings: Settings) -> str:
+        where = listing([f"“{dial.label}” at {dial.show(value)}" for dial, value in settings])
+        if not error.path or error.message[:1].isupper():
+            return f"With {where}: {error.message}"
+        # The model blames one of its keys, which need not be one that was turned.
+        turning = [dial for dial, _ in settings]
+        owners = {(dial.part, dial.expert) for dial in turning}
+        beside = [dial for dial in (*turning, *dials_of(self._design)) if (dial.part, dial.expert) in owners]
+        blamed = next((dial.kind.label for dial in beside if dial.field == error.path), error.path[0])
+        return f"With {where}, “{blamed}” {error.message}"

@@ -8,7 +8,7 @@ import numpy as np
 from planner.base.arrays import floats
 from planner.base.figure import Axis, Boxes, Figure, Mark, Rule, axis_around
 from planner.base.formatting import stated_percent
-from planner.base.progress import Progress, no_progress
+from planner.base.progress import Progress, no_progress, stage
 from planner.base.tabular import Cell, ResultTable, show_cell
 from planner.sensitivity.dial import Dial
 from planner.sensitivity.dials import RECRUITMENT, dials_of
@@ -18,6 +18,7 @@ from planner.study.design import Design
 
 MOVE = 0.2
 MOST_BARS = 12
+_HALF_BAR = 0.32  # of a row's height
 METHOD = (
     f"Each input is moved down and up, on its own, by about {stated_percent(MOVE)} of its distance to the nearer end "
     "of its range: a mean of 2 goes to 1.6 and 2.4, and an assurance of 90% to 88% and 92%. A move that would make "
@@ -45,17 +46,18 @@ def rank_inputs(design: Design, result: str = "n", progress: Progress = no_progr
     dials = [dial for dial in dials_of(design) if not dial.is_alias and (result != "n" or dial.part != RECRUITMENT)]
     present, swings = outcomes.at(()), []
     for place, dial in enumerate(dials):
-        progress(place / len(dials))
-        (low, at_low), (high, at_high) = (_moved(outcomes, dial, side * MOVE) for side in (-1, 1))
+        waiting = stage(progress, place / len(dials), place / len(dials))
+        waiting(0)
+        (low, at_low), (high, at_high) = (_moved(outcomes, dial, side * MOVE, waiting) for side in (-1, 1))
         if low != high:
             swings.append(Swing(dial, (low, high), (at_low, at_high), _size(at_low, present, at_high)))
     return Ranking(results_of(design)[result], present, tuple(sorted(swings, key=lambda swing: -swing.size)))
 
 
-def _moved(outcomes: Outcomes, dial: Dial, share: float) -> tuple[float, Outcome]:
+def _moved(outcomes: Outcomes, dial: Dial, share: float, progress: Progress) -> tuple[float, Outcome]:
     for halvings in range(12):
         value = dial.nudged(share / 2**halvings)
-        if (outcome := outcomes.at(((dial, value),))) != INVALID:
+        if (outcome := outcomes.at(((dial, value),), progress)) != INVALID:
             return value, outcome
     return dial.value, outcomes.at(())
 
@@ -78,7 +80,7 @@ def ranking_figure(ranking: Ranking) -> Figure:
     swings, present = ranking.swings[:MOST_BARS], ranking.present
     heights = -np.arange(len(swings), dtype=float)
     ticks = tuple((height, _bar_label(swing)) for height, swing in zip(heights.tolist(), swings, strict=True))
-    y = Axis("", 0.4 - len(swings), 1.1, named_ticks=ticks)
+    y = Axis("", 0.4 - len(swings), 0.6 + len(swings) / 10, named_ticks=ticks)
     title, caption = "What moves the answer most", f"The inputs, ranked by how far they move the answer. {METHOD}"
     if len(ranking.swings) > len(swings):
         title += f" (the first {len(swings)} of {len(ranking.swings)} inputs)"
@@ -88,10 +90,13 @@ def ranking_figure(ranking: Ranking) -> Figure:
     reached = floats([[np.nan if isinstance(end, str) else end for end in swing.outcomes] for swing in swings])
     reached = reached.reshape(-1, 2)
     marks: list[Mark] = []
+    shares_row = (reached - present).prod(axis=1) > 0  # both moves go the same way, so each bar gets half the row
     for side, label in enumerate(("Input moved down", "Input moved up")):
         known = np.isfinite(reached[:, side])
-        ends, top = reached[known, side], heights[known] + 0.34 * (1 - side)  # both moves may go the same way
-        marks.append(Boxes(np.minimum(ends, present), np.maximum(ends, present), top - 0.34, top, label, side))
+        ends, middle, halved = reached[known, side], heights[known], shares_row[known]
+        bottom = np.where(halved & (side == 0), middle, middle - _HALF_BAR)
+        top = np.where(halved & (side == 1), middle, middle + _HALF_BAR)
+        marks.append(Boxes(np.minimum(ends, present), np.maximum(ends, present), bottom, top, label, side))
     marks.append(Rule(present, True, f"your study: {show_cell(present)}"))
     return Figure(title, axis_around(ranking.result, reached, floats([present])), y, tuple(marks), caption)
 

@@ -24,7 +24,7 @@ def suggested_span(design: Design, dial: Dial, second: bool = False) -> Span:
         low, high = max(tidy(dial.value - half), low), min(tidy(dial.value + half), high)
     if high <= low * (1 + 1e-5):  # at zero, or too near an end of its range to move
         low, high = (0.99 * high, high) if high else (0, 10 if dial.kind.whole else 0.5)
-    steps = 21 if is_closed_form(design) else 5 if second else 9
+    steps = ((21, 11) if is_closed_form(design) else (9, 5))[second]
     steps = min(steps, round(high - low) + 1) if dial.kind.whole else steps
     return Span.parse({"input": dial.name, "label": dial.label, "low": low, "high": high, "steps": max(steps, 2)})
 

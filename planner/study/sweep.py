@@ -15,7 +15,7 @@ RESULTS = {"n": "Observations n", "invitations": "Invitations", "years": "Years"
 class Span(Model):
     """One input's range. The study need not hold that input: a sweep lapses, rather than making a study invalid."""
 
-    input: Annotated[str, Text("Input", "What is varied, named by what it is rather than by its place.", 4000)]
+    input: Annotated[str, Text("Input", "What is varied, named by what it is rather than by its place.", 300)]
     label: Annotated[str, Text("Label", "What the input was called, to name it once it is gone.", 300)] = ""
     low: Annotated[float, Number("From", "The smallest value to try.", closed="[")]
     high: Annotated[float, Number("To", "The largest value to try.")]

@@ -1,6 +1,6 @@
 """Choosing a sweep and its ranges. The first edit of the suggested sweep saves it with the study."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from planner.base.inputs import Choice, Input, Number
 from planner.sensitivity.dial import Dial
-from planner.sensitivity.dials import dials_of
+from planner.sensitivity.dials import dials_by_name
 from planner.sensitivity.editing import SIDES, edited_sweep
 from planner.sensitivity.outcomes import results_of
 from planner.sensitivity.suggestions import suggested_sweep
@@ -27,14 +27,14 @@ _INPUT_HELP = {
 }
 
 
-def _span_rows(side: str, span: Span | None, dials: Sequence[Dial]) -> list[Row]:
+def _span_rows(side: str, span: Span | None, dial: Dial | None, offered: Iterable[Dial]) -> list[Row]:
+    """`dial` is the span's input, if the study still has it."""
     options = {"": "Nothing else"} if side == "second" else {}
-    options |= {dial.name: f"{dial.label} ({dial.show(dial.value)})" for dial in dials}
-    dial = next((dial for dial in dials if span and dial.name == span.input), None)
+    options |= {item.name: f"{item.label} ({item.show(item.value)})" for item in offered}
+    chosen = dial.name if dial else span.input if span else ""
     if span and not dial:
-        options[span.input] = f"{span.label or span.input} {_GONE}"
-    choice = Choice("Vary" if side == "first" else "And vary", _INPUT_HELP[side], options)
-    rows = [Row(f"{side}.input", choice, span.input if span else "")]
+        options[chosen] = f"{span.label or span.input} {_GONE}"
+    rows = [Row(f"{side}.input", Choice("Vary" if side == "first" else "And vary", _INPUT_HELP[side], options), chosen)]
     if span and dial:
         kinds = {key: _in_units(Span.inputs()[key], dial) for key in ("low", "high")}
         kinds |= {key: Span.inputs()[key] for key in ("steps", "log")}
@@ -49,8 +49,8 @@ def _in_units(kind: Input, dial: Dial) -> Input:
     return replace(kind, whole=dial.kind.whole)
 
 
-def _name(sweep: Sweep, place: int) -> str:
-    return f"{place}. {' and '.join(span.label or span.input for span in sweep.spans)}"
+def _name(sweep: Sweep, dials: Mapping[str, Dial]) -> str:
+    return " and ".join(dials[span.input].label if span.input in dials else _GONE for span in sweep.spans)
 
 
 class SweepControls(QWidget):
@@ -83,7 +83,8 @@ class SweepControls(QWidget):
 
     def refresh(self) -> None:
         study, sweep = self._session.study, self.sweep
-        self._picker.set_options({str(place): _name(item, place + 1) for place, item in enumerate(study.sweeps)})
+        dials = dials_by_name(study)
+        self._picker.set_options({str(at): f"{at + 1}. {_name(item, dials)}" for at, item in enumerate(study.sweeps)})
         self._picker.choose(str(self._place))
         self._picker.setVisible(len(study.sweeps) > 1)
         self._keep.setVisible(not study.sweeps)
@@ -91,22 +92,22 @@ class SweepControls(QWidget):
         self._another.setEnabled(len(study.sweeps) < MOST_ITEMS["sweeps"])
         self._drop.setVisible(bool(study.sweeps))
         self._note.setText(
-            "This sweep is saved with the study, and appears in its report."
+            "This sweep is saved with the study."
             if study.sweeps
             else "This sweep is a suggestion. Change it or keep it, and it is saved with the study."
         )
-        self.form.show_rows(self._rows(study, sweep))
+        self.form.show_rows(self._rows(study, sweep, dials))
         for key, field in self.form.fields.items():
             side, _, name = key.partition(".")
             if side in SIDES and name != "input":  # the two ranges have the same labels
                 field.widget.setAccessibleName(f"{side.title()} input: {Span.inputs()[name].label}")
 
     @staticmethod
-    def _rows(study: Study, sweep: Sweep) -> list[Row]:
-        dials = dials_of(study)
-        taken = [dial for dial in dials if dial.name == sweep.first.input]
-        free = [dial for dial in dials if not any(dial.overlaps(other) for other in taken)]
-        rows = _span_rows("first", sweep.first, dials) + _span_rows("second", sweep.second, free)
+    def _rows(study: Study, sweep: Sweep, dials: Mapping[str, Dial]) -> list[Row]:
+        offered = dict.fromkeys(dials.values())
+        first, second = dials.get(sweep.first.input), dials.get(sweep.second.input) if sweep.second else None
+        free = [dial for dial in offered if not (first and dial.overlaps(first))]
+        rows = _span_rows("first", sweep.first, first, offered) + _span_rows("second", sweep.second, second, free)
         options = results_of(study)
         options.setdefault(sweep.result, f"{RESULTS[sweep.result]} {_GONE}")
         declared = Sweep.inputs()["result"]

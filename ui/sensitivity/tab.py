@@ -46,6 +46,7 @@ class SensitivityTab(StudyTab):
         controls = column(self.views, *(page.controls for page in self._pages.values()), None, gap=10, margin=10)
         self.lay_out("Sensitivity", controls, results)
         session.opened.connect(self._drawn.clear)
+        session.changed.connect(self._drop_unseen_work)
 
     @property
     def page(self) -> Page:
@@ -76,8 +77,7 @@ class SensitivityTab(StudyTab):
     def _show(self, page: Page, question: Any, answer: Any) -> None:
         page.show_answer(answer)
         self._drawn[page] = question
-        if self.isVisible():
-            self.refresh()
+        self.refresh()
 
     def _turn_page(self) -> None:
         self._forget_input()
@@ -90,6 +90,11 @@ class SensitivityTab(StudyTab):
         self.retry.show()
         self.veil.drop()
 
+    def _drop_unseen_work(self) -> None:
+        """A long sweep goes on behind another tab, but not once the study has moved on."""
+        if not self.isVisible():
+            self.runner.cancel()
+
     def _forget_input(self) -> None:
         for page in self._pages.values():
             page.forget_input()
@@ -99,6 +104,6 @@ class SensitivityTab(StudyTab):
             self._forget_input()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._study_changed()
+        super().showEvent(event)
         if self.runner.is_busy:
             self.veil.drop()

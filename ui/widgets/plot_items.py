@@ -82,14 +82,17 @@ class Canvas:
                 item.setVisible(place < self._used[kind])
 
     def _draw_points(self, mark: Points, figure: Figure, x: Axis, y: Axis, palette: QPalette) -> None:
-        size = 9 if mark.x.size < 30 and not are_steps(mark, figure) else 6 if mark.x.size < 15 else 4
-        on_colours = size == 9 and any(isinstance(other, HeatMap) for other in figure.marks)
+        on_heat = any(isinstance(other, HeatMap) for other in figure.marks)
+        if are_steps(mark, figure) or (on_heat and mark.x.size > 1):
+            size = 6 if mark.x.size < 15 and not on_heat else 4
+        else:
+            size = 9 if mark.x.size < 30 else 4
         known = np.isfinite(mark.x) & np.isfinite(mark.y)
         self._take(pg.ScatterPlotItem, 3).setData(
             placed(x, mark.x[known]),
             placed(y, mark.y[known]),
             size=size,
-            pen=pen(palette.base().color(), 1.5) if on_colours else None,
+            pen=pen(palette.base().color(), 1.5) if on_heat and size > 4 else None,  # a rim, to show on any colour
             brush=series_colour(palette, mark.colour),
         )
 

@@ -1,0 +1,45 @@
+"""The ranking of inputs."""
+
+from planner.plan.plan import make_plan
+from planner.sensitivity.ranking import rank_inputs, ranking_figure, ranking_sentence, ranking_table
+from tests.studies import INCOME, SQUARED, fixed, study_of
+
+TEST = {"target": "index-test", "method": "exact", "loss": "type-ii", "null": 2, "alpha": 0.05, "alternative": "less"}
+
+
+def test_each_input_is_moved_as_stated_and_the_widest_comes_first():
+    ranking = rank_inputs(study_of(recruitment={"tail_share": 0.1}))
+    moved = {
+        "Prior: Mean": [study_of(index=INCOME | {"mean": mean}) for mean in (1.52, 2.28)],
+        "Goal: Mean squared error ≤": [study_of(SQUARED | {"max_risk": limit}) for limit in (0.04, 0.06)],
+        "Goal: Assurance": [study_of(SQUARED | {"assurance": level}) for level in (0.88, 0.92)],
+        "Prior: Variance": [study_of(index=INCOME | {"variance": variance}) for variance in (0.48, 0.72)],
+    }
+    sizes = [(label, *(make_plan(study).n for study in studies)) for label, studies in moved.items()]
+    expected = sorted(sizes, key=lambda row: -abs(row[1] - row[2]))
+    assert [(row[0], *row[4:]) for row in ranking_table(ranking).rows] == expected
+    assert "Goal: Assurance, 88% to 92%" in [label for _, label in ranking_figure(ranking).y.named_ticks]
+
+
+def test_the_recruitment_is_ranked_by_what_it_moves():
+    ranking = rank_inputs(study_of(recruitment={"tail_share": 0.1}), "invitations")
+    swings = {swing.dial.label: swing for swing in ranking.swings}
+    assert swings["Recruitment: Response rate"].values == (0.8, 1)
+    assert "Recruitment: Already held" not in swings
+
+
+def test_a_move_that_would_be_invalid_is_shortened():
+    ranking = rank_inputs(study_of(index={"family": "uniform", "low": 2, "high": 2.15}))
+    assert next(swing.values for swing in ranking.swings if swing.dial.label == "Prior: From") == (1.6, 2.1)
+
+
+def test_a_move_that_loses_the_answer_comes_first_and_has_no_bar():
+    ranking = rank_inputs(study_of(TEST | {"max_risk": 0.2}, index=fixed(1.8)))
+    figure = ranking_figure(ranking)
+    assert figure.y.named_ticks[0][1] == "Prior: Value, 1.44 to 2.16 (unreachable)"
+    assert figure.marks[1].top.max() < 0 and "to unreachable" in ranking_sentence(ranking)
+
+
+def test_a_study_without_an_answer_has_no_bars():
+    figure = ranking_figure(rank_inputs(study_of(TEST | {"max_risk": 0.2}, index=fixed(2.1))))
+    assert not figure.marks and "unreachable" in figure.note
