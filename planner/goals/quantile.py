@@ -87,7 +87,7 @@ class QuantileGoal(TailLevelGoal):
     def simulate_loss(self, world: World, n: int) -> Floats:
         samples = world.draw(n, self.scale_known)
         if self.method == "ml":
-            estimate = samples.log_scale + self.depth / samples.index
+            estimate = samples.log_quantile(self.depth)
         else:
             ranked = self._ranked(n)
             estimate, following = samples.log_neighbours(ranked.rank)

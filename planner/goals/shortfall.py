@@ -37,7 +37,7 @@ class ShortfallGoal(TailLevelGoal):
 
     def simulate_loss(self, world: World, n: int) -> Floats:
         samples, truth = world.draw(n, self.scale_known), world.log_shortfall(self.depth)
-        estimate = samples.log_scale + self.depth / samples.index + log_mean_excess(samples.index)
+        estimate = samples.log_quantile(self.depth) + log_mean_excess(samples.index)
         return misses(estimate - np.where(np.isfinite(truth), truth, np.nan), self.tolerance)
 
     def subject(self) -> str:

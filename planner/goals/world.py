@@ -13,7 +13,7 @@ from planner.priors.terms import gini, top_share
 
 
 class Samples(ABC):
-    """One sample from each population, reduced to what estimators use."""
+    """Samples reduced to what estimators use: a row for each population, and a column for each study of it."""
 
     size: Reals  # n: the observations at or above the scale in use
     freedom: Reals  # m: n if the scale is known, else n − 1
@@ -32,10 +32,14 @@ class Samples(ABC):
         """The maximum-likelihood estimate."""
         return self.size / self.log_sum
 
+    def log_quantile(self, depth: float) -> Floats:
+        """The fitted law's estimate of `World.log_quantile`."""
+        return self.log_scale + depth / self.index
+
 
 @dataclass(frozen=True)
 class World(ABC):
-    """One population for each simulated study. The true values here are those of an exact Pareto tail."""
+    """Populations, as columns that broadcast against `Samples`. The true values here are an exact Pareto tail's."""
 
     index: Floats  # of the first group
     scale: Floats

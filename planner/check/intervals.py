@@ -1,0 +1,133 @@
+"""The intervals for the index side by side: how long they are, and how often they hold the truth."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.base.arrays import Floats, floats
+from planner.base.gamma_law import gamma_quantile
+from planner.base.progress import Progress, no_progress
+from planner.check.simulate import Estimate
+from planner.check.source import Source
+from planner.check.trial import Trial
+from planner.goals.numerics import normal_width, per_study
+from planner.goals.world import Samples
+from planner.pilot.batches import USUAL_RESAMPLES, random_stream
+from planner.pilot.bootstrap import _times_drawn
+
+FEWEST_COMPARED, MOST_RESAMPLED = 5, 20_000
+METHODS = {
+    "exact": "Exact",
+    "wald": "Wald",
+    "bootstrap-normal": "Bootstrap normal",
+    "bootstrap-percentile": "Bootstrap percentile",
+}
+_STUDIES, _BATCH, _RESAMPLES_AT_A_TIME = 10_000, 500, 100
+_VALUES = 1e7  # resampled in all, at the standard effort
+
+Limits = tuple[Floats, Floats]
+
+
+class Performance(NamedTuple):
+    method: str
+    length: Estimate  # expected, over the true index
+    coverage: Estimate
+    too_high: float  # the chance that the whole interval lies above the truth
+    too_low: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Under the exact model every interval is a multiple of the true index, so one index stands for all."""
+
+    confidence: float
+    studies: int
+    methods: tuple[Performance, ...]  # without the bootstrap's if the study is too large to resample
+
+
+class Distortion(NamedTuple):
+    """What a departure does to the index at a typical true value, which a length or a power would not show."""
+
+    bias: float  # the median estimate over the truth, less 1
+    coverage: float  # of the exact interval
+
+
+def _exact(log_sum: Floats, freedom: Floats | float, confidence: float) -> Limits:
+    low, high = (
+        per_study(lambda m, level=level: float(gamma_quantile(m, level)), freedom)  # type: ignore[misc]
+        for level in ((1 - confidence) / 2, (1 + confidence) / 2)
+    )
+    return low / log_sum, high / log_sum
+
+
+def _normal(estimate: Floats, se: Floats, confidence: float) -> Limits:
+    reach = normal_width(confidence) / 2 * se
+    return estimate - reach, estimate + reach
+
+
+def formula_limits(log_sum: Floats, n: int, scale_known: bool, confidence: float) -> dict[str, Limits]:
+    estimate = n / log_sum
+    exact = _exact(log_sum, n - (not scale_known), confidence)
+    return {"exact": exact, "wald": _normal(estimate, estimate / math.sqrt(n), confidence)}
+
+
+def bootstrap_limits(excess: np.ndarray, confidence: float, source: Source) -> dict[str, Limits]:
+    """For each row of ln(x/scale), with the scale held fixed as in a pilot's bootstrap.
+
+    The rows share their resampling counts, which turns the work into one matrix product.
+    """
+    n, blocks = excess.shape[1], []
+    for _ in range(USUAL_RESAMPLES // _RESAMPLES_AT_A_TIME):
+        source.tick()
+        blocks.append(excess @ _times_drawn(n, _RESAMPLES_AT_A_TIME, source.rng).T.astype(excess.dtype))
+    sums = np.hstack(blocks)
+    usable = sums > 0  # a resample of nothing but the minimum has no finite estimate
+    indices = n / np.maximum(sums, 1e-9)
+    se = indices.std(axis=1, ddof=1, where=True if usable.all() else usable)
+    indices.sort(axis=1)  # then interpolating by hand is several times as fast as np.quantile
+    low, high = (
+        indices[:, int(place)] * (1 - place % 1) + indices[:, int(place) + 1] * (place % 1)
+        for place in ((USUAL_RESAMPLES - 1) * (1 + side * confidence) / 2 for side in (-1, 1))
+    )
+    normal = _normal(floats(n / excess.sum(axis=1)), floats(se), confidence)
+    return {"bootstrap-normal": normal, "bootstrap-percentile": (floats(low), floats(high))}
+
+
+def compare_intervals(
+    n: int, scale_known: bool, confidence: float, seed: int, work: float = 1.0, progress: Progress = no_progress
+) -> Comparison:
+    """All methods see the same studies, so their differences are sharper than their own errors suggest."""
+    source, found = Source(random_stream(seed, 0)), []
+    resampled = n <= MOST_RESAMPLED
+    rounds = math.ceil(work * min(_STUDIES, _VALUES / n if resampled else math.inf) / _BATCH)
+    for place in range(rounds):
+        source.tick = partial(progress, place / rounds)
+        source.tick()
+        if resampled:
+            excess = source.rng.standard_exponential((_BATCH, n), np.float32)
+            excess -= 0 if scale_known else excess.min(axis=1, keepdims=True)
+            log_sum, limits = excess.sum(axis=1, dtype=np.float64), bootstrap_limits(excess, confidence, source)
+        else:
+            log_sum, limits = source.rng.standard_gamma(n - (not scale_known), _BATCH), {}
+        found.append(formula_limits(log_sum, n, scale_known, confidence) | limits)
+    methods = tuple(_performance(method, *np.hstack([part[method] for part in found])) for method in found[0])
+    return Comparison(confidence, rounds * _BATCH, methods)
+
+
+def _performance(method: str, low: Floats, high: Floats) -> Performance:
+    length, coverage = (
+        Estimate(float(values.mean()), float(values.std(ddof=1)) / math.sqrt(values.size))
+        for values in (high - low, floats((low <= 1) & (high >= 1)))
+    )
+    return Performance(method, length, coverage, float((low > 1).mean()), float((high < 1).mean()))
+
+
+def distortion(trial: Trial, studies: int, confidence: float, source: Source) -> Distortion:
+    world = trial.world(floats([trial.index if trial.goal.PARAMETER == "index" else 1.0]), studies, source)
+    with np.errstate(all="ignore"):
+        samples: Samples = world.draw(trial.size, trial.goal.scale_known)
+        low, high = _exact(samples.log_sum * trial.index, samples.freedom, confidence)
+        return Distortion(float(np.median(samples.index)) / trial.index - 1, float(((low <= 1) & (high >= 1)).mean()))

@@ -1,0 +1,90 @@
+"""The search for the size at which a simulated risk meets its limit again."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from planner.check.simulate import Estimate
+from planner.check.source import TooLarge
+from planner.solver.solve import LARGEST_SIZE
+
+ERRORS = 1.96  # standard errors to each side of a 95% Monte Carlo range
+_GROWTH = (1.3, 2, 3, 4, 8, 16)
+_REFINEMENTS = 6
+
+Measure = Callable[[int, bool], Estimate]  # the risk at a size, carefully or roughly
+Points = tuple[tuple[int, Estimate], ...]
+
+
+@dataclass(frozen=True)
+class Restored:
+    """With no `n`, the risk has levelled off above the limit ("bias"), or still falls at the last size ("beyond")."""
+
+    status: Literal["ok", "bias", "beyond"]
+    n: int | None
+    low: int | None
+    high: int | None  # None if no size was clearly enough
+    points: Points  # every size that was simulated, rising
+
+
+def restore(measure: Measure, start: int, limit: float) -> Restored:
+    """No size below `start` is tried."""
+    known, careful = {start: measure(start, True)}, {start}
+    _climb(measure, known, limit)
+    for _ in range(_REFINEMENTS):
+        guess = _crossing(known, limit, 0)
+        if guess is None or any(abs(size / guess - 1) < 0.005 for size in careful):
+            break
+        known[guess] = measure(guess, False)
+        if _is_near(known[guess], limit, 3):
+            known[guess] = measure(guess, True)
+            careful.add(guess)
+            if _is_near(known[guess], limit, ERRORS):
+                break
+    points, n = tuple(sorted(known.items())), _crossing(known, limit, 0)
+    if n is None:
+        return Restored("bias" if _has_levelled_off(points, limit) else "beyond", None, None, None, points)
+    return Restored("ok", n, _crossing(known, limit, -ERRORS), _crossing(known, limit, ERRORS), points)
+
+
+def _is_near(risk: Estimate, limit: float, errors: float) -> bool:
+    return risk.plus(-errors) <= limit <= risk.plus(errors)
+
+
+def _climb(measure: Measure, known: dict[int, Estimate], limit: float) -> None:
+    """In ever longer strides, until the limit is clearly met or no larger study can be simulated."""
+    size, most = max(known), LARGEST_SIZE
+    while known[size].plus(ERRORS) > limit and size < most:
+        growth = max(_GROWTH[min(len(known), len(_GROWTH)) - 1], min(1.2 * known[size].value / limit, 4))
+        # A last stride too short to show a trend is joined to the one before.
+        wanted = most if 2 * size * growth > most else math.ceil(size * growth)
+        try:
+            known[wanted], size = measure(wanted, False), wanted
+        except TooLarge as refusal:
+            most = math.floor(wanted * refusal.fits * 0.999)
+
+
+def _crossing(known: dict[int, Estimate], limit: float, errors: float) -> int | None:
+    """Where the risk plus so many errors comes down to the limit, along straight lines on logarithmic scales.
+
+    The lower end of the range is the first such place, and the upper end the last.
+    """
+    sizes = sorted(known)
+    gaps = [math.log(min(max(known[size].plus(errors) / limit, 1e-2), 1e2)) for size in sizes]
+    if errors > 0:
+        place = max((place + 1 for place, gap in enumerate(gaps) if gap > 0), default=0)
+    else:
+        place = next((place for place, gap in enumerate(gaps) if gap <= 0), len(sizes))
+    if place in (0, len(sizes)):
+        return None if place else sizes[0]
+    share = gaps[place - 1] / (gaps[place - 1] - gaps[place])
+    return min(math.ceil(sizes[place - 1] * (sizes[place] / sizes[place - 1]) ** share), sizes[place])
+
+
+def _has_levelled_off(points: Points, limit: float) -> bool:
+    """Without bias every risk here falls at least as fast as 1/√n."""
+    if len(points) < 2 or points[-1][1].plus(-ERRORS) <= limit:
+        return False
+    (before, earlier), (last, latest) = points[-2:]
+    return bool(latest.value >= earlier.value * (before / last) ** 0.25)

@@ -1,0 +1,68 @@
+"""Runs one study's simulations at its effort and seed, and remembers them."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any, TypeVar
+
+from planner.base.progress import Progress
+from planner.check.conditions import Conditions
+from planner.check.intervals import Comparison, Distortion, compare_intervals, distortion
+from planner.check.simulate import Budget, Estimate, Simulated, simulate
+from planner.check.source import Source
+from planner.check.trial import Trial
+from planner.goals.goal import Goal
+from planner.pilot.batches import random_stream
+from planner.study.check_settings import CheckSettings
+from planner.study.design import Design
+
+T = TypeVar("T")
+# Results by everything that settles them. A caller that keeps one pays only for what a change affects.
+Memory = dict[Hashable, Any]
+
+_EXACT = Budget(work=2e8, studies=5e6, extension=4)
+_CAREFUL = Budget(work=2e8, studies=4e5)
+_ROUGH = _CAREFUL.times(1 / 6)
+_MOST_REMEMBERED = 1000
+
+
+class Simulator:
+    def __init__(self, design: Design, settings: CheckSettings, memory: Memory) -> None:
+        self._design, self._settings, self._memory = design, settings, memory
+
+    def trial(self, goal: Goal, conditions: Conditions, n: int) -> Trial:
+        return Trial.of(self._design, goal, conditions, n, self._settings.seed)
+
+    def _remembered(self, key: Hashable, work: Callable[[], T]) -> T:
+        key = key, self._settings.effort
+        if key not in self._memory:
+            if len(self._memory) >= _MOST_REMEMBERED:
+                del self._memory[next(iter(self._memory))]
+            self._memory[key] = work()
+        result: T = self._memory[key]
+        return result
+
+    def exact(self, trial: Trial, progress: Progress, send: Callable[[Simulated], object]) -> Simulated:
+        budget = _EXACT.times(self._settings.work)
+        return self._remembered((trial, _EXACT), partial(simulate, trial, budget, progress, send))
+
+    def risks(self, trial: Trial, careful: bool, progress: Progress) -> tuple[Estimate, Estimate]:
+        """The mean, and what the criterion holds against the limit."""
+        budget = _CAREFUL if careful else _ROUGH
+
+        def work() -> tuple[Estimate, Estimate]:
+            result = simulate(trial, budget.times(self._settings.work), progress, quantile_share=0.6)
+            assert result.held is not None
+            return result.mean, result.held
+
+        return self._remembered((trial, budget), work)
+
+    def distortion(self, trial: Trial, confidence: float, progress: Progress) -> Distortion:
+        def work() -> Distortion:
+            studies = trial.affordable(_ROUGH.work * self._settings.work, 20_000)
+            return distortion(trial, studies, confidence, Source(random_stream(trial.seed, 0), partial(progress, 1.0)))
+
+        return self._remembered((trial, confidence), work)
+
+    def intervals(self, n: int, scale_known: bool, confidence: float, progress: Progress) -> Comparison:
+        inputs = n, scale_known, confidence, self._settings.seed
+        return self._remembered(inputs, partial(compare_intervals, *inputs, self._settings.work, progress))

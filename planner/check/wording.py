@@ -1,0 +1,39 @@
+"""Phrases for simulated risks and sizes."""
+
+import math
+
+from planner.base.formatting import number, stated_percent
+from planner.check.restore import Restored
+from planner.check.simulate import Estimate
+from planner.goals.goal import Goal
+
+
+def criterion_phrase(goal: Goal) -> str:
+    """What is held against the limit, as a noun phrase."""
+    if goal.criterion == "mean":
+        return f"the prior average of the {goal.measure()}"
+    level = stated_percent(goal.assurance)
+    if goal.reading.is_chance:
+        return f"the {goal.measure()} that is reached with {level} assurance"
+    return f"the {level} quantile of the {goal.measure()}"
+
+
+def spread(goal: Goal, amount: float) -> str:
+    """A difference between risks."""
+    return f"{number(100 * amount, 2)} points" if goal.reading.is_chance else number(amount, 2)
+
+
+def with_error(goal: Goal, risk: Estimate) -> str:
+    if math.isinf(risk.value):
+        return "infinite, as some studies give no usable estimate"
+    return f"{goal.reading.show(risk.value, 4)} (Monte Carlo error {spread(goal, risk.se)})"
+
+
+def size_range(restored: Restored) -> str:
+    if restored.high is None:
+        return f"{restored.low:,} or more"
+    return f"{restored.low:,}" if restored.low == restored.high else f"{restored.low:,} to {restored.high:,}"
+
+
+def signed_percent(share: float) -> str:
+    return number(share) if not math.isfinite(share) else f"{100 * share:+,.1f}%".replace("-", "−")

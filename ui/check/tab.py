@@ -1,0 +1,131 @@
+"""The Check tab: simulates the planned study, and shows the results as they come."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+
+from planner.check.results import Check
+from planner.check.run import run_check
+from planner.check.simulator import Memory
+from planner.study.study import Study
+from ui.check.results import Results
+from ui.check.settings import SettingsForm
+from ui.session import Session
+from ui.tasks import Job, TaskRunner
+from ui.theme import ALERT
+from ui.widgets.basics import button, column, row, show_text, text_label
+from ui.widgets.tab import StudyTab, TaskBar, Veil
+
+
+class CheckTab(StudyTab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.check: Check | None = None  # of the study as it now is, and perhaps unfinished
+        self._asked: Study | None = None
+        self._stop_reason = ""
+        self._memory: Memory = {}  # touched by the runner's one thread only
+        self.runner = TaskRunner(self)
+        self.runner.stopped.connect(self._stopped)
+        self.runner.failed.connect(self._stopped)
+        self._redraw = QTimer(self, singleShot=True, interval=60)  # results can come faster than they are drawn
+        self._redraw.timeout.connect(self._draw)
+        self.form = SettingsForm(session)
+        self.adopt = button(
+            "Adopt this n", "Make this the plan's sample size. The report then says why. Undo reverses it.", self._adopt
+        )
+        self.results = Results(self.adopt)
+        self.veil = Veil(self.results)
+        self.status = text_label(role=ALERT)
+        self.retry = button("Continue", "Carry on with the simulation that was stopped.", self._start)
+        status = row(self.status, self.retry)
+        status.setStretch(0, 1)
+        results = column(self.results, status, TaskBar(self.runner), gap=2, margin=12)
+        results.setStretch(0, 1)
+        self.lay_out("Check", column(self.form, None, margin=10), results)
+        self.form.departure_edited.connect(self._show_departures)
+        session.changed.connect(self._drop_unseen_work)
+        session.opened.connect(self._show_first_page)
+        self._show_first_page()
+
+    @property
+    def is_current(self) -> bool:
+        """Whether what is drawn is the finished check of what the forms show."""
+        return self.check is not None and self.check.is_finished and not self.session.fault
+
+    def refresh(self) -> None:
+        self.form.refresh()
+        if self._asked != self.session.study:
+            self._start()
+        self._show_state()
+
+    def _start(self) -> None:
+        study, memory = self.session.study, self._memory
+        self._asked, self.check, self._stop_reason = study, None, ""
+
+        def work(job: Job) -> Check:
+            return run_check(study, job, partial(job.send, self._receive), memory)
+
+        self.runner.start(work, self._receive)
+        self._show_state()
+
+    def _drop_unseen_work(self) -> None:
+        if not self.isVisible() and self._asked not in (None, self.session.study):
+            self.runner.cancel()
+            self._asked = self.check = None
+            self._show_state()
+            self.veil.drop()
+
+    def _receive(self, check: Check) -> None:
+        self.check = check
+        if check.is_finished:
+            self._draw()
+        elif not self._redraw.isActive():
+            self._redraw.start()
+
+    def _draw(self) -> None:
+        self._redraw.stop()
+        if self.check is not None:
+            self.results.show_check(self.check)
+        self._show_state()
+
+    def _stopped(self, reason: str = "The simulation was cancelled.") -> None:
+        self._stop_reason = reason
+        self._draw()
+        self.results.headline.setText("The check is unfinished")
+
+    def _show_state(self) -> None:
+        fault, is_drawn = self.session.fault, self.check is not None and self.results.check is not None
+        state = "incomplete" if is_drawn else "out of date"
+        stopped = self._stop_reason and f"These results are {state}. {self._stop_reason}"
+        show_text(self.status, f"These results are out of date: {fault}" if fault else stopped)
+        self.retry.setVisible(bool(stopped) and not fault)
+        if fault or (stopped and not is_drawn):
+            self.veil.drop()
+        elif is_drawn:
+            self.veil.lift()
+        else:
+            self.veil.drop_soon()
+        self._show_adoption()
+
+    def _show_adoption(self) -> None:
+        """The button belongs to the headline that is drawn, but works only while that is current."""
+        proposal = self.results.check.proposal if self.results.check else None
+        self.adopt.setVisible(proposal is not None)
+        if proposal is not None:
+            is_adopted = proposal == self.session.study.adopted
+            self.adopt.setText(f"n = {proposal.n:,} is adopted" if is_adopted else f"Adopt n = {proposal.n:,}")
+            self.adopt.setEnabled(self.is_current and not is_adopted)
+
+    def _adopt(self) -> None:
+        if self.is_current and self.check and (proposal := self.check.proposal):
+            self.results.pages.tabBar().setFocus()  # the button is about to be disabled
+            self.session.commit(self.session.study.changed(adopted=proposal))
+            self.session.announced.emit(f"The plan now uses n = {proposal.n:,}, and the report says why.")
+
+    def _show_departures(self) -> None:
+        self.results.pages.setCurrentWidget(self.results.departures)
+
+    def _show_first_page(self) -> None:
+        settings = self.session.study.check
+        has_departures = settings is not None and bool(settings.keys_in_use())
+        self.results.pages.setCurrentWidget(self.results.departures if has_departures else self.results.exact)
