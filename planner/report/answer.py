@@ -1,9 +1,10 @@
 """The answer that heads the report, for a reader who did not ask the question."""
 
+from planner.base.formatting import stated_percent
 from planner.plan.plan import Plan
 from planner.present.collection import collection_sentence
 from planner.present.requirement import bound_clause, criterion_clause
-from planner.present.sentences import headline, observations, outcome
+from planner.present.sentences import given_phrase, headline, observations, outcome
 from planner.report.text import sentences
 from planner.risk.problem import Problem
 
@@ -19,11 +20,21 @@ def requirement(problem: Problem) -> str:
     clause = bound_clause(goal, goal.max_risk, 6)
     if goal.power == 0:
         return f"{clause}, whatever the true {goal.PARAMETER}"
-    return f"{clause}{f' at the assumed {goal.PARAMETER}' if problem.law.is_fixed else f', {criterion_clause(goal)}'}"
+    if problem.law.is_fixed:
+        return f"{clause} at the assumed {goal.PARAMETER}"
+    if goal.criterion == "mean":
+        return f"{clause}, {criterion_clause(goal)}"
+    return f"there is {stated_percent(goal.assurance)} assurance that {clause}"
 
 
 def is_enough(plan: Plan, n: int) -> bool:
     return all(item.problem.is_met(n) for item in plan.goals) and not (plan.adoption and n < plan.adoption.n)
+
+
+def every(plan: Plan, noun: str) -> str:
+    """All the goals, under this name."""
+    total = len(plan.goals)
+    return {1: f"the {noun}", 2: f"both {noun}s"}.get(total, f"all {total} {noun}s")
 
 
 def report_headline(plan: Plan) -> str:
@@ -32,7 +43,7 @@ def report_headline(plan: Plan) -> str:
 
 def short_answer(plan: Plan) -> str:
     n, several = plan.size, len(plan.goals) > 1
-    goals = f"all {len(plan.goals)} goals" if several else "the goal"
+    goals = every(plan, "goal")
     needed = f"Meeting {goals} takes {observations(plan, plan.n)}." if plan.n else f"No sample size meets {goals}."
     if not n:
         unmet = plan.goals[plan.binding].solution.n is None and not plan.design.given
@@ -43,8 +54,14 @@ def short_answer(plan: Plan) -> str:
         verdict = f"This meets {goals}. The most demanding is goal {plan.binding + 1}: {_binding(plan)}."
     else:
         verdict = f"At this size, {_binding(plan)}."
-    adopted = plan.adoption and not plan.design.given
-    return sentences(verdict, "The size comes from a simulation check." if adopted else "", collection_sentence(plan))
+    return sentences(_origin(plan), verdict, collection_sentence(plan))
+
+
+def _origin(plan: Plan) -> str:
+    given = plan.design.given
+    if given is None:
+        return "The size comes from a simulation check." if plan.adoption else ""
+    return f"The size is the most that the study can afford with {given_phrase(plan)}." if given.n is None else ""
 
 
 def _binding(plan: Plan) -> str:

@@ -23,7 +23,8 @@ def _of_goal(plan: Plan, item: GoalPlan) -> Iterator[str]:
     if goal.known_index is not None:
         yield f"In estimating the scale, the index is known to be {stated(goal.known_index)}."
     elif goal.scale_known and goal.estimates_index:
-        yield f"For {goal.subject()}, the scale is fixed before the data are seen."
+        lead = f"For {goal.subject()}, the" if len(plan.goals) > 1 else "The"
+        yield f"{lead} scale is known, and fixed before the data are seen."
     elif not any("scale" in reason for reason in allowances) and not plan.adoption:
         yield (
             "Which observations belong to the tail is settled in advance. Choosing the start of the tail from the "

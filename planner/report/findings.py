@@ -2,12 +2,12 @@
 
 import math
 
-from planner.base.formatting import capitalised, listing, number, percent, stated_percent
+from planner.base.formatting import listing, number, percent, stated_percent
 from planner.plan.plan import GoalPlan, Plan
 from planner.present.obstacles import explain_infinite
 from planner.present.requirement import criterion_clause
 from planner.present.sentences import given_phrase, observations
-from planner.report.answer import is_certain, is_enough
+from planner.report.answer import every, is_certain, is_enough
 from planner.report.text import full_stop, sentences
 from planner.solver.solve import LARGEST_SIZE, has_infinite_mean
 
@@ -28,10 +28,6 @@ def _size(plan: Plan, n: int) -> str:
     return f"n = {n:,} observations in {first} ({n + second:,} in all)"
 
 
-def _requirements(plan: Plan) -> str:
-    return {1: "the requirement", 2: "both requirements"}.get(len(plan.goals), f"all {len(plan.goals)} requirements")
-
-
 def _given(plan: Plan) -> str:
     assert plan.design.given is not None
     if not plan.size:
@@ -39,7 +35,7 @@ def _given(plan: Plan) -> str:
     size = _size(plan, plan.size)
     limit = f"is limited to {given_phrase(plan)}, which allows" if plan.design.given.n is None else "will have"
     verdict = "enough" if is_enough(plan, plan.size) else "not enough"
-    return f"The study {limit} {size}. This is {verdict} to meet {_requirements(plan)}."
+    return f"The study {limit} {size}. This is {verdict} to meet {every(plan, 'requirement')}."
 
 
 def _smallest(plan: Plan) -> str:
@@ -55,7 +51,7 @@ def _smallest(plan: Plan) -> str:
         unsteady = f"As the risk does not fall steadily with n, some larger sizes fail; all from {stable:,} on suffice."
     return sentences(
         f"{'Under the model, the' if plan.adoption else 'The'} smallest sample size that meets "
-        f"{_requirements(plan)} is {_size(plan, n)}{f', set by goal {plan.binding + 1}' * several}.",
+        f"{every(plan, 'requirement')} is {_size(plan, n)}{f', set by goal {plan.binding + 1}' * several}.",
         _separately(plan),
         unsteady if stable != n else "",
     )
@@ -91,8 +87,8 @@ def _performance(plan: Plan, n: int | None) -> str:
         return ""
     if len(plan.goals) == 1:
         return f"At this size, {_achieved(plan.goals[0], n)}."
-    each = [f"for goal {place}, {_achieved(item, n)}." for place, item in enumerate(plan.goals, 1)]
-    return sentences(f"At n = {n:,}, {each[0]}", *map(capitalised, each[1:]))
+    each = [f"For goal {place}, {_achieved(item, n)}." for place, item in enumerate(plan.goals, 1)]
+    return sentences(f"At n = {n:,} the goals stand as follows.", *each)
 
 
 def _achieved(item: GoalPlan, n: int) -> str:
@@ -127,7 +123,7 @@ def _allowances(plan: Plan) -> str:
     if not factors or not (plan.size or plan.n):
         return ""
     reasons = listing([f"a factor of {number(factor)} for {reason}" for reason, factor in factors.items()])
-    return f"This includes {reasons}, the loss of precision in the index that the pilot showed."
+    return f"The calculation allows for the loss of precision that the pilot showed: {reasons}."
 
 
 def _adopted(plan: Plan) -> str:

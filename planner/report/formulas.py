@@ -10,20 +10,28 @@ from planner.report.references import has_random_power
 
 _MODEL = Formula(r"P(X > x) = \left(\frac{\eta}{x}\right)^{\theta}, \quad x \ge \eta", "θ is the index and η the scale")
 _CRITERIA = {
-    "certain": Formula(r"R \le \varepsilon", "ε is the limit on the risk R"),
-    "mean": Formula(r"\mathrm{E}_{\pi}[R] \le \varepsilon", "π is the design prior, and ε the limit on the risk R"),
-    "quantile": Formula(
-        r"P_{\pi}(R \le \varepsilon) \ge a", "π is the design prior, ε the limit on the risk R, and a the assurance"
+    "certain": (
+        "A risk that involves no unknown meets its limit when",
+        Formula(r"R \le \varepsilon", "ε is the limit"),
+    ),
+    "mean": (
+        "A limit holds on average when",
+        Formula(r"\mathrm{E}_{\pi}[R] \le \varepsilon", "π is the design prior and ε the limit on the risk"),
+    ),
+    "quantile": (
+        "A limit holds with the stated assurance when",
+        Formula(
+            r"P_{\pi}(R \le \varepsilon) \ge \delta",
+            "π is the design prior, ε the limit on the risk and δ the assurance",
+        ),
     ),
 }
 _NEEDED = "k is n times the design effect, rounded up, less any observations held; b is the chance of enough"
 _INVITATIONS = Formula(
-    r"P(B \ge k) \ge b, \quad B \sim \mathrm{Binomial}(N, u v)",
-    f"u is the tail share and v the response rate; {_NEEDED}",
+    r"P(B \ge k) \ge b",
+    f"B is binomial, with N trials and a chance of the tail share times the response rate; {_NEEDED}",
 )
-_YEARS = Formula(
-    r"P(W \le T) = b, \quad W \sim \mathrm{Gamma}(k, \lambda)", f"λ is the rate of tail events a year; {_NEEDED}"
-)
+_YEARS = Formula(r"P(W \le \lambda T) = b", f"W follows Gamma(k, 1); λ is the rate of tail events a year; {_NEEDED}")
 
 
 def formulas(plan: Plan) -> Iterator[Item]:
@@ -34,17 +42,12 @@ def formulas(plan: Plan) -> Iterator[Item]:
         yield f"The risk of {name} is"
         yield item.goal.formula()
         yield from _departure(item.goal)
-        if item.problem.inflation != 1:
-            yield "To allow for what the pilot showed, n is first divided by the factors given above, and rounded down."
+    if any(item.problem.inflation != 1 for item in plan.goals):
+        yield "Where the pilot's loss of precision applies, n is first divided by its factors and rounded down."
     if has_random_power(plan):
         yield "Under a prior the power is itself a random quantity (De Santis and Gubbiotti, 2024)."
     for kind in dict.fromkeys("certain" if is_certain(item.problem) else item.goal.criterion for item in plan.goals):
-        yield {
-            "certain": "A risk that involves no unknown meets its limit when",
-            "mean": "A limit holds on average when",
-            "quantile": "A limit holds with the stated assurance when",
-        }[kind]
-        yield _CRITERIA[kind]
+        yield from _CRITERIA[kind]
     if plan.collection and plan.collection.invitations is not None:
         yield "The number of invitations is the smallest N for which"
         yield _INVITATIONS

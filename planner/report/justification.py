@@ -1,9 +1,11 @@
 """The sample-size justification: paragraphs that stand alone in a protocol or a grant application."""
 
-from planner.base.formatting import capitalised, count, listing, number, stated, stated_percent
+from planner.base.formatting import count, listing, number, stated, stated_percent
 from planner.plan.plan import Plan
 from planner.present.collection import collection_sentence
 from planner.present.priors import describe_prior
+from planner.present.requirement import bound_clause
+from planner.priors.mixture import Mixture
 from planner.report.answer import is_certain, requirement
 from planner.report.findings import result
 from planner.report.pilot import pilot_as_source
@@ -43,31 +45,35 @@ def _goals(plan: Plan) -> list[str]:
 def _goal(problem: Problem, lead: str) -> str:
     goal = problem.goal
     risk = f"one minus the {goal.measure()}" if goal.reading.is_chance else f"the {goal.measure()}"
+    wanted = f"that {requirement(problem)}"
+    if goal.criterion == "quantile" and not is_certain(problem):
+        assurance = stated_percent(goal.assurance)
+        wanted = f"an assurance (prior probability) of at least {assurance} that {bound_clause(goal, goal.max_risk, 6)}"
     return (
-        f"{lead} {goal.analysis()}. The loss is {goal.reading.definition}, so the risk (the expected loss) is {risk}. "
-        f"The requirement is that {requirement(problem)}."
+        f"{lead} {goal.analysis()}. The loss is {goal.reading.definition}, so the risk, or expected loss, is {risk}. "
+        f"The requirement is {wanted}."
     )
 
 
 def _model(plan: Plan, has_source: bool) -> str:
-    design = plan.design
-    criteria = {item.goal.criterion for item in plan.goals if not is_certain(item.problem)}
-    unknown = listing([*dict.fromkeys(item.goal.PARAMETER for item in plan.goals if not is_certain(item.problem))])
-    used = [name for name in design.parameters if any(name == g.PARAMETER and g.power != 0 for g in design.goals)]
-    pilot = pilot_as_source(design)
+    design, pilot = plan.design, pilot_as_source(plan.design)
+    uncertain = [item.goal for item in plan.goals if not is_certain(item.problem)]
+    unknown = listing([*dict.fromkeys(goal.PARAMETER for goal in uncertain)])
+    why_a_prior = (
+        f"The risk depends on the unknown {unknown}, so it is assessed under a design prior, which serves the "
+        "planning only and plays no part in the analysis."
+    )
+    priors = {goal.PARAMETER: design.priors.of(goal.PARAMETER) for goal in design.goals if goal.power != 0}
+    is_sourced = has_source or pilot or all(isinstance(prior, Mixture) for prior in priors.values())
     return sentences(
         "Values at or above the scale η are modelled as independent draws from a Pareto distribution with index θ, "
         "and the sample size counts these tail observations only.",
-        f"The risk depends on the unknown {unknown}, so it is assessed under a design prior, which serves the "
-        "planning only and plays no part in the analysis."
-        if criteria
-        else "",
-        "Assurance is the prior probability that the limit holds at the true value." * ("quantile" in criteria),
-        "The risk averaged over the prior is the Bayes risk." * ("mean" in criteria),
-        *(describe_prior(design.priors.of(name), name) for name in used),
-        "The risk does not depend on θ, so the result rests on no prior." * (not used),
+        why_a_prior if uncertain else "",
+        "The risk averaged over this prior is the Bayes risk." * any(goal.criterion == "mean" for goal in uncertain),
+        *(describe_prior(prior, name) for name, prior in priors.items()),
+        "" if priors else "The risk does not depend on θ, so the result rests on no prior.",
         pilot,
-        "No source for these values is recorded." if used and not (pilot or has_source) else "",
+        "" if is_sourced else "No source for this assumption is recorded.",
     )
 
 
@@ -81,23 +87,24 @@ def _losses(plan: Plan) -> str:
             "No allowance is made for non-response, weighting or clustering: n is the number of usable, independent "
             f"tail observations.{weighted * (effect != 1)}"
         )
-    allowed = [
-        effect != 1 and f"a design effect of {number(effect, 4)}{'' if how.design_effect else ' (from the pilot)'}",
-        how.tail_share and f"a tail share of {stated_percent(how.tail_share)}",
-        how.response_rate and f"a response rate of {stated_percent(how.response_rate)}",
-        how.events_per_year and f"{stated(how.events_per_year)} tail events a year",
-    ]
     missing = sum(group.missing for group in collection.groups)
+    if not missing:
+        return collection_sentence(plan)
+    rates = [
+        f"that {stated_percent(how.response_rate)} of those invited respond" if how.response_rate else "",
+        f"that {stated_percent(how.tail_share)} of respondents are in the tail" if how.tail_share else "",
+        f"that tail events occur at a rate of {stated(how.events_per_year)} a year" if how.events_per_year else "",
+    ]
+    allowance = f"Allowing for a design effect of {number(effect, 4)}{'' if how.design_effect else ' from the pilot'},"
     held = f" beyond the {how.held:,} already held" if how.held else ""
-    task = f"the study must collect {count(missing, 'tail observation')}{held}"
-    given = listing([clause for clause in allowed if isinstance(clause, str)])
     return sentences(
-        (f"Allowing for {given}, {task}." if given else f"{capitalised(task)}.") if missing else "",
+        f"The plan assumes {listing([*filter(None, rates)])}." if any(rates) else "",
+        f"{allowance} the study" if effect != 1 else "The study",
+        f"must collect {count(missing, 'tail observation')}{held}.",
         collection_sentence(plan),
     )
 
 
 def _software(plan: Plan) -> str:
-    exact = all(item.problem.is_closed_form for item in plan.goals)
-    way = "in closed form" if exact else "from its exact distribution, with numerical integration where needed"
-    return f"The risk was computed {way}, with {SOFTWARE}, following the approach of {METHOD_CITATION}."
+    way = "in closed form" if all(item.problem.is_closed_form for item in plan.goals) else "from exact formulas"
+    return f"Risks were computed {way} with {SOFTWARE}, following the approach of {METHOD_CITATION}."

@@ -5,6 +5,7 @@ the same with escapes and continued lines.
 """
 
 import re
+import textwrap
 import tomllib
 import unicodedata
 
@@ -13,11 +14,19 @@ from planner.study.study import Study
 
 COLUMNS = 100  # the templates fit this many to a line
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+_NUMBER_LIST = re.compile(r"^\w+ = \[\n(?: +[\d\[\].,e+-]+\n)+\]$", re.MULTILINE)
 _SHORT_ESCAPES = {'"': r"\"", "\\": r"\\", "\n": r"\n", "\t": r"\t"}
 
 
 def study_listing(study: Study) -> str:
-    return "\n".join(_fitted(line) for line in study_text(study).rstrip().split("\n"))
+    text = _NUMBER_LIST.sub(_packed, study_text(study))
+    return "\n".join(_fitted(line) for line in text.rstrip().split("\n"))
+
+
+def _packed(found: re.Match[str]) -> str:
+    """The file gives each number of a list its own line."""
+    line = " ".join(found[0].split()).replace("[ ", "[").replace(", ]", "]")
+    return textwrap.fill(line, COLUMNS, subsequent_indent="    ", break_on_hyphens=False)
 
 
 def _fitted(line: str) -> str:

@@ -1,4 +1,4 @@
-"""One reading of a formula's LaTeX, as MathML for the web page and as a small tree for the other writers."""
+"""One reading of a formula's LaTeX, as MathML and as a small tree for the writers."""
 
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, fromstring
@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, fromstring
 from latex2mathml.converter import convert
 
 _TOKENS = {"mi": "letter", "mn": "upright", "mtext": "upright", "mo": "sign"}
+_BRACKETS = {"(": ")", "[": "]", "|": "|"}
 _STRUCTURES = {"mfrac": "fraction", "msqrt": "root", "msup": "power", "msub": "index", "msubsup": "both"}
 
 
@@ -19,7 +20,7 @@ class Node:
 
 
 def mathml(latex: str) -> str:
-    return convert(latex, display="block")
+    return convert(latex.replace(r"\mathrm", r"\text"), display="block")  # it would set a lone letter in italics
 
 
 def formula_tree(latex: str) -> Node:
@@ -29,9 +30,9 @@ def formula_tree(latex: str) -> Node:
 def _node(element: Element) -> Node:
     tag, text = element.tag.rpartition("}")[2], element.text or ""
     if tag in _TOKENS:
-        is_word = text.isalpha() and (len(text) > 1 or element.get("mathvariant") == "normal")
-        kind = "upright" if is_word else "letter" if text.isalpha() else "sign" if tag == "mi" else _TOKENS[tag]
-        return Node(kind, text)
+        if tag != "mi":
+            return Node(_TOKENS[tag], text)
+        return Node("sign" if not text.isalpha() else "letter" if len(text) == 1 else "upright", text)
     if tag == "mspace":
         return Node("space")
     parts = tuple(map(_node, element))
@@ -39,6 +40,22 @@ def _node(element: Element) -> Node:
         return Node(_STRUCTURES[tag], parts=(Node("row", parts=parts),) if tag == "msqrt" else parts)
     if tag not in ("math", "mrow"):
         raise NotImplementedError(f"The report cannot typeset <{tag}>.")
-    if len(parts) > 1 and element[0].get("fence") == element[-1].get("fence") == "true":
-        return Node("fence", parts[0].text + parts[-1].text, (Node("row", parts=parts[1:-1]),))
-    return Node("row", parts=parts)
+    return Node("row", parts=_fenced(parts))
+
+
+def _fenced(parts: tuple[Node, ...]) -> tuple[Node, ...]:
+    """Pairs up the brackets. LaTeX hangs a power on the closing one alone, which word processors cannot read."""
+    rows: list[list[Node]] = [[]]
+    opened: list[str] = []
+    for part in parts:
+        base = part.parts[0] if part.kind == "power" else part
+        if opened and base == Node("sign", _BRACKETS[opened[-1]]):
+            fence = Node("fence", opened.pop() + base.text, (Node("row", parts=tuple(rows.pop())),))
+            rows[-1].append(fence if base is part else Node("power", parts=(fence, part.parts[1])))
+        elif part.kind == "sign" and part.text in _BRACKETS:
+            opened.append(part.text)
+            rows.append([])
+        else:
+            rows[-1].append(part)
+    (whole,) = rows  # every bracket is closed
+    return tuple(whole)

@@ -25,13 +25,14 @@ class Bullets:
 @dataclass(frozen=True)
 class Reference:
     text: str
-    url: str = ""
+    url: str
 
 
 @dataclass(frozen=True)
 class Equation:
     latex: str
     number: int
+    legend: tuple[str, ...]  # words and symbols in turn; the symbols are set in italics, as in the formula
 
 
 @dataclass(frozen=True)

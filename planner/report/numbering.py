@@ -1,6 +1,7 @@
 """From what the sections say to numbered, printable blocks."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -12,6 +13,7 @@ from planner.report.text import full_stop, printable
 
 Item = str | Figure | ResultTable | Formula | Heading | Bullets | Reference | Listing
 _MOST_COLUMNS = 9
+_SYMBOL = re.compile(r"([α-ω]|(?<![A-Za-z'])(?:np|[A-Zb-z])(?![A-Za-z]))")
 
 
 def numbered(items: Iterable[Item]) -> Iterator[Block]:
@@ -29,8 +31,8 @@ def numbered(items: Iterable[Item]) -> Iterator[Block]:
             case ResultTable():
                 yield from _page_wide_parts(item, number)
             case Formula():
-                yield Equation(item.latex, number)
-                yield Paragraph(full_stop(f"Here {item.where}"))
+                legend = re.sub(" ([=+−]) ", "\u00a0\\1\u00a0", full_stop(f"where {item.where}"))
+                yield Equation(item.latex, number, tuple(_SYMBOL.split(legend)))
             case _:
                 yield item
 

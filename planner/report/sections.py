@@ -53,7 +53,8 @@ def _densities(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
     if figures:
         yield (
             "Each value that the prior allows gives a different risk. The curves show how the risk is spread at "
-            "several sample sizes, and the shaded area is the prior probability that the limit holds at the first."
+            "several sample sizes, and the shaded area is the prior probability that the limit holds at the size "
+            "listed first."
         )
     yield from figures
 
@@ -83,8 +84,8 @@ def _recruitment(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]
 
 def _study_file(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
     yield (
-        f"To repeat the calculation, save the text below as study.toml. Open it in {SOFTWARE}, or run "
-        "“pareto-planner-cli solve study.toml”."
+        "The command “pareto-planner-cli solve study.toml” repeats the calculation from the text below, saved under "
+        f"that name. The file also opens in {SOFTWARE}."
     )
     yield Listing(study_listing(study))
 

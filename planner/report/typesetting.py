@@ -8,8 +8,9 @@ from typing import Any, Literal
 
 import typst
 
+_IMPORTED = ("plot.typ", "formula.typ")
 # Anything beyond Latin, Greek, Russian and the signs that the planner itself writes.
-_NEEDS_SYSTEM_FONTS = re.compile(r"[^\x00-\u017f\u0391-\u03c9\u0410-\u044f\u2013-\u2026\u2070-\u2089€−√≤≥⌈⌉]")
+_NEEDS_SYSTEM_FONTS = re.compile(r"[^\x00-\u017f\u0391-\u03c9\u0410-\u044f\u2013-\u2026\u2070-\u2089€←-↓−√≤≥⌈⌉]")
 
 
 def template(name: str) -> str:
@@ -25,7 +26,7 @@ def _fonts(system: bool) -> typst.Fonts:
 def typeset(name: str, content: object, suffix: Literal["pdf", "svg", "png"], ppi: float = 144) -> list[bytes]:
     """One PDF, or a picture of each page. Each call has its own compiler, so threads may call it side by side."""
     data = json.dumps(content, ensure_ascii=False, allow_nan=False)
-    sources: Any = {"main.typ": template(name).encode(), "plot.typ": template("plot.typ").encode()}
+    sources: Any = {"main.typ": template(name).encode()} | {part: template(part).encode() for part in _IMPORTED}
     compiler = typst.Compiler(font_paths=_fonts(bool(_NEEDS_SYSTEM_FONTS.search(data))), sys_inputs={"content": data})
     result = compiler.compile(sources, format=suffix, ppi=ppi)
     assert result is not None

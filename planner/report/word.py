@@ -74,6 +74,9 @@ def _equation(document: Document, equation: Equation) -> None:
     document.paragraphs[-1].paragraph_format.keep_with_next = True
     markup = f"<m:oMath>{office_math(formula_tree(equation.latex))}</m:oMath>"
     document.add_paragraph(style="Equation")._p.append(element("m:oMathPara", markup))
+    legend = document.add_paragraph()
+    for place, words in enumerate(equation.legend):
+        legend.add_run(words, "Emphasis" if place % 2 else None)
 
 
 def _caption(paragraph: WordParagraph, label: str, text: str) -> None:

@@ -59,7 +59,8 @@
   for (row, rule) in labelled.filter(rule => rule.vertical).enumerate() {
     let label = tag(text(rgb(rule.colour), rule.label))
     let (x, room) = (rule.at * width, measure(label).width + 3pt)
-    place(dx: if x + room < width { x + 3pt } else { x - room }, dy: 2pt + row * 10pt, label)
+    let (edge, inwards) = if rule.low { (bottom, -1) } else { (top, 1) }
+    place(edge, dx: if x + room < width { x + 3pt } else { x - room }, dy: inwards * (3pt + row * 10pt), label)
   }
   for rule in labelled.filter(rule => not rule.vertical) {
     let lift = if rule.at > 0.85 { 3pt } else { -9pt }

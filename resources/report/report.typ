@@ -1,4 +1,5 @@
 // The report's pages. All text arrives as JSON strings, which Typst never reads as markup.
+#import "formula.typ": formula
 #import "plot.typ": plot, prose
 #let report = json(bytes(sys.inputs.content))
 #let accent = rgb("#0a5c94")
@@ -6,7 +7,7 @@
 
 #set document(title: report.title, author: if report.author == "" { () } else { report.author })
 #set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", hyphenate: false)
-#set par(justify: true, leading: 0.6em, spacing: 0.95em)
+#set par(justify: true, leading: 0.6em, spacing: 1.05em)
 #set page(
   width: report.paper.at(0) * 1mm,
   height: report.paper.at(1) * 1mm,
@@ -27,20 +28,6 @@
 #show figure: set block(spacing: 1.5em)
 #show figure.where(kind: table): set figure.caption(position: top)
 #show figure.caption: caption => block(sticky: caption.kind == table, align(left, text(9.5pt, caption.body)))
-
-#let formula(node) = {
-  let parts = node.parts.map(formula)
-  let structures = (fraction: math.frac, root: math.sqrt, row: (..parts) => parts.pos().join())
-  if node.kind in structures { return structures.at(node.kind)(..parts) }
-  if node.kind == "power" { return math.attach(parts.at(0), tr: parts.at(1)) }
-  if node.kind == "index" { return math.attach(parts.at(0), br: parts.at(1)) }
-  if node.kind == "both" { return math.attach(parts.at(0), br: parts.at(1), tr: parts.at(2)) }
-  if node.kind == "fence" { return math.lr([#symbol(node.text.first())#parts.at(0)#symbol(node.text.last())]) }
-  if node.kind == "space" { return h(1em) }
-  if node.kind == "upright" { return math.upright(node.text) }
-  if node.text == "|" { return math.class("normal", symbol("|")) }
-  [#symbol(node.text)]
-}
 
 #let captioned(name, item) = [#strong[#name #item.number.] #prose(item.caption)]
 
@@ -64,13 +51,15 @@
 #let shown(item, next) = if item.kind == "heading" {
   heading(item.text)
 } else if item.kind == "paragraph" {
-  block(sticky: next != none and next.kind in ("equation", "listing"), par(prose(item.text)))
+  let leads-in = next != none and next.kind in ("equation", "listing", "table", "picture") and item.text.len() < 300
+  block(sticky: leads-in, width: 100%, par(prose(item.text)))
 } else if item.kind == "bullets" {
   list(..item.items.map(prose))
 } else if item.kind == "reference" {
   par(hanging-indent: 1.5em, justify: false, text(9.5pt)[#item.text #box(link(item.url))])
 } else if item.kind == "equation" {
-  math.equation(block: true, numbering: "(1)", alt: item.latex, formula(item.tree))
+  block(sticky: true, width: 100%, math.equation(block: true, numbering: "(1)", alt: item.latex, formula(item.tree)))
+  par(for (place, words) in item.legend.enumerate() { if calc.odd(place) { emph(words) } else { words } })
 } else if item.kind == "picture" {
   figure(plot(item.figure), kind: image, alt: item.caption, caption: captioned("Figure", item))
 } else if item.kind == "table" {

@@ -11,7 +11,7 @@ from planner.report.formats import FORMATS
 from planner.study.study import Study
 from ui.session import Session
 from ui.tasks import TaskRunner
-from ui.widgets.basics import button, column, row, warn
+from ui.widgets.basics import button, column, row, set_help, warn
 from ui.widgets.saving import ask_save_path
 from ui.widgets.tab import TaskBar
 
@@ -45,9 +45,9 @@ class HandingOver(QWidget):
             for suffix, name in FORMATS.items()
         ]
         self._buttons = [copy, *exports]
-        bar = TaskBar(self.runner)
-        bar.cancel.setAccessibleName("Cancel export")
-        self.setLayout(column(row(copy, None, *exports), bar))
+        self.task_bar = TaskBar(self.runner)
+        set_help(self.task_bar.cancel, "Cancel export", "Stop the export. Any earlier file stays as it is.")
+        self.setLayout(column(row(copy, None, *exports), self.task_bar))
 
     def refresh(self) -> None:
         """One job at a time: a second would silently cancel the first."""

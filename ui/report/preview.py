@@ -47,7 +47,8 @@ class Preview(QWidget):
         self._settled.timeout.connect(self._sharpen)
         self.view.resized.connect(self._settled.start)
         self.view.moved.connect(self._show_position)
-        foot = row(self._status, self._retry, TaskBar(self.runner), self._position, gap=10)
+        self.task_bar = TaskBar(self.runner)
+        foot = row(self._status, self._retry, self.task_bar, self._position, gap=10)
         foot.setStretch(0, 1)
         foot.addStrut(self._retry.sizeHint().height())  # the pages do not jump when a button comes
         self.setLayout(column(self.view, foot))

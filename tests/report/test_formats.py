@@ -1,0 +1,124 @@
+import io
+import re
+from dataclasses import replace
+from functools import cache
+
+import docx
+import lxml.html
+import pytest
+from pypdf import PdfReader
+
+from planner.base.tabular import ResultTable
+from planner.plan.plan import make_plan
+from planner.report.compose import compose_report, justification_text
+from planner.report.export import render_report
+from planner.report.formats import FORMATS
+from planner.report.model import Equation, Heading, Table
+from planner.report.numbering import numbered
+from planner.study.file import parse_study
+from planner.study.report_settings import SECTIONS
+from tests.report.cases import AWKWARD, CASES, awkward_study, every_goal, full_study
+from tests.report.readers import listing_of, pdf_pages, squeezed, text_of
+from tests.studies import study_of
+
+STUDIES = {"full": full_study, "awkward": awkward_study, "plain": CASES["plain"]}
+
+
+@cache
+def written(name, suffix):
+    return render_report(compose_report(STUDIES[name]()), suffix)
+
+
+def headings(report):
+    return [block.text.partition(". ")[2] for block in report.blocks if isinstance(block, Heading)]
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_each_format_has_the_answer_the_justification_and_every_section(suffix):
+    study, text = full_study(), squeezed(text_of(written("full", suffix), suffix))
+    assert f"Samplesize:{make_plan(study).n}observations" in text
+    assert squeezed(justification_text(study)) in text
+    places = [text.index(squeezed(f"{number}. {name}")) for number, name in enumerate(SECTIONS.values(), 2)]
+    assert places == sorted(places)
+
+
+def test_page_one_holds_the_whole_justification():
+    assert squeezed(justification_text(full_study())) in squeezed(pdf_pages(written("full", "pdf"))[0])
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("name", STUDIES)
+def test_the_study_file_runs_again_when_copied_out(name, suffix):
+    listing = listing_of(written(name, suffix), suffix)
+    if (name, suffix) == ("plain", "pdf"):  # a short one shares a numbered page
+        listing = listing.rpartition("\n")[0]
+    copied, study = parse_study(listing), STUDIES[name]()
+    if (name, suffix) == ("awkward", "pdf"):  # the machine may have no font for a script
+        assert make_plan(copied).n == make_plan(study).n
+    else:
+        assert copied == study
+
+
+def test_the_pdf_carries_the_study_as_an_attachment():
+    (attached,) = PdfReader(io.BytesIO(written("awkward", "pdf"))).attachments["study.toml"]
+    assert parse_study(attached.decode()) == awkward_study()
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_users_text_comes_out_as_text(suffix):
+    text = text_of(written("awkward", suffix), suffix)
+    before = squeezed(text[: text.index("format = 1")])
+    typed = [AWKWARD.partition(" 李")[0], "Жук", "=A $x$ <i>", "$<u>#¥", "=1+1 <b>$a$</b>", "=<b>$f$.csv", "<O'Neil>"]
+    typed += [] if suffix == "pdf" else ["李明", "محمد", "नमस्ते 😀"]
+    assert [words for words in typed if squeezed(words) not in before] == []
+    assert not re.search("[\x07\x1b\u202e\ufffe]", text)
+
+
+def test_the_web_page_needs_no_other_file_and_its_figures_are_vectors():
+    page = lxml.html.fromstring(written("full", "html").decode())
+    assert len(page.xpath("//figure//svg")) == len(compose_report(full_study()).figures) > 8
+    assert not page.xpath("//script | //link | //img | //image | //*[@src]")
+    ids = page.xpath("//@id")
+    assert len(ids) == len(set(ids))
+    assert set(re.findall(r'(?:href="|url\()#([^")]+)', written("full", "html").decode())) <= set(ids)
+
+
+def test_the_pdf_holds_no_bitmap():
+    assert b"/Subtype/Image" not in written("full", "pdf").replace(b" ", b"")
+
+
+def test_every_formula_is_typeset_in_every_format():
+    formulas = {goal.formula().latex: goal.formula() for goal in every_goal()}
+    report = replace(compose_report(study_of()), blocks=tuple(numbered(formulas.values())))
+    body = docx.Document(io.BytesIO(render_report(report, "docx"))).element.body
+    assert len(body.xpath(".//m:oMath")) == len(formulas) and body.xpath(".//m:f") and body.xpath(".//m:rad")
+    assert not set("()[]|\\") & set("".join(body.xpath(".//m:t/text()")))  # brackets are structures, not signs
+    page = lxml.html.fromstring(render_report(report, "html").decode())
+    assert len(page.xpath("//math")) == len(page.xpath("//svg")) == len(formulas)
+    text = text_of(render_report(report, "pdf"), "pdf")
+    assert "\\" not in text and f"({len(formulas)})" in text
+
+
+@pytest.mark.parametrize("name", sorted(set(CASES) - {"plain", "survey", "years"}))
+def test_every_kind_of_plan_makes_a_report(name):
+    study = CASES[name]()
+    report = compose_report(study)
+    assert report.n == make_plan(study).size
+    assert render_report(report, "pdf").startswith(b"%PDF")
+
+
+def test_sections_that_are_empty_or_unwanted_are_left_out():
+    assert not {"Recruitment", "Pilot data"} & set(headings(compose_report(study_of())))
+    bare = compose_report(study_of(report={"omit": list(SECTIONS), "paper": "letter"}))
+    assert headings(bare) == ["Sample-size justification"]
+    assert not [block for block in bare.blocks if isinstance(block, Equation | Table)]
+    (page,) = PdfReader(io.BytesIO(render_report(bare, "pdf"))).pages
+    assert round(page.mediabox.width) == 612
+    assert all(squeezed(bare.headline) in squeezed(text_of(render_report(bare, kind), kind)) for kind in FORMATS)
+
+
+def test_a_wide_table_goes_on_below_with_its_first_column():
+    wide = ResultTable("Wide", tuple(f"c{place}" for place in range(20)), (tuple(range(20)),))
+    parts = list(numbered([wide]))
+    assert [name for part in parts for name in part.columns[1:]] == list(wide.columns[1:])
+    assert all(part.columns[0] == "c0" and len(part.columns) <= 9 for part in parts)
