@@ -10,18 +10,17 @@ from planner.pilot.bootstrap import Bootstrap, bootstrap
 from planner.pilot.fit import PilotFit, fit_prepared
 from planner.pilot.goodness import Goodness, goodness_of_fit
 from planner.pilot.history import History, fit_history
-from planner.pilot.prepare import prepare
+from planner.pilot.prepare import Pilot, prepare
 from planner.pilot.prior import PilotPrior, prior_from_history, prior_from_pilot
 from planner.pilot.sentences import verdict
 from planner.pilot.simulate import simulate_sample
 from planner.table.reading import read_pasted, read_table
-from planner.table.sample import Sample
 from planner.table.screening import screen_column
 from planner.table.selection import sample_from
 from planner.table.table import Table
 from ui.pilot.choices import Choices, Opened, Pasted, Simulated
 from ui.pilot.describing import describe_fit, describe_history, fit_figures
-from ui.pilot.findings import Exhibits, Findings
+from ui.pilot.findings import Account, Exhibits, Findings
 from ui.pilot.previewing import describe_reading, describe_rows
 
 T = TypeVar("T")
@@ -48,7 +47,7 @@ class Analysis:
         source = self._choices.source
         table = self._table(source) if isinstance(source, Opened | Pasted) else None
         try:
-            self._conclude(*self._fit(self._simulated() if table is None else self._sample(table)))
+            self._conclude(*self._fit(self._simulated() if table is None else self._sampled(table)))
         except InputError as error:
             self._note(problem=error.with_traceback(None))  # its frames would keep large arrays alive
         return self._found
@@ -81,48 +80,49 @@ class Analysis:
         self._note(reading=self._step("", (), lambda: describe_reading(table)))
         return table
 
-    def _simulated(self) -> Sample:
-        source = self._choices.source
+    def _simulated(self) -> Pilot:
+        source, cap = self._choices.source, self._choices.cap
         assert isinstance(source, Simulated)
-        return self._step("Drawing the sample", source, lambda: simulate_sample(*astuple(source)))
+        return self._step("Drawing the sample", (source, cap), lambda: prepare(simulate_sample(*astuple(source)), cap))
 
-    def _sample(self, table: Table) -> Sample:
+    def _sampled(self, table: Table) -> Pilot:
         choices, reading = self._choices, self._found.reading
         assert reading is not None
-        column = reading.likely_column if choices.column is None else choices.column
+        column = reading.column_for(choices)
         screening = self._step(
             "Reading the numbers",
             (column, choices.decimal),
             lambda: screen_column(table, column, choices.decimal, self._progress),
         )
-        try:
-            sample = self._step(
-                "Taking the sample",
-                choices.sampling,
-                lambda: sample_from(
-                    screening,
-                    by=_name(table, choices.by),
-                    weights=_name(table, choices.weights),
-                    censored=_name(table, choices.censored),
-                    omit_rows=choices.omit_rows,
-                    keep_rows=choices.keep_rows,
-                    progress=self._progress,
-                ),
+
+        def take() -> tuple[Pilot, Account]:
+            """One step, so that the sample is not kept beside its sorted copy."""
+            sample = sample_from(
+                screening,
+                by=_name(table, choices.by),
+                weights=_name(table, choices.weights),
+                censored=_name(table, choices.censored),
+                omit_rows=choices.omit_rows,
+                keep_rows=choices.keep_rows,
+                progress=self._progress,
             )
+            return prepare(sample, choices.cap), describe_rows(screening, choices, sample)
+
+        try:
+            pilot, account = self._step("Taking the sample", (choices.sampling, choices.cap), take)
         except InputError:
             self._note(account=describe_rows(screening, choices, None))  # its ticks are how to answer
             raise
-        self._note(account=self._step("", (), lambda: describe_rows(screening, choices, sample)))
-        return sample
+        self._note(account=account)
+        return pilot
 
-    def _fit(self, sample: Sample) -> tuple[PilotFit, Bootstrap | None]:
+    def _fit(self, pilot: Pilot) -> tuple[PilotFit, Bootstrap | None]:
         choices, progress = self._choices, self._progress
-        pilot = self._step("Sorting the values", choices.cap, lambda: prepare(sample, choices.cap))
         options = choices.options
         fit = self._step("Fitting", options, lambda: fit_prepared(pilot, options, stage(progress, 0, 0.5)))
         figures = self._step("", (), lambda: fit_figures(fit, stage(progress, 0.5, 1)))
         self._note(estimate=self._step("", (), lambda: describe_fit(fit, figures, None)))
-        self._history = self._fit_groups(fit) if sample.groups else None
+        self._history = self._fit_groups(fit) if pilot.groups else None
         if choices.dragging or choices.resamples == 0:
             return fit, None
         draws = choices.resamples, choices.seed

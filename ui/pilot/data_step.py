@@ -48,8 +48,9 @@ def _table_rows(reading: Reading, choices: Choices) -> list[Row]:
         chosen = "auto" if choices.separator is None else choices.separator
         rows.append(Row("separator", Choice("Separator", "What divides the file's columns.", marks), chosen))
     columns = {str(place): name for place, name in enumerate(reading.columns)}
-    values = reading.likely_column if choices.column is None else choices.column
-    rows.append(Row("column", Choice("Column of values", "The sizes to fit.", columns), str(values)))
+    rows.append(
+        Row("column", Choice("Column of values", "The sizes to fit.", columns), str(reading.column_for(choices)))
+    )
     rows.append(Row("decimal", _NUMBER_FORMAT, choices.decimal))
     if len(columns) > 1:
         for key, (label, help) in _OTHER_COLUMNS.items():

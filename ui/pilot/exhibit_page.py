@@ -1,6 +1,6 @@
 """The pages of plots and tables. Each is built when it is first looked at, and drawn only while in view."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from ui.pilot.findings import Exhibits
@@ -46,6 +46,8 @@ class ExhibitPage(QWidget):
                 self._captions[name].setText(figure.caption + _DRAG_HINT * (name == "Survival"))
         for name, panel in self._tables.items():
             panel.show_table(exhibits.tables[name])
+            if name == "Intervals":
+                panel.fit_height()
 
     def _build(self) -> None:
         halves = row(gap=14, margin=2)
@@ -54,7 +56,7 @@ class ExhibitPage(QWidget):
             for name in side:
                 if name in _TABLE_HELP:
                     self._tables[name] = TablePanel(TableView(name), _TABLE_HELP[name])
-                    half.addWidget(self._tables[name], 3 if half.count() else 2)
+                    half.addWidget(self._tables[name], int(name == side[-1]))
                 else:
                     half.addWidget(self._make_plot(name), 1)
                     half.addWidget(self._captions[name])
@@ -63,6 +65,8 @@ class ExhibitPage(QWidget):
 
     def _make_plot(self, name: str) -> PlotView:
         plot = self.plots[name] = PlotView(name)
+        self._captions[name].setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # keeps the two plots level
+        self._captions[name].setAlignment(Qt.AlignmentFlag.AlignTop)
         plot.dragged.connect(lambda _, value: self.scale_moved.emit(value, True))
         plot.released.connect(lambda _, value: self.scale_moved.emit(value, False))
         return plot

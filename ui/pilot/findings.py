@@ -6,12 +6,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:  # the reader and the fit are imported off the GUI thread
-    from planner.base.errors import InputError
-    from planner.base.figure import Figure
-    from planner.base.tabular import ResultTable
+from planner.base.errors import InputError
+from planner.base.figure import Figure
+from planner.base.tabular import ResultTable
+from planner.table.questions import quoted
+from ui.pilot.choices import Choices
+
+if TYPE_CHECKING:  # the fit is imported off the GUI thread
     from planner.pilot.prior import PilotPrior
-    from ui.pilot.choices import Choices
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,21 +27,29 @@ class Reading:
     several_candidates: bool
     first_rows: ResultTable
 
+    def column_for(self, choices: Choices) -> int:
+        return self.likely_column if choices.column is None else choices.column
+
 
 @dataclass(frozen=True, eq=False)
 class RowList:
-    """Rows of the user's table. The first column says whether each is in the fit."""
+    """Rows of the user's table. The first column says whether each is in the fit: yes, no, total or unclear."""
 
     table: ResultTable
     tickable: tuple[int | None, ...]  # for each line, its row if a tick can change that
     caption: str
     in_full: Callable[[str], str] | None = None  # every line, with this separator, where `table` has only the first
 
+    @classmethod
+    def nothing(cls, title: str) -> RowList:
+        return cls(ResultTable(title, (), ()), (), "The column's numbers have not been read.")
+
 
 @dataclass(frozen=True, eq=False)
 class Account:
     largest: RowList
     left_out: RowList
+    rows_left_out: int
     notes: tuple[str, ...]
 
 
@@ -74,6 +84,15 @@ class Findings:
     prior: PilotPrior | None = None  # the last thing to be found
     problem: InputError | None = None  # why the work ended here
     next_step: str = ""  # empty once the work has ended
+
+    @property
+    def guess(self) -> str:
+        """Owns up to a column that was picked for the user."""
+        if self.reading is None or not self.reading.several_candidates or self.choices.column is not None:
+            return ""
+        return (
+            f"Several columns hold numbers, and {quoted(self.reading.columns[self.reading.likely_column])} was taken."
+        )
 
     @property
     def settles_fit(self) -> bool:

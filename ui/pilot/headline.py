@@ -1,11 +1,12 @@
 """The estimate, the verdict and all that qualifies them."""
 
+from itertools import chain
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from planner.base.formatting import number
-from planner.table.questions import quoted
 from ui.pilot.findings import Estimate, Findings
 from ui.theme import ACCENT, ALERT, MUTED
 from ui.widgets.basics import column, row, scrolling, set_help, text_label
@@ -13,13 +14,9 @@ from ui.widgets.basics import column, row, scrolling, set_help, text_label
 _LINES = 7  # a fixed height, so that the plots below do not jump as results come in
 
 
-def _notes(findings: Findings, estimate: Estimate) -> list[str]:
-    notes, reading = [], findings.reading
-    if reading and reading.several_candidates and findings.choices.column is None:
-        notes.append(f"Several columns hold numbers, and {quoted(reading.columns[reading.likely_column])} was taken.")
-    if findings.history:
-        notes += ["The result above is of all groups together.", *findings.history.notes]
-    return [*notes, *(findings.account.notes if findings.account else ()), *estimate.exhibits.notes]
+def _notes(findings: Findings, estimate: Estimate) -> str:
+    parts = [part.notes for part in (findings.history, findings.account, estimate.exhibits) if part]
+    return " ".join([findings.guess, *chain(*parts)]).strip()
 
 
 def _without_verdict(findings: Findings) -> str:
@@ -33,6 +30,7 @@ class Headline(QWidget):
         super().__init__()
         self.index = text_label(role=ACCENT, scale=1.9, bold=True, wrap=False)
         self.exponent = text_label(scale=1.3, wrap=False)
+        self._scope = text_label(role=MUTED, wrap=False)
         self.sentence, self.verdict, self.notes = text_label(), text_label(bold=True), text_label(role=MUTED)
         for label in (self.index, self.exponent, self.sentence, self.verdict, self.notes):
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -42,13 +40,14 @@ class Headline(QWidget):
         words.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         words.setBackgroundRole(QPalette.ColorRole.Base)
         words.setFixedHeight(_LINES * self.fontMetrics().lineSpacing() + 10)
-        self.setLayout(column(row(self.index, self.exponent, None, gap=24), words, gap=2))
+        self.setLayout(column(row(self.index, self.exponent, self._scope, None, gap=24), words, gap=2))
 
     def show_estimate(self, findings: Findings, estimate: Estimate) -> None:
         self.index.setText(f"Index θ = {number(estimate.index, 4)}")
         self.exponent.setText(f"Exponent θ + 1 = {number(estimate.exponent, 4)}")
+        self._scope.setText("" if findings.choices.by is None else "of all groups together")
         self.sentence.setText(estimate.sentence)
         self.verdict.setText(findings.verdict or _without_verdict(findings))
         plain = QPalette.ColorRole.Text if findings.verdict else MUTED
         self.verdict.setForegroundRole(ALERT if findings.rejected else plain)
-        self.notes.setText(" ".join(_notes(findings, estimate)))
+        self.notes.setText(_notes(findings, estimate))

@@ -1,5 +1,6 @@
 """The ways in for data: a file dialog, the clipboard, a drop, or a simulation."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
@@ -22,7 +23,7 @@ class Intake:
         return (
             button("Open a file…", "CSV, a plain list, xlsx, xls, ods, Stata or SPSS.", self.ask_for_file),
             button("Paste", "Read a column or table that you have copied (Ctrl+V).", self.paste),
-            button("Simulate", "Draw a sample from a known Pareto law, to see what a fit can tell.", self.simulate),
+            button("Simulate", "Draw a new sample from a known Pareto law, to see what a fit can tell.", self.simulate),
         )
 
     def ask_for_file(self) -> None:
@@ -35,7 +36,7 @@ class Intake:
     def simulate(self) -> None:
         source = self._bench.choices.source
         if isinstance(source, Simulated):
-            self._bench.change(source=Simulated(source.index, source.scale, source.size, source.seed + 1))
+            self._bench.change(source=replace(source, seed=source.seed + 1))
         else:
             self._bench.load(Simulated())
 

@@ -1,55 +1,51 @@
-"""The summary of a pilot that the study keeps, which needs no file."""
+"""The summary of a pilot that the study keeps, which needs no file. It is the report's pilot section."""
 
-from PySide6.QtWidgets import QWidget
+from dataclasses import replace
 
-from planner.base.tabular import Cell, Percent, ResultTable
-from planner.pilot.summary import SCALE_RULES, PilotSummary
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from planner.base.figure import Figure
+from planner.base.tabular import ResultTable
+from planner.pilot.summary import PilotSummary
+from planner.report.pilot import pilot_section
+from planner.study.study import Study
 from ui.pilot.table_panel import TablePanel
-from ui.theme import MUTED
-from ui.widgets.basics import column, row, text_label
+from ui.widgets.basics import column, text_label
+from ui.widgets.plot import PlotView
 from ui.widgets.table import TableView
-
-_FACTORS = {
-    "scale_choice_factor": "Variance factor for choosing the scale",
-    "count_factor": "Variance factor for counts",
-    "design_effect": "Design effect",
-}
-
-
-def _summary_table(pilot: PilotSummary) -> ResultTable:
-    rows: list[tuple[Cell, ...]] = [
-        ("Index θ", pilot.index),
-        ("Exponent θ + 1", pilot.index + 1),
-        ("Standard error", pilot.se),
-        ("95% interval, from", pilot.low),
-        ("95% interval, to", pilot.high),
-        ("Scale η", pilot.scale),
-        ("Values", pilot.values),
-        ("Values in the tail, n", pilot.n),
-        ("Trust in the pilot", Percent(pilot.trust)),
-        *((label, getattr(pilot, key)) for key, label in _FACTORS.items() if getattr(pilot, key) > 1),
-    ]
-    return ResultTable("The latest group's fit" if pilot.history else "The kept fit", ("Quantity", "Value"), (*rows,))
 
 
 class KeptPilot(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, exhibits: QBoxLayout) -> None:
+        """`exhibits` is an empty row or column, for the table and the plot."""
         super().__init__()
         self._shown: PilotSummary | None = None
-        self._source, self._verdict = text_label(bold=True), text_label()
+        self._exhibits, self._words = exhibits, text_label()
         self._fit = TablePanel(TableView("The kept fit"), "What the study keeps of its pilot.")
-        self._history = TablePanel(TableView("The kept history"), "Each group's estimate, in the groups' order.")
-        about = text_label("The study keeps this summary, but none of the rows. To fit again, open the data.", MUTED)
-        layout = column(self._source, self._verdict, about, row(self._fit, self._history, gap=14), gap=4, margin=2)
-        layout.setStretch(3, 1)
+        self._history: PlotView | None = None
+        exhibits.addWidget(self._fit, 3)
+        layout = column(text_label("This study's pilot", bold=True), self._words, exhibits, margin=2)
+        layout.setStretch(2, 1)
         self.setLayout(layout)
 
-    def show_summary(self, pilot: PilotSummary) -> None:
-        if pilot == self._shown:
+    def show_study(self, study: Study) -> None:
+        if study.pilot == self._shown:
             return
-        self._shown = pilot
-        self._source.setText(f"This study's pilot: {pilot.file or 'unnamed data'}")
-        self._verdict.setText(f"Scale: {SCALE_RULES[pilot.scale_rule]}. {pilot.verdict}".strip())
-        self._fit.show_table(_summary_table(pilot))
-        self._history.setVisible(bool(pilot.history))
-        self._history.show_table(ResultTable("The kept history", ("Group", "Index"), (*enumerate(pilot.history, 1),)))
+        self._shown = study.pilot
+        if self._history:
+            self._history.hide()
+        items = list(pilot_section(study))
+        self._words.setText(" ".join(item for item in items if isinstance(item, str)))
+        for item in items:
+            if isinstance(item, ResultTable):
+                self._fit.show_table(item)
+            elif isinstance(item, Figure):
+                self._show_history(item)
+
+    def _show_history(self, figure: Figure) -> None:
+        if self._history is None:
+            self._history = PlotView("The kept history")
+            self._exhibits.addWidget(self._history, 2)
+        ticks = figure.x.named_ticks  # spaced for the width of a page
+        self._history.show_figure(replace(figure, x=replace(figure.x, named_ticks=ticks[:: 1 + len(ticks) // 8])))
+        self._history.show()

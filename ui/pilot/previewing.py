@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from planner.base.formatting import count, listing, number
+from planner.base.formatting import count, listing
 from planner.base.tabular import Cell, ResultTable
 from planner.table.columns import value_columns
 from planner.table.grid import Mask
@@ -30,7 +30,10 @@ def _one_line(text: str, longest: int = 80) -> str:
 
 def describe_reading(table: Table) -> Reading:
     columns = tuple(map(_one_line, table.columns))
-    lines = tuple((line.row, line.role, *map(_one_line, line.cells[:_MOST_COLUMNS])) for line in first_rows(table))
+    lines: tuple[tuple[Cell, ...], ...] = tuple(
+        (str(line.row), line.role, *(_one_line(cell, 24) for cell in line.cells[:_MOST_COLUMNS]))
+        for line in first_rows(table)
+    )
     title = "First rows" if len(columns) <= _MOST_COLUMNS else f"First rows of the first {_MOST_COLUMNS} columns"
     return Reading(
         table.source,
@@ -40,7 +43,7 @@ def describe_reading(table: Table) -> Reading:
         columns,
         best_column(table),
         len(value_columns(table)) > 1,
-        ResultTable(title, ("Row", "Read as", *columns[:_MOST_COLUMNS]), lines),
+        ResultTable(title, ("Row", "Read as", *(_one_line(name, 24) for name in columns[:_MOST_COLUMNS])), lines),
     )
 
 
@@ -53,6 +56,7 @@ def describe_rows(screening: Screening, choices: Choices, sample: Sample | None)
     return Account(
         _largest(screening, choices, left_out),
         _left_out(screening, left_out, ledger.used()),
+        len(left_out),
         (*summary, *(sample.notes if sample else ())),
     )
 
@@ -63,19 +67,13 @@ def _largest(screening: Screening, choices: Choices, left_out: LeftOutRows) -> R
     for large in largest_values(screening, _LARGEST, choices.omit_rows, choices.keep_rows):
         at = int(np.searchsorted(left_out.rows, large.row))
         reason = left_out[at].reason if at < len(left_out) and left_out[at].row == large.row else ""
-        state = "no" if reason else "unclear" if large.unclear else "yes"
-        remark = "is it data?" if large.unclear else "total" if large.total else ""
+        state = "unclear" if large.unclear else "yes" if not reason else "total" if large.total else "no"
+        lines.append((state, str(large.row), _one_line(large.label, 24), large.value))
         # A row that is ticked, yet lacks a weight, flag or group, is not brought back by a tick.
-        stuck = large.used and bool(reason)
-        lines.append((state, large.row, large.value, _one_line(large.label, 30), reason if stuck else remark))
-        tickable.append(None if stuck else large.row)
-    names = ("In the fit", "Row", "Value", "Label", "Note")
-    filled = [place for place in range(len(names)) if place < 3 or any(line[place] for line in lines)]
-    table = ResultTable(
-        "Largest values",
-        tuple(names[place] for place in filled),
-        tuple(tuple(line[place] for place in filled) for line in lines),
-    )
+        tickable.append(None if large.used and reason else large.row)
+    table = ResultTable("Largest values", ("In the fit", "Row", "Label", "Value"), tuple(lines))
+    if screening.label_column is None:
+        table = ResultTable(table.title, ("In the fit", "Row", "Value"), tuple(line[:2] + line[3:] for line in lines))
     return RowList(table, tuple(tickable), "Untick a total, or any value that does not belong.")
 
 
@@ -91,8 +89,12 @@ def _left_out(screening: Screening, left_out: LeftOutRows, ticked: Mask) -> RowL
         "Left out", _LEFT_OUT_COLUMNS, tuple(line for part in _lines(screening, shown) for line in part)
     )
     if len(shown) == len(left_out):
-        return RowList(table, tickable, f"{count(len(shown), 'row')}." if rows else "Nothing was left out.")
-    caption = f"The first {_MOST_FOR_EACH_REASON} for each reason. Copy or Save gives all {number(len(left_out))}."
+        return RowList(
+            table,
+            tickable,
+            "Tick a box to bring its row back." if any(tickable) else "" if rows else "Nothing was left out.",
+        )
+    caption = f"The first {_MOST_FOR_EACH_REASON} for each reason. Copy or Save gives all {len(left_out):,}."
     return RowList(table, tickable, caption, partial(_delimited, screening, left_out))
 
 
@@ -103,7 +105,7 @@ def _lines(screening: Screening, left_out: LeftOutRows) -> Iterator[tuple[tuple[
         if start < end:
             cells = block.cells(screening.column)
             yield tuple(
-                ("no", item.row, item.reason, _one_line(cells[item.row - 1 - block.start]))
+                ("no", str(item.row), item.reason, _one_line(cells[item.row - 1 - block.start]))
                 for item in left_out[start:end]
             )
 

@@ -15,6 +15,7 @@ from ui.pilot.workbench import Workbench
 from ui.session import Session
 from ui.theme import ALERT, MUTED
 from ui.widgets.basics import button, row, text_label
+from ui.widgets.tab import TaskBar
 
 if TYPE_CHECKING:
     from planner.pilot.prior import PilotPrior
@@ -50,7 +51,9 @@ class PriorBar(QWidget):
         font = self.use.font()
         font.setBold(True)
         self.use.setFont(font)
-        layout = row(self.text, self.resume, self.use, margin=6)
+        task_bar = TaskBar(bench.runner)  # in this row, so that the plots keep their size when it appears
+        task_bar.setFixedWidth(260)
+        layout = row(self.text, task_bar, self.resume, self.use, margin=6)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
@@ -74,8 +77,10 @@ class PriorBar(QWidget):
             return f"{basis} gives the index {_gamma(prior)}.", QPalette.ColorRole.Text
         if self._scratch.fault:
             return f"These results are out of date: {self._scratch.fault}", ALERT
-        if bench.runner.is_busy or bench.choices.dragging:
-            return "The prior follows when the fit is complete.", MUTED
+        if bench.choices.dragging:
+            return "Resampling starts when you let go.", MUTED
+        if bench.runner.is_busy:
+            return f"{bench.doing}…", MUTED
         if not bench.is_finished:
             return "The fit is not complete, so there is no prior yet.", MUTED
         if findings.estimate and findings.problem:

@@ -35,10 +35,10 @@ class QuestionBar(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
         self.setAutoFillBackground(True)
 
-    def show_problem(self, problem: InputError | None) -> None:
+    def show_problem(self, problem: InputError | None, guess: str) -> None:
         self._problem = problem
         self.setVisible(problem is not None)
-        self._text.setText(in_window_terms(problem) if problem else "")
+        self._text.setText(f"{guess} {in_window_terms(problem)}".strip() if problem else "")
         for answers, kind in ((self._for_rows, RowQuestion), (self._for_format, NumberFormatQuestion)):
             for answer in answers:
                 answer.setVisible(isinstance(problem, kind))

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from planner.base.errors import InputError
 from planner.pilot.options import SCALE
-from ui.pilot.data_page import DataPage
+from ui.pilot.data_pages import DataPage, LeftOutPage
 from ui.pilot.exhibit_page import PAGES, ExhibitPage
 from ui.pilot.headline import Headline
 from ui.pilot.kept import KeptPilot
 from ui.pilot.question_bar import QuestionBar
 from ui.pilot.workbench import Workbench
 from ui.session import Session
-from ui.widgets.basics import column, set_help
+from ui.widgets.basics import column, row, set_help
 from ui.widgets.tab import Veil
 
 
@@ -22,11 +22,16 @@ class Results(QWidget):
         super().__init__()
         self._session, self._bench, self._scratch = session, bench, scratch
         self.headline, self.question = Headline(), QuestionBar(bench)
-        self.data, self.kept = DataPage(bench), KeptPilot()
+        self.data, self.left_out, self.kept = DataPage(bench), LeftOutPage(bench), KeptPilot(row(gap=14))
         self.exhibits = {name: ExhibitPage(sides) for name, sides in PAGES.items()}
         self.pages = QTabWidget(documentMode=True)
         set_help(self.pages.tabBar(), "Views of the pilot", "The data as read, and the plots and tables of the fit.")
-        for name, page in {"Data": self.data, **self.exhibits, "In the study": self.kept}.items():
+        for name, page in {
+            "Data": self.data,
+            "Left out": self.left_out,
+            **self.exhibits,
+            "In the study": self.kept,
+        }.items():
             self.pages.addTab(page, name)
         self.exhibits["Tail"].scale_moved.connect(self._move_scale)
         self.veil, self._question_veil = Veil(self.headline), Veil(self.question)
@@ -51,9 +56,10 @@ class Results(QWidget):
         if findings.estimate:
             self._is_new = False
             self.headline.show_estimate(findings, findings.estimate)
-        if findings.settles_fit or self._is_new:
+        # A drag past the last value must not move the plot from under the mouse.
+        if (findings.settles_fit and not findings.choices.dragging) or self._is_new:
             self.headline.setVisible(findings.estimate is not None)
-            self.question.show_problem(None if findings.estimate else findings.problem)
+            self.question.show_problem(None if findings.estimate else findings.problem, findings.guess)
         self._offer_pages()
         self._draw_page()
         self._update_veils()
@@ -65,7 +71,11 @@ class Results(QWidget):
             self._has_history = bool(findings.history and findings.history.figures)
         offered: dict[QWidget, bool] = dict.fromkeys(self.exhibits.values(), not self._is_new)
         offered[self.exhibits["History"]] = self._has_history and not self._is_new
-        offered |= {self.data: findings.reading is not None, self.kept: self._session.study.pilot is not None}
+        offered = dict.fromkeys((self.data, self.left_out), findings.reading is not None) | offered
+        offered[self.kept] = self._session.study.pilot is not None
+        if findings.account or findings.settles_fit or self._is_new:
+            number = f" ({findings.account.rows_left_out:,})" if findings.account else ""
+            self.pages.setTabText(self.pages.indexOf(self.left_out), f"Left out{number}")
         current = self.pages.currentWidget()
         for page, shown in offered.items():
             if self.pages.isTabVisible(self.pages.indexOf(page)) != shown:
@@ -78,10 +88,10 @@ class Results(QWidget):
 
     def _draw_page(self) -> None:
         page, findings = self.pages.currentWidget(), self._bench.findings
-        if page is self.data:
-            self.data.refresh()
-        elif page is self.kept and self._session.study.pilot:
-            self.kept.show_summary(self._session.study.pilot)
+        if isinstance(page, DataPage | LeftOutPage):
+            page.refresh()
+        elif page is self.kept:
+            self.kept.show_study(self._session.study)
         elif isinstance(page, ExhibitPage):
             fitted = findings.estimate.exhibits if findings.estimate else None
             exhibits = findings.history if page is self.exhibits["History"] else fitted
@@ -95,14 +105,16 @@ class Results(QWidget):
         # A drag runs ahead of its fits. Each that arrives shows clearly until the next is overdue.
         fresh = bench.choices.dragging and fitted and findings is not self._seen
         self._seen = findings
-        states = [(self.veil, current), (self._question_veil, current)]
+        states = [(self.veil, current and fitted), (self._question_veil, current)]
         for name, veil in self._page_veils.items():
             states.append((veil, current and fitted and (name != "History" or findings.history is not None)))
         for veil, is_clear in states:
             if is_clear or fresh:
                 veil.lift()
-            if not is_clear:
-                veil.drop_soon() if bench.runner.is_busy and not self._scratch.fault else veil.drop()
+            if not is_clear and bench.runner.is_busy and not self._scratch.fault:
+                veil.drop_soon()
+            elif not is_clear:
+                veil.drop()
 
     def _move_scale(self, value: float, held: bool) -> None:
         with suppress(InputError):  # dragged past what a field can hold

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QBoxLayout, QSplitter
+from PySide6.QtWidgets import QSplitter
 
 from ui.pilot.choices import Opened
 from ui.pilot.data_step import DataStep
@@ -16,9 +16,9 @@ from ui.pilot.results import Results
 from ui.pilot.welcome import Welcome
 from ui.pilot.workbench import Workbench
 from ui.session import Session
-from ui.theme import ALERT, MUTED
-from ui.widgets.basics import column, holder, row, show_text, text_label
-from ui.widgets.tab import StudyTab, TaskBar
+from ui.theme import ALERT
+from ui.widgets.basics import column, holder, show_text, text_label
+from ui.widgets.tab import StudyTab
 
 
 class PilotTab(StudyTab):
@@ -29,10 +29,7 @@ class PilotTab(StudyTab):
         scratch = self._scratch
         self._steps = DataStep(bench, scratch, self._intake), FitStep(bench, scratch), PriorStep(bench, scratch)
         self.results, self.prior_bar = Results(session, bench, scratch), PriorBar(session, bench, scratch)
-        self.setback, self._doing = text_label(role=ALERT), text_label(role=MUTED, wrap=False)
-        self.task_bar = TaskBar(bench.runner)
-        self.task_bar.layout().insertWidget(0, self._doing)  # type: ignore[union-attr]
-        self.welcome = Welcome(self._intake)
+        self.setback, self.welcome = text_label(role=ALERT), Welcome(bench, self._intake)
         self._lay_out_sides()
         self.setAcceptDrops(True)
         QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(self._intake.paste)
@@ -45,33 +42,28 @@ class PilotTab(StudyTab):
         self.bench.load(Opened(path))
 
     def _lay_out_sides(self) -> None:
-        results = column(self.results, self.prior_bar, gap=4, margin=10)
+        results = column(self.results, self.setback, self.prior_bar, gap=4, margin=10)
         results.setStretch(0, 1)
         self.lay_out("Pilot data", column(*self._steps, None, gap=10, margin=10), results)
         self._sides = self.findChildren(QSplitter)[0]
         self._empty = holder(column(self.welcome), paper=True)
-        self._footer = row(self.setback, self.task_bar)
-        self._footer.setContentsMargins(10, 0, 10, 0)
-        layout = self.layout()
-        assert isinstance(layout, QBoxLayout)
-        layout.setSpacing(0)
-        layout.addWidget(self._empty, 1)
-        layout.setStretch(0, 1)
-        layout.addLayout(self._footer)
+        self._sides.hide()
+        self.layout().addWidget(self._empty)  # type: ignore[union-attr]
 
     def refresh(self) -> None:
         has_data = self.bench.findings.choices.source is not None
+        leaving, coming = (self._empty, self._sides) if has_data else (self._sides, self._empty)
         focused = self.window().focusWidget()
-        had_focus = focused is not None and (self._empty if has_data else self._sides).isAncestorOf(focused)
-        self._sides.setVisible(has_data)
-        self._empty.setVisible(not has_data)
-        self.welcome.show_kept(self.session.study.pilot)
-        self._doing.setText(f"{self.bench.doing}…")
+        had_focus = focused is not None and leaving.isAncestorOf(focused)
+        leaving.hide()  # first, or for a moment the window would grow to hold both
+        coming.show()
         show_text(self.setback, self.bench.setback)
         if has_data:
             for step in self._steps:
                 step.refresh()
             self._show_results()
+        else:
+            self.welcome.refresh(self.session.study)
         if had_focus:  # it was on the side that has just gone
             (self._steps[0] if has_data else self.welcome).first_button.setFocus()
 

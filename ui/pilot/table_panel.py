@@ -38,3 +38,7 @@ class TablePanel(QWidget):
         self._title.setText(table.title)
         show_text(self._caption, caption)
         self.view.show_table(table)
+
+    def fit_height(self) -> None:
+        self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.view.fit_height()

@@ -3,16 +3,18 @@
 from typing import Any
 
 from PySide6.QtCore import QIdentityProxyModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QPalette
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from ui.pilot.findings import RowList
 from ui.tasks import TaskRunner
+from ui.theme import MUTED
 from ui.widgets.saving import save_in_background
 from ui.widgets.table import TableView
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role, _State = Qt.ItemDataRole, Qt.CheckState
-_STATES = {"yes": _State.Checked, "no": _State.Unchecked, "unclear": _State.PartiallyChecked}
+_STATES = {"yes": _State.Checked, "unclear": _State.PartiallyChecked}
 
 
 class _Ticks(QIdentityProxyModel):
@@ -28,8 +30,8 @@ class _Ticks(QIdentityProxyModel):
         return plain | Qt.ItemFlag.ItemIsUserCheckable if self._has_box(index) else plain
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
-        if role in (_Role.CheckStateRole, _Role.DisplayRole) and self._has_box(index):
-            return self.states[index.row()] if role == _Role.CheckStateRole else None
+        if role == _Role.CheckStateRole and self._has_box(index):
+            return self.states[index.row()]
         return super().data(index, role)
 
     def setData(self, index: _Index, value: Any, role: int = _Role.EditRole) -> bool:
@@ -47,6 +49,16 @@ class _Ticks(QIdentityProxyModel):
             self.ticked.emit(self.rows[line], used)
 
 
+class _ClearBoxes(QStyledItemDelegate):
+    """The style outlines a box in a darker shade of the window's colour, which a dark theme would hide."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: _Index) -> None:
+        super().initStyleOption(option, index)
+        palette = option.palette
+        palette.setColor(QPalette.ColorRole.Window, palette.color(MUTED))
+        option.palette = palette
+
+
 class TickTable(TableView):
     ticked = Signal(int, bool)  # a row of the user's table, and whether to use it
 
@@ -57,15 +69,22 @@ class TickTable(TableView):
         self._ticks.setSourceModel(self.model())
         self._ticks.ticked.connect(self.ticked)
         self.setModel(self._ticks)
+        self.clicked.connect(self.setCurrentIndex)  # Qt leaves this out for a click on a box
+        self.setItemDelegateForColumn(0, _ClearBoxes(self))
         self.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(TableView.SelectionMode.SingleSelection)
 
     def show_rows(self, rows: RowList) -> None:
         if rows is not self._list:
             self._list, self._ticks.rows = rows, rows.tickable
-            self._ticks.states = [_STATES[str(line[0])] for line in rows.table.rows]
+            self._ticks.states = [_STATES.get(str(line[0]), _State.Unchecked) for line in rows.table.rows]
             self.show_table(rows.table)
             self.viewport().update()
+
+    def _share_width(self) -> None:
+        if self._widths:
+            self._widths[0] = self.fontMetrics().horizontalAdvance("unclear") + 40  # with room for the box
+        super()._share_width()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:  # from any column

@@ -4,11 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from planner.pilot.summary import PilotSummary
+from planner.study.study import Study
 from ui.pilot.intake import Intake
 from ui.pilot.kept import KeptPilot
-from ui.theme import ACCENT, MUTED
+from ui.pilot.workbench import Workbench
+from ui.theme import ACCENT, ALERT, MUTED
 from ui.widgets.basics import column, row, text_label
+from ui.widgets.tab import TaskBar
 
 _INVITATION = (
     "Bring last year's list or a small pilot: incomes, claims, city sizes. You will see how heavy its tail is and "
@@ -29,17 +31,19 @@ class _DropZone(QWidget):
 
 
 class Welcome(QWidget):
-    def __init__(self, intake: Intake) -> None:
+    def __init__(self, bench: Workbench, intake: Intake) -> None:
         super().__init__()
+        self._bench, self._status = bench, text_label()
         title = text_label("Let your data set the prior", ACCENT, scale=1.9, bold=True)
         invitation, formats = text_label(_INVITATION, scale=1.15), text_label(_FORMATS, MUTED)
-        for label in (title, invitation, formats):
+        for label in (title, invitation, formats, self._status):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = intake.buttons()
         for button in buttons:
             button.setMinimumSize(130, 36)
-        zone, self._kept = _DropZone(), KeptPilot()
-        zone.setLayout(column(None, title, invitation, row(None, *buttons, None), formats, None, gap=18, margin=28))
+        zone, self._kept = _DropZone(), KeptPilot(column())
+        parts = title, invitation, row(None, *buttons, None), formats, self._status, TaskBar(bench.runner)
+        zone.setLayout(column(None, *parts, None, gap=18, margin=28))
         zone.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 100)
         layout = row(gap=24, margin=40)
         layout.addWidget(self._kept, 1)
@@ -47,7 +51,9 @@ class Welcome(QWidget):
         self.setLayout(layout)
         self.first_button = buttons[0]
 
-    def show_kept(self, pilot: PilotSummary | None) -> None:
-        self._kept.setVisible(pilot is not None)
-        if pilot:
-            self._kept.show_summary(pilot)
+    def refresh(self, study: Study) -> None:
+        busy = self._bench.runner.is_busy
+        self._status.setText(f"{self._bench.doing}…" if busy else self._bench.setback)
+        self._status.setForegroundRole(MUTED if busy else ALERT)
+        self._kept.setVisible(study.pilot is not None)
+        self._kept.show_study(study)

@@ -64,7 +64,7 @@ class Workbench(QObject):
 
             return Analysis(choices, memory, job, lambda findings: job.send(self._receive, findings)).run()
 
-        self._started, self.setback, self.doing = choices, "", "Starting"
+        self._started, self.setback, self.doing = choices, "", "Updating"
         self.runner.start(work, self._finish)
         self.changed.emit()
 
@@ -80,7 +80,7 @@ class Workbench(QObject):
         self.changed.emit()
 
     def _receive(self, findings: Findings) -> None:
-        self.doing = findings.next_step
+        self.doing = findings.next_step or self.doing
         if findings.reading or findings.settles_fit:  # until then the old data stay, in case the new are unreadable
             old, new = self.findings.choices.source, findings.choices.source
             self.findings = findings

@@ -1,0 +1,89 @@
+"""Five million values in the Pilot data tab: the wait, the memory, and how long the window ever stops answering."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from tests.benchmarks.harness import Row
+
+SIZE = 5_000_000
+RESAMPLES = 4  # each takes the same memory and stalls as much, so more would only take longer
+
+
+def measure(path):
+    """Runs in a process of its own, so that the peak memory is the window's."""
+    from PySide6.QtCore import QEventLoop, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from planner.study.examples import OPENING, load_example
+    from ui.shell.application import set_up
+    from ui.shell.window import MainWindow
+    from ui.tasks import finish_all_tasks
+
+    app = QApplication([])
+    set_up(app)
+    window = MainWindow(load_example(OPENING))
+    window.show()
+    app.processEvents()
+    beats = [time.perf_counter()]
+    pulse = QTimer(interval=5)
+    pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
+    pulse.start()
+
+    def wait_until(condition):
+        seen = len(beats)
+        while len(beats) < seen + 2 or not condition():
+            app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    window.show_tab("Pilot data")
+    tab = window.tab("Pilot data")
+    bench, pages = tab.bench, tab.results.pages
+    wait_until(tab.isVisible)
+    start = time.perf_counter()
+    tab.open_file(path)
+    bench.change(resamples=RESAMPLES)
+    wait_until(lambda: bench.fit_is_current)
+    first_fit = time.perf_counter() - start
+    for place in filter(pages.isTabVisible, range(pages.count())):  # while the bootstrap runs
+        pages.setCurrentIndex(place)
+        wait_until(pages.isVisible)
+    wait_until(lambda: bench.findings.verdict or not bench.runner.is_busy)
+    start = time.perf_counter()
+    bench.change(scale=1000.0)
+    wait_until(lambda: bench.fit_is_current)
+    refit = time.perf_counter() - start
+    wait_until(lambda: not bench.runner.is_busy)
+    assert bench.findings.prior.summary.values == SIZE
+    finish_all_tasks()
+    status = Path("/proc/self/status").read_text().splitlines()
+    peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1024
+    stall = max(later - earlier for earlier, later in pairwise(beats))
+    return {"first_fit": first_fit, "refit": refit, "peak": peak, "stall": stall}
+
+
+def run() -> list[Row]:
+    values = 1000 * (1 + np.random.default_rng(1).pareto(1.3, SIZE))  # unrounded: ties would make it easier
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "pilot.csv"
+        path.write_text("\n".join(["paid", *map(str, values.tolist())]))
+        apart = {"QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
+        command = [sys.executable, "-m", "tests.benchmarks.pilot_window", str(path)]
+        root = Path(__file__).parents[2]
+        found = json.loads(subprocess.check_output(command, cwd=root, env=os.environ | apart))
+    return [
+        Row("Window: open, fit and plot 5 million values", found["first_fit"]),
+        Row("Window: fit and plot them at another scale", found["refit"]),
+        Row("Window: peak memory, 5 million values, with resampling", found["peak"], at_most=950, unit="MB"),
+        Row("Window: longest stall, 5 million values", found["stall"], at_most=0.25),
+    ]
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure(Path(sys.argv[1]))))
