@@ -46,6 +46,9 @@ def scenario_table(entries: Sequence[Entry]) -> ResultTable:
         for label in dict.fromkeys(own[key] for own in offered if key in own):
             pairs = zip(entries, offered, strict=True)
             rows.append((label, *(_needs(entry, key) if own.get(key) == label else None for entry, own in pairs)))
+    if any(entry.plan.design.given for entry in entries):
+        bought = [entry.plan.size if entry.plan.design.given else None for entry in entries]
+        rows.append(("Observations from what is given", *bought))
     rows += differences([entry.plan.design for entry in entries])
     return ResultTable("Scenarios", ("Scenario", *(entry.name for entry in entries)), tuple(rows))
 

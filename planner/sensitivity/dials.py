@@ -21,6 +21,7 @@ from planner.sensitivity.dial import Dial
 from planner.study.design import Design
 
 RECRUITMENT = ("recruitment",)
+_LONGEST_NAME = 20
 
 
 def dials_of(design: Design) -> list[Dial]:
@@ -72,11 +73,17 @@ def _pool_dials(prior: Prior, parameter: str, title: str) -> list[Dial]:
         return _within(_prior_dials(prior, ()), [f"prior {parameter} ({_entry(prior)})"], title, part)
     found = []
     apart = _told_apart([expert.name or "expert" for expert in prior.parts], prior.parts)
-    for place, (expert, who) in enumerate(zip(prior.parts, prior.names(), strict=True)):
+    for place, (expert, who) in enumerate(zip(prior.parts, _short_names(prior), strict=True)):
         names = [f"prior {parameter}, {name} ({_entry(expert)})" for name in apart[place]]
         own_title = who if title == "Prior" else f"{title}, {who}"
         found += _within(_prior_dials(expert, ("weight",)), names, own_title, part, place)
     return found
+
+
+def _short_names(pool: Mixture) -> list[str]:
+    """A long name would push the input's own out of a list or off an axis."""
+    names = [name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…" for name in pool.names()]
+    return [f"{name} ({place})" if names.count(name) > 1 else name for place, name in enumerate(names, 1)]
 
 
 def _prior_dials(prior: Prior, extra: tuple[str, ...]) -> Iterator[Dial]:

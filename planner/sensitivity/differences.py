@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from planner.base.formatting import capitalised, number, stated
+from planner.base.formatting import capitalised, count, number, percent, stated
 from planner.base.inputs import Choice, Flag
 from planner.goals.goal import Goal
 from planner.sensitivity.dials import goal_dials, recruitment_dials
@@ -24,7 +24,9 @@ def _facts(design: Design, numbered: bool) -> dict[str, str]:
     for parameter in design.parameters:
         # By the law rather than by the keys, so that priors entered in different ways can be compared.
         law, title = design.priors.of(parameter).law, f"{capitalised(parameter)} prior"
-        facts[title] = law.describe()
+        facts[title] = law.describe() if len(law.parts) == 1 else count(len(law.parts), "expert")
+        for place, (weight, part) in enumerate(law.parts if len(law.parts) > 1 else (), 1):
+            facts |= {f"{title}: Expert {place}": part.describe(), f"{title}: Weight {place}": percent(weight, 5)}
         facts |= {f"{title}: Mean": number(law.mean, 5), f"{title}: Variance": number(law.variance, 5)}
     for place, goal in enumerate(design.goals, 1):
         title = f"Goal {place}" if numbered else "Goal"

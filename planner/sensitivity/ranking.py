@@ -72,8 +72,7 @@ def _bar_label(swing: Swing) -> str:
         swing.dial.show(value) + (f" ({outcome})" if isinstance(outcome, str) else "")
         for value, outcome in zip(swing.values, swing.outcomes, strict=True)
     ]
-    label = swing.dial.label
-    return f"{label if len(label) <= 44 else f'{label[:20]}…{label[-23:]}'}, {ends[0]} to {ends[1]}"
+    return f"{swing.dial.label}, {ends[0]} to {ends[1]}"
 
 
 def ranking_figure(ranking: Ranking) -> Figure:
@@ -85,7 +84,7 @@ def ranking_figure(ranking: Ranking) -> Figure:
     if len(ranking.swings) > len(swings):
         title += f" (the first {len(swings)} of {len(ranking.swings)} inputs)"
     if isinstance(present, str):
-        note = f"Your study is {present}, so there is no answer to move. The table shows which moves give it one."
+        note = f"This study is {present}, so there is no answer to move. The table shows which moves give it one."
         return Figure(title, blank_axis(Axis(ranking.result, 0, 1)), y, (), caption, note)
     reached = floats([[np.nan if isinstance(end, str) else end for end in swing.outcomes] for swing in swings])
     reached = reached.reshape(-1, 2)
@@ -97,7 +96,7 @@ def ranking_figure(ranking: Ranking) -> Figure:
         bottom = np.where(halved & (side == 0), middle, middle - _HALF_BAR)
         top = np.where(halved & (side == 1), middle, middle + _HALF_BAR)
         marks.append(Boxes(np.minimum(ends, present), np.maximum(ends, present), bottom, top, label, side))
-    marks.append(Rule(present, True, f"your study: {show_cell(present)}"))
+    marks.append(Rule(present, True, f"this study: {show_cell(present)}"))
     return Figure(title, axis_around(ranking.result, reached, floats([present])), y, tuple(marks), caption)
 
 

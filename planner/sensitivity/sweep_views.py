@@ -59,7 +59,7 @@ def curves_figure(grid: Grid) -> Figure:
     for colour, row, heights in zip(_CURVE_COLOURS, rows, numbers, strict=False):
         label = grid.second.dial.show(grid.second.values[row]) if grid.second else ""
         marks += [Line(x, heights, label, colour), Points(x, heights, colour=colour)]
-    marks += [*_gap_bands(grid, rows, y), Rule(grid.first.dial.value, True, "your study")]
+    marks += [*_gap_bands(grid, rows, y), Rule(grid.first.dial.value, True, "this study")]
     caption = f"{grid.title}. The dashed line marks the study's value."
     title = grid.result
     if grid.second:
@@ -107,7 +107,7 @@ def heat_figure(grid: Grid) -> Figure | None:
             across, up = floats(grid.first.values)[columns], floats(grid.second.values)[rows]
             marks.append(Points(across, up, capitalised(word), colour))
     if x.low <= grid.first.dial.value <= x.high and y.low <= grid.second.dial.value <= y.high:
-        marks.append(Points(floats([grid.first.dial.value]), floats([grid.second.dial.value]), "Your study", 1))
+        marks.append(Points(floats([grid.first.dial.value]), floats([grid.second.dial.value]), "This study", 1))
     caption = f"{grid.title}." + (" Cells without a colour have no answer." if np.isnan(numbers).any() else "")
     return Figure("Heat map", x, y, tuple(marks), caption)
 
@@ -140,9 +140,9 @@ def sweep_sentence(grid: Grid) -> str:
     if numbers:
         low, high = show_cell(min(numbers)), show_cell(max(numbers))
         reach = f"{low} at every step that has an answer" if low == high else f"from {low} to {high} over this sweep"
-        found = [f"{grid.result}: {reach}, against {show_cell(grid.present)} for your study."]
+        found = [f"{grid.result}: {reach}, against {show_cell(grid.present)} for this study."]
         if isinstance(grid.present, str):
-            found = [f"{grid.result}: {reach}. Your study itself is {grid.present}."]
+            found = [f"{grid.result}: {reach}. This study itself is {grid.present}."]
     gaps = Counter(cell for cell in cells if isinstance(cell, str))
     if gaps:
         counts = [f"{many:,} {'is' if many == 1 else 'are'} {_GAP_MEANINGS[word]}" for word, many in gaps.items()]

@@ -39,7 +39,7 @@ def hover(user, plot, across, up):
 def test_it_opens_on_a_sweep_without_changing_the_study(user):
     before = user.study
     tab = user.show_tab("Sensitivity")
-    assert "against 183 for your study" in user.texts()
+    assert "against 183 for this study" in user.texts()
     assert hover(user, tab.sweeps.heat, 0.5, 0.5) == "Prior: Mean: 1.9\nPrior: Variance: 0.6\nObservations n: 183"
     assert "0.6: 183" in hover(user, tab.sweeps.curves, 0.51, 0.5)
     turn_to(user, "Ranking")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainterPath, QPalette, QPen
+from PySide6.QtGui import QColor, QGuiApplication, QPainterPath, QPalette, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from planner.base.arrays import Floats, Reals, floats
@@ -33,6 +33,8 @@ def value_at(axis: Axis, position: float) -> float:
 
 
 def pen(colour: QColor, width: float = 1.0, stroke: str = "solid") -> QPen:
+    # A cosmetic pen counts device pixels, and would be half as thick at 2× scale.
+    width *= QGuiApplication.primaryScreen().devicePixelRatio()
     result = QPen(colour, width, STROKES[stroke], Qt.PenCapStyle.FlatCap)
     result.setCosmetic(True)
     return result

@@ -59,7 +59,8 @@ class Legend(QWidget):
             else:
                 painter.fillRect(QRectF(x, middle - 5, _SWATCH, 10), colour)
             painter.setPen(self.palette().text().color())
-            painter.drawText(x + _SWATCH + 4, y + metrics.ascent(), entry.label)
+            label = metrics.elidedText(entry.label, Qt.TextElideMode.ElideRight, self.width() - _SWATCH - 2)
+            painter.drawText(x + _SWATCH + 4, y + metrics.ascent(), label)
 
     def _paint_scale(self, painter: QPainter, heat: HeatMap) -> None:
         metrics = self.fontMetrics()
