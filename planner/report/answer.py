@@ -50,6 +50,8 @@ def short_answer(plan: Plan) -> str:
         return sentences(f"Goal {plan.binding + 1}:" * several, outcome(plan, plan.binding)) if unmet else needed
     if not is_enough(plan, n):
         verdict = f"This is not enough. {needed}"
+    elif several and plan.adoption:
+        verdict = f"This meets {goals}."
     elif several:
         verdict = f"This meets {goals}. The most demanding is goal {plan.binding + 1}: {_binding(plan)}."
     else:

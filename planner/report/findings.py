@@ -129,8 +129,10 @@ def _allowances(plan: Plan) -> str:
 def _adopted(plan: Plan) -> str:
     if plan.adoption is None:
         return ""
-    reason, role = plan.adoption.reason.strip(), "required" if plan.design.given else "planned"
+    reason, size = plan.adoption.reason.strip(), _size(plan, plan.adoption.n)
+    is_concluded = reason.endswith(f"n = {plan.adoption.n:,}.") and not plan.second_size
     return sentences(
-        full_stop(reason) if reason else "The plan was then checked by simulation.",
-        f"The {role} sample size is therefore {_size(plan, plan.adoption.n)}.",
+        "That size was then revised in a simulation check.",
+        reason and full_stop(reason),
+        "" if is_concluded else f"The {'required' if plan.design.given else 'planned'} sample size is {size}.",
     )

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from planner.base.formatting import capitalised
 from planner.base.progress import Progress, stage
+from planner.base.tabular import ResultTable
 from planner.plan.plan import Plan
 from planner.present.collection import collection_table
-from planner.present.comparison import goals_table, method_curves, rivals, size_curves, summary_table
+from planner.present.comparison import focus_size, goals_table, method_curves, rivals, size_curves, summary_table
 from planner.present.priors import describe_prior, heavy_tail_chances, implications, prior_figure
 from planner.present.risk_figures import density_figure, size_figure
 from planner.report.answer import is_certain
@@ -32,6 +33,19 @@ def _each_goal(plan: Plan, progress: Progress) -> Iterator[tuple[int, str, Progr
         yield place, f"Goal {place + 1}. " * (total > 1), stage(progress, place / total, (place + 1) / total)
 
 
+def _caveat(plan: Plan, place: int) -> str:
+    """Keeps a reader from taking a drawn size for the answer, or the model's risk for the simulated one."""
+    if not plan.size:
+        return f"There is no planned size, so n = {focus_size(plan, place):,} is only an illustration."
+    return "This is the risk under the exact model, without the simulated departures." if plan.adoption else ""
+
+
+def _without_spread(table: ResultTable, measure: str) -> ResultTable:
+    """Where the risk is one number, all its summaries are the same."""
+    last = table.columns.index("Mean")
+    return replace(table, columns=(*table.columns[:last], measure), rows=tuple(row[: last + 1] for row in table.rows))
+
+
 def _prior(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
     for name in study.parameters:
         prior = study.priors.of(name)
@@ -49,7 +63,7 @@ def _densities(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
     for place, label, _ in _each_goal(plan, progress):
         if not is_certain(plan.goals[place].problem):
             figure = density_figure(size_curves(plan, place, study.compare))
-            figures.append(replace(figure, caption=label + figure.caption))
+            figures.append(replace(figure, caption=sentences(label + figure.caption, _caveat(plan, place))))
     if figures:
         yield (
             "Each value that the prior allows gives a different risk. The curves show how the risk is spread at "
@@ -62,19 +76,23 @@ def _densities(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
 def _against_n(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
     for place, label, share in _each_goal(plan, progress):
         figure = size_figure(plan, place, share)
-        yield replace(figure, caption=label + figure.caption)
+        yield replace(figure, caption=sentences(label + figure.caption, _caveat(plan, place)))
 
 
 def _summary(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:
-    yield "The summaries are taken over the prior. “Chance met” is the prior probability that the limit holds."
+    if not all(is_certain(item.problem) for item in plan.goals):
+        yield "The summaries are taken over the prior. “Chance met” is the prior probability that the limit holds."
     if len(plan.goals) > 1:
         yield replace(goals_table(plan), title="The goals, and the sample size that each needs alone")
     for place, label, share in _each_goal(plan, progress):
-        goal = plan.goals[place].goal
-        about = f"{label}{capitalised(goal.measure())} for {goal.subject()}"
-        yield replace(summary_table(size_curves(plan, place, study.compare), share), title=f"{about}, by sample size")
-        if rivals(goal):
-            yield replace(summary_table(method_curves(plan, place)), title=f"{about}, by method")
+        problem = plan.goals[place].problem
+        measure = capitalised(problem.goal.measure())
+        curves = {"sample size": size_curves(plan, place, study.compare)}
+        curves |= {"method": method_curves(plan, place)} if rivals(problem.goal) else {}
+        for by, compared in curves.items():
+            title = sentences(f"{label}{measure} for {problem.goal.subject()}, by {by}.", _caveat(plan, place))
+            table = replace(summary_table(compared, share), title=title)
+            yield _without_spread(table, measure) if all(is_certain(curve.problem) for curve in compared) else table
 
 
 def _recruitment(study: Study, plan: Plan, progress: Progress) -> Iterator[Item]:

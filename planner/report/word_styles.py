@@ -50,6 +50,9 @@ def apply_styles(document: Document, paper: str) -> None:
     section = document.sections[0]
     section.page_width, section.page_height = map(Mm, PAPER_MILLIMETRES[paper])
     section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = MARGIN
+    # The template's hundred table styles would slow every look-up of a style by name.
+    for unused in document.styles.element.xpath("w:style[@w:type='table' and not(@w:default)]"):
+        unused.getparent().remove(unused)
     for name, (size, bold, before, after, layout) in _STYLES.items():
         if name not in document.styles:
             document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = document.styles["Normal"]

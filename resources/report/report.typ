@@ -14,7 +14,7 @@
   margin: (x: 25mm, y: 24mm),
   header: context if here().page() > 1 {
     let signs = report.title.clusters()
-    text(8.5pt, muted, emph(if signs.len() > 80 { signs.slice(0, 80).join() + "…" } else { report.title }))
+    text(8.5pt, muted, emph(prose(if signs.len() > 80 { signs.slice(0, 80).join() + "…" } else { report.title })))
   },
   footer: context align(center, text(9pt, muted, counter(page).display())),
 )
@@ -34,6 +34,7 @@
 #let journal-table(item) = {
   set text(9.5pt, number-width: "tabular")
   set par(justify: false, leading: 0.45em)
+  set table.cell(breakable: false)
   table(
     columns: item.columns.len(),
     align: (x, y) => if item.is_text.at(x) { left } else { right } + if y == 0 { bottom } else { top },

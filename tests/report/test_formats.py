@@ -107,6 +107,16 @@ def test_every_kind_of_plan_makes_a_report(name):
     assert render_report(report, "pdf").startswith(b"%PDF")
 
 
+def test_a_drawn_size_is_not_passed_off_as_the_answer():
+    assert "n = 100 is only an illustration" in compose_report(CASES["ceiling"]()).figures[1].caption
+    assert "without the simulated departures" in compose_report(CASES["adopted"]()).figures[1].caption
+
+
+def test_a_certain_risk_is_tabulated_once():
+    table = next(block for block in compose_report(CASES["fixed"]()).blocks if isinstance(block, Table))
+    assert table.columns == ("n", "Mean squared error") and ("83", "0.04958") in table.rows
+
+
 def test_sections_that_are_empty_or_unwanted_are_left_out():
     assert not {"Recruitment", "Pilot data"} & set(headings(compose_report(study_of())))
     bare = compose_report(study_of(report={"omit": list(SECTIONS), "paper": "letter"}))

@@ -39,7 +39,7 @@ SAYS = {
         "design effect of 1.4 from the pilot",
     ],
     "history": ["prior comes from 3 earlier samples", "design effect of 1.4, by which n must be multiplied"],
-    "adopted": ["n = 183", REASON, "planned sample size is therefore n = 420"],
+    "adopted": ["n = 183", REASON, "planned sample size is n = 420"],
     "held": ["500 tail observations already held are enough"],
 }
 
@@ -69,6 +69,11 @@ def test_it_covers_every_goal(goal):
 def test_a_prior_edited_since_the_pilot_is_not_credited_to_it():
     text = justification_text(study_of(index=INCOME, pilot=PILOT))
     assert "For comparison, a pilot" in text and "comes from" not in text
+
+
+def test_a_reason_that_ends_with_the_size_is_not_repeated():
+    adopted = {"n": 420, "replaces": 183, "reason": "The study is therefore planned with n = 420."}
+    assert justification_text(study_of(adopted=adopted)).count("420") == 1
 
 
 def test_a_lapsed_adoption_is_not_mentioned():
