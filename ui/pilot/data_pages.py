@@ -1,6 +1,6 @@
 """The pages that show what was understood of the user's table."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QTimer
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from ui.pilot.findings import RowList
@@ -89,7 +89,8 @@ class DataPage(QWidget):
         view = self._first.view
         self._tint.column = column
         view.viewport().update()
-        view.scrollTo(view.model().index(0, column))
+        # Once the layout has settled, as a scroll bar may yet take some of the width.
+        QTimer.singleShot(20, view, lambda: view.scrollTo(view.model().index(0, column)))
 
 
 class LeftOutPage(RowsPanel):
