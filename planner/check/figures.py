@@ -20,7 +20,7 @@ from planner.present.risk_figures import density_figure
 from planner.present.sentences import criterion_name
 from planner.study.check_settings import SWITCHES
 
-_BINS = 40
+_BINS = 24
 # Each departure keeps its colour, whichever others are on.
 _COLOURS = {key: colour for colour, key in enumerate(SWITCHES)} | {"together": 6}
 
@@ -61,7 +61,7 @@ def _range(goal: Goal, risks: list[Estimate]) -> tuple[Floats, Floats]:
 
 
 def departure_figure(item: GoalCheck) -> Figure:
-    goal, title = item.goal, "Risk against n, with 95% Monte Carlo ranges"
+    goal, title = item.goal, f"{capitalised(item.goal.measure())} against n, with 95% Monte Carlo ranges"
     curves: list[tuple[Effect, list[int], list[Estimate]]] = []
     for effect in item.effects:
         points = dict(effect.restored.points if effect.restored else ())

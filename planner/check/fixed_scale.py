@@ -83,9 +83,11 @@ class FixedScaleSamples(Samples):
         return sums + (capped * (recording.log_cap - recording.least_excess) if chance.any() else 0.0), capped
 
     def _exponentials(self, studies: int, values: int) -> np.ndarray:
-        """In single precision, straight from random bits, which is three times as fast as numpy's own."""
+        """In single precision, straight from random bits, which is faster than numpy's own."""
         bits = self._source.rng.bit_generator.random_raw(studies * values // 2 + 1).view(np.int32)[: studies * values]
-        shares = np.abs(bits.astype(np.float32).reshape(studies, values) + np.float32(0.5))
+        bits &= 2**31 - 1
+        bits |= 1  # never zero
+        shares = bits.astype(np.float32).reshape(studies, values)
         shares *= np.float32(2.0**-31)
         draws: np.ndarray = np.log(shares, out=shares)
         draws *= -1

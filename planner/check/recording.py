@@ -64,16 +64,26 @@ class Recording:
         return self.conditions.tail.excess(depths, self.index[rows].astype(draws.dtype))
 
     def recorded(self, excess: Floats, with_body: bool = False) -> Floats:
-        step, offset, values = self.conditions.step, self._offset, excess
-        if step:
-            near = np.minimum(excess, _ROUNDED_UP_TO)
-            steps = np.rint((np.expm1(near) + offset) / step)
-            # Nothing is rounded down to zero, which has no logarithm.
-            np.maximum(steps, math.ceil((offset - 1) / step + 1e-6) if with_body else 0, out=steps)
-            values = np.log1p(steps * step - offset) + (excess - near)
-            if self.conditions.cap < math.inf:
-                np.copyto(values, self.log_cap, where=excess >= self.log_cap)
-        return np.minimum(values, self.log_cap) if self.conditions.cap < math.inf else values
+        values = self._rounded(excess, with_body) if self.conditions.step else excess.copy()
+        if self.conditions.cap < math.inf:
+            values[np.maximum(values, excess) >= self.log_cap] = self.log_cap
+        return values
+
+    def _rounded(self, excess: Floats, with_body: bool) -> Floats:
+        """In place where it can be, as this is most of the work on raw values."""
+        step, offset = self.conditions.step, self._offset
+        is_near = excess.max(initial=0.0) <= _ROUNDED_UP_TO
+        values = np.expm1(excess if is_near else np.minimum(excess, _ROUNDED_UP_TO))
+        values += offset
+        values *= 1 / step
+        np.rint(values, out=values)
+        # Nothing is rounded down to zero, which has no logarithm.
+        lowest = math.ceil((offset - 1) / step + 1e-6) if with_body else 0
+        values[values < lowest] = lowest
+        values *= step
+        values -= offset
+        np.log1p(values, out=values)
+        return values if is_near else np.where(excess > _ROUNDED_UP_TO, excess, values)
 
     def excess(self, draws: Floats, rows: Places | slice = slice(None)) -> Floats:
         return self.recorded(self.true_excess(draws, rows))

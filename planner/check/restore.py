@@ -30,18 +30,10 @@ class Restored:
 
 def restore(measure: Measure, start: int, limit: float) -> Restored:
     """No size below `start` is tried."""
-    known, careful = {start: measure(start, True)}, {start}
+    known = {start: measure(start, True)}
     _climb(measure, known, limit)
-    for _ in range(_REFINEMENTS):
-        guess = _crossing(known, limit, 0)
-        if guess is None or any(abs(size / guess - 1) < 0.005 for size in careful):
-            break
-        known[guess] = measure(guess, False)
-        if _is_near(known[guess], limit, 3):
-            known[guess] = measure(guess, True)
-            careful.add(guess)
-            if _is_near(known[guess], limit, ERRORS):
-                break
+    if _crossing(known, limit, ERRORS):
+        _close_in(measure, known, limit)
     points, n = tuple(sorted(known.items())), _crossing(known, limit, 0)
     if n is None:
         return Restored("bias" if _has_levelled_off(points, limit) else "beyond", None, None, None, points)
@@ -55,7 +47,7 @@ def _is_near(risk: Estimate, limit: float, errors: float) -> bool:
 def _climb(measure: Measure, known: dict[int, Estimate], limit: float) -> None:
     """In ever longer strides, until the limit is clearly met or no larger study can be simulated."""
     size, most = max(known), LARGEST_SIZE
-    while known[size].plus(ERRORS) > limit and size < most:
+    while (known[size].plus(ERRORS) > limit or len(known) < 2) and size < most:
         growth = max(_GROWTH[min(len(known), len(_GROWTH)) - 1], min(1.2 * known[size].value / limit, 4))
         # A last stride too short to show a trend is joined to the one before.
         wanted = most if 2 * size * growth > most else math.ceil(size * growth)
@@ -63,6 +55,21 @@ def _climb(measure: Measure, known: dict[int, Estimate], limit: float) -> None:
             known[wanted], size = measure(wanted, False), wanted
         except TooLarge as refusal:
             most = math.floor(wanted * refusal.fits * 0.999)
+
+
+def _close_in(measure: Measure, known: dict[int, Estimate], limit: float) -> None:
+    """Tries the estimated crossing until one try is within its error of the limit. Only near tries get full effort."""
+    careful = {min(known)}
+    for _ in range(_REFINEMENTS):
+        for size in sorted(known.keys() - careful):
+            if _is_near(known[size], limit, 3):
+                known[size] = measure(size, True)
+                careful.add(size)
+        guess = _crossing(known, limit, 0)
+        close = [size for size in careful if _is_near(known[size], limit, ERRORS)]
+        if guess is None or guess in known or any(abs(size / guess - 1) < 0.1 for size in close):
+            return
+        known[guess] = measure(guess, False)
 
 
 def _crossing(known: dict[int, Estimate], limit: float, errors: float) -> int | None:
@@ -84,7 +91,9 @@ def _crossing(known: dict[int, Estimate], limit: float, errors: float) -> int | 
 
 def _has_levelled_off(points: Points, limit: float) -> bool:
     """Without bias every risk here falls at least as fast as 1/√n."""
-    if len(points) < 2 or points[-1][1].plus(-ERRORS) <= limit:
+    last, latest = points[-1]
+    well_before = [point for point in points if 2 * point[0] <= last]
+    if not well_before or latest.plus(-ERRORS) <= limit:
         return False
-    (before, earlier), (last, latest) = points[-2:]
+    before, earlier = well_before[-1]
     return bool(latest.value >= earlier.value * (before / last) ** 0.25)

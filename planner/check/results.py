@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from planner.check.conditions import Departure
@@ -19,7 +20,7 @@ Verdict = Literal["agrees", "inconclusive", "differs", "not-simulated"]
 _ERRORS, _NEGLIGIBLE = 3.5, 0.005  # a gap within so many standard errors, or this share of the risk, is agreement
 
 
-def is_close(simulated: Estimate, planned: float) -> bool:
+def _is_close(simulated: Estimate, planned: float) -> bool:
     return abs(simulated.value - planned) <= max(_ERRORS * simulated.se, _NEGLIGIBLE * planned)
 
 
@@ -71,14 +72,19 @@ class GoalCheck:
             return "not-simulated"
         pairs = [(self.mean, self.planned_mean), (self.held, self.planned_held)]
         finite = [(found, planned) for found, planned in pairs if found and math.isfinite(planned)]
-        apart = [found.value - planned for found, planned in finite if not is_close(found, planned)]
         if not finite or any(math.isinf(found.value) for found, _ in finite):
             return "inconclusive"
-        if not apart:
+        if all(_is_close(found, planned) for found, planned in finite):
             return "agrees"
-        # Rare huge losses make a simulation fall short more often than not.
-        is_wild = self.exact.is_erratic or math.isinf(self.problem.law.moment(2 * self.goal.pole))
-        return "inconclusive" if is_wild and max(apart) < 0 else "differs"
+        return "inconclusive" if self._missed_rare_cases(self.exact) else "differs"
+
+    def _missed_rare_cases(self, exact: Simulated) -> bool:
+        """Whether the gap comes from rare losses, or from a sliver of the prior that no draw fell in."""
+        if exact.mean.value == 0 or (exact.is_erratic and exact.mean.value < self.planned_mean):
+            return True
+        risk = partial(self.goal.risk, n=self.problem.textbook_size(self.n))
+        at_focus = exact.focus is None or exact.held is None or _is_close(exact.held, float(risk(exact.focus).mean()))
+        return at_focus and _is_close(exact.mean, exact.draws.mean(risk(exact.draws.values))[0])
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from planner.check.wording import criterion_phrase, size_range, spread, with_err
 from planner.pilot.batches import USUAL_RESAMPLES
 from planner.present.obstacles import explain_infinite
 from planner.present.sentences import observations
+from planner.solver.solve import LARGEST_SIZE
 
 _HEADLINES = {  # the gravest first
     "differs": "The simulation differs from the plan",
@@ -29,26 +30,29 @@ _ALLOWANCE = (
 
 
 def headline(check: Check) -> str:
+    found = check.restorations
+    if not found and all(item.refusal or (item.exact and item.exact.is_final) for item in check.goals):
+        return next(text for key, text in _HEADLINES.items() if any(item.verdict == key for item in check.goals))
     if not check.is_finished:
         return "Simulating…"
-    found = check.restorations
-    if not found:
-        return next(text for key, text in _HEADLINES.items() if any(item.verdict == key for item in check.goals))
     if check.proposal:
         return f"Under these conditions you need {observations(check.plan, check.proposal.n)}"
     if check.plan.solution.n is None:
         return "The plan has no sample size to restore"
-    if any(restored and restored.status == "bias" for restored in found):
-        return "Under these conditions no sample size is enough"
+    if biased := [restored.points[-1][0] for restored in found if restored and restored.status == "bias"]:
+        sizes = "sample size" if max(biased) == LARGEST_SIZE else f"n up to {max(biased):,}"
+        return f"Under these conditions no {sizes} is enough"
     if all(restored and restored.n == check.plan.solution.n for restored in found):
         is_clear = all(restored and restored.high == restored.n for restored in found)
         return "The plan holds under these conditions" if is_clear else "These conditions do no clear harm"
+    if any(restored is None for restored in found):
+        return "These conditions cannot be simulated at this size"
     return "No simulated sample size is clearly enough"
 
 
 def exact_sentence(item: GoalCheck) -> str:
     goal, held = item.goal, item.held
-    if item.exact is None or held is None:
+    if item.exact is None or held is None or not item.exact.is_final:
         return item.refusal or "Simulating the study under the exact model…"
     if math.isinf(item.planned_held):
         reason = capitalised(explain_infinite(item.problem, item.n))
@@ -66,7 +70,7 @@ def exact_remarks(check: Check, item: GoalCheck) -> str:
     found.append(
         f"The histogram shows the mean loss of {exact.studies_each:,} studies at each of {exact.risks.size:,} draws "
         f"from the prior. Each mean has an error of about {spread(goal, exact.noise)}, "
-        + ("which is all of the histogram's width." if item.is_certain else "which widens the histogram by as much.")
+        + ("which is all of the histogram's width." if item.is_certain else "which blurs and widens the histogram.")
     )
     if exact.further_studies:
         found.append(f"That would bias a quantile, so it comes from {exact.further_studies:,} fresh studies.")
@@ -115,6 +119,12 @@ def departure_remarks(check: Check, item: GoalCheck) -> str:
     if not item.effects:
         return ""
     found = [effect.refusal for effect in item.effects[:-1] if effect.refusal not in ("", item.effects[-1].refusal)]
+    needs = {effect.departure.label: effect.restored.n for effect in item.effects if effect.restored}
+    if together := needs.get(item.effects[-1].departure.label):
+        worse = [f"“{label}”" for label, n in needs.items() if n is None or n > 1.01 * together]
+        found += (
+            [f"Errors partly cancel here, which is unsafe to rely on: see {listing(worse)} alone."] if worse else []
+        )
     shifts = [effect.distortion for effect in item.effects if effect.distortion]
     if shifts:
         where = "the prior's median index" if check.plan.design.priors.index else f"an assumed index of {USUAL_INDEX}"

@@ -49,7 +49,9 @@ class Simulated:
     mean: Estimate
     is_erratic: bool  # one study supplies so much of the variance that the standard error cannot be trusted
     held: Estimate | None  # what the criterion holds against the limit; None until it has been simulated
-    further_studies: int = 0  # at the quantile
+    focus: Floats | None = None  # the parameter values at which the quantile was simulated
+    further_studies: int = 0  # at those values
+    is_final: bool = False
 
     @property
     def studies(self) -> int:
@@ -79,7 +81,7 @@ class _Totals:
     def variances(self) -> Floats:
         """Of the means."""
         finite = np.where(np.isfinite(self._sums), self.means, 0.0)
-        return np.maximum(self._squares / self.each - finite**2, 0) / max(self.each - 1, 1)
+        return floats(np.maximum(self._squares / self.each - finite**2, 0) / max(self.each - 1, 1))
 
     def estimate(self, value: float, se: float) -> Estimate:
         """A chance that no study showed is still uncertain, by about one study in all."""
@@ -119,17 +121,18 @@ def simulate(
         if place + 1 >= len(rounds) and not result.mean.se > budget.precision * result.mean.value:
             break
     if not needs_quantile:
-        return result
+        return replace(result, is_final=True)
     focus = locate_quantile(draws, result.risks, goal.risk(draws.values, trial.size), goal.assurance, source.rng)
-    totals = _Totals(trial, values_at(trial.law, focus.levels), source)
-    rounds = _rounds(max((studies - spread_studies) // focus.levels.size, 2), focus.levels.size, True)
+    values = values_at(trial.law, focus.levels)
+    totals = _Totals(trial, values, source)
+    rounds = _rounds(max((studies - spread_studies) // values.size, 2), values.size, True)
     for place, each in enumerate(rounds):
         source.tick = partial(progress, 1 - share + share * place / len(rounds))
         source.tick()
         totals.add(each)
-    variance = totals.variances.mean() / focus.levels.size + focus.doubt**2
+    variance = totals.variances.mean() / values.size + focus.doubt**2
     held = totals.estimate(float(totals.means.mean()), math.sqrt(variance))
-    return replace(result, held=held, further_studies=totals.each * focus.levels.size)
+    return replace(result, held=held, focus=values, further_studies=totals.each * values.size, is_final=True)
 
 
 def _summary(draws: Draws, totals: _Totals, needs_quantile: bool) -> Simulated:

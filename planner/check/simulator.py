@@ -47,21 +47,21 @@ class Simulator:
 
     def risks(self, trial: Trial, careful: bool, progress: Progress) -> tuple[Estimate, Estimate]:
         """The mean, and what the criterion holds against the limit."""
-        budget = _CAREFUL if careful else _ROUGH
+        budget = (_CAREFUL if careful else _ROUGH).times(self._settings.work)
 
         def work() -> tuple[Estimate, Estimate]:
-            result = simulate(trial, budget.times(self._settings.work), progress, quantile_share=0.6)
+            result = simulate(trial, budget, progress, quantile_share=0.6)
             assert result.held is not None
             return result.mean, result.held
 
-        return self._remembered((trial, budget), work)
+        return self._remembered((trial, trial.affordable(budget.work, budget.studies)), work)
 
     def distortion(self, trial: Trial, confidence: float, progress: Progress) -> Distortion:
         def work() -> Distortion:
             studies = trial.affordable(_ROUGH.work * self._settings.work, 20_000)
             return distortion(trial, studies, confidence, Source(random_stream(trial.seed, 0), partial(progress, 1.0)))
 
-        return self._remembered((trial, confidence), work)
+        return self._remembered((trial, "distortion", confidence), work)
 
     def intervals(self, n: int, scale_known: bool, confidence: float, progress: Progress) -> Comparison:
         inputs = n, scale_known, confidence, self._settings.seed

@@ -16,7 +16,7 @@ def level_edges(cells: int) -> Floats:
 
 
 def values_at(law: Law, levels: Floats) -> Floats:
-    return np.clip([law.quantile(level) for level in np.clip(levels, 1e-15, 1 - 1e-15).tolist()], 1e-30, 1e30)
+    return np.clip([law.quantile(level) for level in np.clip(levels, 1e-15, 1 - 1e-15).tolist()], 1e-60, 1e60)
 
 
 def weighted_quantile(values: Floats, weights: Floats, probability: float) -> float:

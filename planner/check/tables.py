@@ -1,11 +1,9 @@
 """The check's findings as tables."""
 
-import math
-
 from planner.base.formatting import capitalised
 from planner.base.tabular import Cell, Percent, ResultTable
 from planner.check.intervals import METHODS, Performance
-from planner.check.results import Check, Effect, GoalCheck, is_close
+from planner.check.results import Check, Effect, GoalCheck
 from planner.check.simulate import Estimate
 from planner.goals.goal import Goal
 from planner.present.sentences import criterion_name, quantile_name
@@ -31,9 +29,8 @@ def exact_table(item: GoalCheck) -> ResultTable:
     summaries = [("Mean", item.planned_mean, item.mean)]
     summaries += [(quantile_name(goal), item.planned_held, item.held)] if goal.criterion == "quantile" else []
     for name, planned, found in summaries:
-        agrees = None if found is None or math.isinf(planned) else "yes" if is_close(found, planned) else "no"
-        rows.append((name, item.n, _risk(goal, planned), *_estimate(goal, found), agrees))
-    columns = (capitalised(goal.measure()), "n", "Planned", "Simulated", "Monte Carlo error", "Within error")
+        rows.append((name, item.n, _risk(goal, planned), *_estimate(goal, found)))
+    columns = (capitalised(goal.measure()), "n", "Planned", "Simulated", "Monte Carlo error")
     return ResultTable("Planned against simulated risk", columns, tuple(rows))
 
 

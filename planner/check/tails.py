@@ -82,7 +82,7 @@ class Lognormal(Tail):
     def excess(self, depth: Floats, index: Floats) -> Floats:
         if depth.dtype == np.float64:
             return self._sigma(index) * (self._score(depth) - self._start)
-        # Raw values come in single precision and by the million: looking them up is five times as fast.
+        # Raw values come in single precision and by the million: looking them up is much faster.
         cells = (depth - math.log(self.top)) * (_TABLE_CELLS / _TABLE_DEPTH)
         rises: Floats = _rises(self).take(cells.astype(np.intp), mode="clip")
         return self._sigma(index) * rises

@@ -33,7 +33,3 @@ def size_range(restored: Restored) -> str:
     if restored.high is None:
         return f"{restored.low:,} or more"
     return f"{restored.low:,}" if restored.low == restored.high else f"{restored.low:,} to {restored.high:,}"
-
-
-def signed_percent(share: float) -> str:
-    return number(share) if not math.isfinite(share) else f"{100 * share:+,.1f}%".replace("-", "−")

@@ -22,6 +22,7 @@ class CheckTab(StudyTab):
         super().__init__(session)
         self.check: Check | None = None  # of the study as it now is, and perhaps unfinished
         self._asked: Study | None = None
+        self._is_drawn = False  # whether the results on screen are of that study
         self._stop_reason = ""
         self._memory: Memory = {}  # touched by the runner's one thread only
         self.runner = TaskRunner(self)
@@ -60,7 +61,7 @@ class CheckTab(StudyTab):
 
     def _start(self) -> None:
         study, memory = self.session.study, self._memory
-        self._asked, self.check, self._stop_reason = study, None, ""
+        self._asked, self.check, self._is_drawn, self._stop_reason = study, None, False, ""
 
         def work(job: Job) -> Check:
             return run_check(study, job, partial(job.send, self._receive), memory)
@@ -71,7 +72,7 @@ class CheckTab(StudyTab):
     def _drop_unseen_work(self) -> None:
         if not self.isVisible() and self._asked not in (None, self.session.study):
             self.runner.cancel()
-            self._asked = self.check = None
+            self._asked, self.check, self._is_drawn = None, None, False
             self._show_state()
             self.veil.drop()
 
@@ -86,6 +87,7 @@ class CheckTab(StudyTab):
         self._redraw.stop()
         if self.check is not None:
             self.results.show_check(self.check)
+            self._is_drawn = True
         self._show_state()
 
     def _stopped(self, reason: str = "The simulation was cancelled.") -> None:
@@ -94,7 +96,7 @@ class CheckTab(StudyTab):
         self.results.headline.setText("The check is unfinished")
 
     def _show_state(self) -> None:
-        fault, is_drawn = self.session.fault, self.check is not None and self.results.check is not None
+        fault, is_drawn = self.session.fault, self._is_drawn
         state = "incomplete" if is_drawn else "out of date"
         stopped = self._stop_reason and f"These results are {state}. {self._stop_reason}"
         show_text(self.status, f"These results are out of date: {fault}" if fault else stopped)
