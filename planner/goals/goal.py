@@ -21,7 +21,9 @@ from planner.priors.law import Law
 TIE = 1e-12  # relative slack: an exact tie meets a goal, whatever rounding did to it
 
 TargetName = Annotated[str, Name("Question", "What the study is meant to find out.")]
-Tolerance = Annotated[float, Share("Within ±", "How far the estimate may be from the truth, as a share of the truth.", low=1e-6)]
+Tolerance = Annotated[
+    float, Share("Within ±", "How far the estimate may be from the truth, as a share of the truth.", low=1e-6)
+]
 Confidence = Annotated[float, Share("Confidence", "The confidence level of the interval.", low=0.01)]
 CRITERIA = {"quantile": "With a stated assurance", "mean": "On average (Bayes risk)"}
 MAXIMUM_LIKELIHOOD = {"ml": "Maximum likelihood"}
@@ -77,7 +79,9 @@ class Goal(Model):
             CRITERIA,
         ),
     ] = "quantile"
-    assurance: Annotated[float, Share("Assurance", "The prior probability that the limit holds.", "[]", 1e-6, 1 - 1e-6)] = 0.9
+    assurance: Annotated[
+        float, Share("Assurance", "The prior probability that the limit holds.", "[]", 1e-6, 1 - 1e-6)
+    ] = 0.9
 
     # What a goal must say
 
@@ -128,6 +132,11 @@ class Goal(Model):
     def landmarks(self, n: int) -> Floats:
         """Parameter values near which the risk bends sharply, for the quadrature."""
         return floats(())
+
+    @property
+    def is_falling(self) -> bool:
+        """Whether the risk is known to fall as the parameter rises, so that one value gives its quantile."""
+        return False
 
     @property
     def is_sawtooth(self) -> bool:

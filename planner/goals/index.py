@@ -7,10 +7,10 @@ import numpy as np
 
 from planner.base.arrays import Floats, Reals, floats
 from planner.base.formatting import stated, stated_percent
-from planner.base.gamma_law import gamma_cdf, gamma_offset, gamma_sf
+from planner.base.gamma_law import gamma_cdf, gamma_sf
 from planner.base.inputs import Number
 from planner.goals.goal import PIVOT, Confidence, Formula, Goal, Question, TargetName, Tolerance
-from planner.goals.numerics import around, misses, normal_width, per_study
+from planner.goals.numerics import around, gamma_width, misses, normal_width, per_study
 from planner.goals.world import World
 
 _ESTIMATORS = {"ml": "Maximum likelihood", "unbiased": "Unbiased", "min-mse": "Least mean squared error"}
@@ -52,8 +52,7 @@ class IndexGoal(Goal):
         """The interval's length times S."""
         if self.method == "wald":
             return normal_width(self.confidence) * math.sqrt(m + (not self.scale_known))
-        tail = (1 - self.confidence) / 2
-        return float(gamma_offset(m, 1 - tail) - gamma_offset(m, tail))
+        return gamma_width(m, self.confidence)
 
     def factor(self, n: int) -> float:
         m = self.freedom(n)

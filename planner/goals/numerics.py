@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from scipy import special
 
 from planner.base.arrays import Floats, Reals, floats
-from planner.base.gamma_law import gamma_quantile
+from planner.base.gamma_law import gamma_offset, gamma_quantile
 
 NEGLIGIBLE = 1e-14  # the mass that a quadrature may leave in each tail
 EXPONENTIAL_REACH = -math.log(NEGLIGIBLE)
@@ -34,13 +35,22 @@ def misses(log_ratio: Floats, tolerance: float) -> Floats:
     return floats(~((log_ratio >= math.log1p(-tolerance)) & (log_ratio <= math.log1p(tolerance))))
 
 
+@lru_cache(maxsize=1024)
 def gamma_range(shape: int) -> tuple[float, float]:
     return float(gamma_quantile(shape, NEGLIGIBLE)), float(gamma_quantile(shape, 1 - NEGLIGIBLE))
 
 
+@lru_cache(maxsize=64)
 def normal_width(confidence: float) -> float:
     """The length of the standard normal's central interval."""
     return -2 * float(special.ndtri((1 - confidence) / 2))
+
+
+@lru_cache(maxsize=4096)
+def gamma_width(shape: int, confidence: float) -> float:
+    """The length of the central interval of Gamma(shape, 1)."""
+    tail = (1 - confidence) / 2
+    return float(gamma_offset(shape, 1 - tail) - gamma_offset(shape, tail))
 
 
 def per_study(function: Callable[[int], float], sizes: Reals) -> Floats:

@@ -54,6 +54,10 @@ class QuantileGoal(TailLevelGoal):
         return RankEstimate(n, n - math.ceil(from_top), math.ceil(from_top) - from_top, self.depth)
 
     @property
+    def is_falling(self) -> bool:
+        return self.method != "sample"  # the others' log errors are a pivot over θ
+
+    @property
     def is_sawtooth(self) -> bool:
         return self.method != "ml"
 

@@ -1,6 +1,7 @@
 """Testing whether two groups have the same index."""
 
 import math
+from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -48,22 +49,12 @@ class TwoGroupTestGoal(TestGoal):
     def _freedoms(self, n: int) -> tuple[int, int]:
         return self.freedom(n), self.freedom(self.second_size(n))
 
-    def pivot_cdf(self, values: Reals, n: int) -> Floats:
+    def pivot_cdf(self, values: Floats, n: int) -> Floats:
         """The pivot is G₁/G₂."""
-        return floats(special.betainc(*self._freedoms(n), values / (1 + values)))
+        return _odds_cdf(values, *self._freedoms(n))
 
     def pivot_quantile(self, probability: float, n: int) -> float:
-        # Solved from betainc, because betaincinv is sporadically wrong at a shape of exactly 1000.
-        first, second = self._freedoms(n)
-        centre, spread = math.log(first / second), math.sqrt(1 / first + 1 / second)
-        score = float(special.ndtri(probability))
-
-        def excess(standard: float) -> float:
-            below = float(self.pivot_cdf(math.exp(centre + spread * standard), n))
-            return float(special.ndtri(min(max(below, 1e-300), 1 - 1e-16))) - score
-
-        reach = 0.01 + spread * (2 + score * score)
-        return math.exp(centre + spread * find_root(excess, score - reach, score + reach, 1e-11))
+        return _odds_quantile(probability, *self._freedoms(n))
 
     def landmarks(self, n: int) -> Floats:
         first, second = self._freedoms(n)
@@ -96,3 +87,21 @@ class TwoGroupTestGoal(TestGoal):
             "the power is 1 − R; ρ = θ₁/θ₂; F follows F(2m₁, 2m₂), where each m is its group's size"
             f"{'' if self.scale_known else ' less 1'}; c is a quantile of F",
         )
+
+
+def _odds_cdf(odds: Reals, first: int, second: int) -> Floats:
+    return floats(special.betainc(first, second, odds / (1 + odds)))
+
+
+@lru_cache(maxsize=1024)
+def _odds_quantile(probability: float, first: int, second: int) -> float:
+    """Solved from betainc, because betaincinv is sporadically wrong at a shape of exactly 1000."""
+    centre, spread = math.log(first / second), math.sqrt(1 / first + 1 / second)
+    score = float(special.ndtri(probability))
+
+    def excess(standard: float) -> float:
+        below = float(_odds_cdf(math.exp(centre + spread * standard), first, second))
+        return float(special.ndtri(min(max(below, 1e-300), 1 - 1e-16))) - score
+
+    reach = 0.01 + spread * (2 + score * score)
+    return math.exp(centre + spread * find_root(excess, score - reach, score + reach, 1e-11))

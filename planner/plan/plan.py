@@ -1,14 +1,13 @@
 """The one pure function from a design to its plan."""
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 
 from planner.base.progress import Progress, no_progress, stage
 from planner.goals.goal import Goal
 from planner.plan.recruiting import Collection, collection_for, second_size, size_bought
 from planner.risk.problem import Problem
-from planner.solver.search import common
-from planner.solver.solve import Solution, solve_goal
+from planner.solver.solve import Solution, joint_solution, solve_goal
 from planner.study.design import Adoption, Design
 
 
@@ -44,6 +43,9 @@ class Plan:
         """The sample size that the study will have: what is given buys, or else what is needed."""
         return size_bought(self.design, self.design.given) if self.design.given else self.n
 
+    def suffices(self, n: int) -> bool:
+        return all(item.problem.is_met(n) for item in self.goals) and not (self.adoption and n < self.adoption.n)
+
     @property
     def second_size(self) -> int:
         """Of the second group; 0 if there is none."""
@@ -68,6 +70,4 @@ def make_plan(design: Design, progress: Progress = no_progress) -> Plan:
     for place, goal in enumerate(design.goals):
         problem = design.problem(goal)
         goals.append(GoalPlan(problem, solve_goal(problem, stage(progress, place * share, (place + 1) * share))))
-    runs = reduce(common, (item.solution.runs for item in goals))
-    beyond = {item.solution.status for item in goals} - {"ok"} == {"beyond-limit"}
-    return Plan(design, tuple(goals), Solution("ok" if runs else "beyond-limit" if beyond else "unreachable", runs))
+    return Plan(design, tuple(goals), joint_solution([item.solution for item in goals]))

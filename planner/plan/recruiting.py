@@ -8,7 +8,7 @@ from scipy import special
 from planner.base.gamma_law import gamma_quantile
 from planner.goals.goal import TIE
 from planner.goals.numerics import rounded_up
-from planner.solver.search import crossing
+from planner.solver.search import crossing, first_met
 from planner.solver.solve import LARGEST_SIZE
 from planner.study.design import Design
 from planner.study.recruitment import Given, Recruitment
@@ -102,13 +102,7 @@ def size_bought(design: Design, given: Given) -> int:
 
     def overrun(n: int) -> float:
         used = getattr(collection_for(design, how, n), "cost" if given.key == "budget" else given.key)
-        return math.log(max(used / given.amount, 1e-300)) - 1e-15
+        return math.log(max(used / given.amount, 1e-9)) - 1e-15 or -1e-15
 
-    if overrun(1) > 0:
-        return 0
-    high = 2
-    while overrun(high) <= 0:
-        if high == LARGEST_SIZE:
-            return high
-        high = min(high * high, LARGEST_SIZE)
-    return crossing(overrun, 1, high) - 1
+    too_large = first_met(lambda n: -overrun(n), 1, LARGEST_SIZE)
+    return LARGEST_SIZE if too_large is None else too_large - 1

@@ -26,11 +26,27 @@ def fit_quantiles(family: Family, statements: Sequence[Statement]) -> Law:
     def excess(log_spread: float) -> float:
         return math.log(max(_log_gap(family(1.0, math.exp(log_spread)), lower[0], upper[0]), 1e-300) / wanted)
 
-    log_spread = find_root(excess, math.log(LEAST_SPREAD), math.log(MOST_SPREAD))
-    if abs(excess(log_spread)) > 1e-6:
-        raise InputError("are too close together or too far apart for this family. Check them, or fix the value.")
-    spread = math.exp(log_spread)
+    spread = math.exp(_secant_root(excess))
     return family(upper[1] / family(1.0, spread).quantile(upper[0]), spread)
+
+
+def _secant_root(excess: Callable[[float], float]) -> float:
+    """The excess is nearly the log spread plus a constant, so a few secant steps do, unless the law is very wide."""
+    lowest, highest = math.log(LEAST_SPREAD), math.log(MOST_SPREAD)
+    place, slope = -1.5, 1.0
+    miss = excess(place)
+    for _ in range(7):
+        step = -miss / slope
+        if abs(miss) < 1e-9:
+            return place + step
+        if not lowest < place + step < 1:
+            break
+        place, before, miss = place + step, miss, excess(place + step)
+        slope = max((miss - before) / step, 0.1)
+    place = find_root(excess, lowest, highest)
+    if abs(excess(place)) > 1e-6:
+        raise InputError("are too close together or too far apart for this family. Check them, or fix the value.")
+    return place
 
 
 def _log_gap(law: Law, lower: float, upper: float) -> float:
@@ -51,7 +67,9 @@ def _least_squares(family: Family, statements: Sequence[Statement]) -> Law:
         fitted = family(scale, spread).cdf(values).tolist()
         wider = family(scale, spread * (1 + 1e-6)).cdf(values[: len(statements)]).tolist()
         a = b = c = u = v = cost = 0.0
-        for (level, _value), here, scaled, widened in zip(statements, fitted, fitted[len(wider) :], wider, strict=False):
+        for (level, _value), here, scaled, widened in zip(
+            statements, fitted, fitted[len(wider) :], wider, strict=False
+        ):
             miss, by_scale, by_spread = here - level, (scaled - here) / nudge, (widened - here) / 1e-6
             a, b, c = a + by_scale * by_scale, b + by_scale * by_spread, c + by_spread * by_spread
             u, v, cost = u + by_scale * miss, v + by_spread * miss, cost + miss * miss

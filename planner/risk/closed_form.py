@@ -1,6 +1,7 @@
 """The distribution of factor·parameter^power, for any prior."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -35,10 +36,15 @@ class PowerRisk(RiskDistribution):
         return float(self.sketch_cdf(floats(risk)))
 
     def quantile(self, probability: float) -> float:
-        # A falling risk turns the quantiles round; the nudge takes the far end of a gap between experts.
-        level = probability if self.power > 0 else min((1 - probability) * (1 + 1e-13), 1 - 1e-16)
-        return self.factor * raised(self.law.quantile(level), self.power)
+        return self.factor * raised(prior_quantile(self.law, probability, self.power < 0), self.power)
 
     def sketch_cdf(self, risks: Floats) -> Floats:
         below = self.law.cdf(self._parameter(risks))
         return below if self.power > 0 else 1 - below
+
+
+@lru_cache(maxsize=256)  # a pool's quantile takes a root search, and every n asks for the same one
+def prior_quantile(law: Law, probability: float, falling: bool) -> float:
+    """The parameter at which a risk that only rises, or only falls, has this quantile."""
+    # A falling risk turns the quantiles round; the nudge takes the far end of a gap between experts.
+    return law.quantile(min((1 - probability) * (1 + 1e-13), 1 - 1e-16) if falling else probability)

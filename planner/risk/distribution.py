@@ -47,12 +47,12 @@ class RiskDistribution(ABC):
             return float(low)
         edges = np.linspace(low, high + (high - low) / 4, 101)
         fullest = int(np.argmax(np.diff(self.sketch_cdf(edges[1:]), prepend=0.0)))
-        risks = np.linspace(edges[max(fullest - 2, 0)], edges[min(fullest + 3, 100)], 601)
+        risks = np.linspace(edges[max(fullest - 5, 0)], edges[min(fullest + 6, 100)], 601)
         density = self.pdf(risks)
         peak = int(np.argmax(density))
         if not density[peak] > 0:
             return float(self.sketch_quantiles(self.sketch_cdf(edges[fullest : fullest + 2]).mean(keepdims=True))[0])
-        top = np.flatnonzero(density > 0.98 * density[peak])
+        top = np.flatnonzero(density > 0.95 * density[peak])
         if top.size > 10 and top[0] + 3 < peak < top[-1] - 3:  # a smooth top: a cubic finds it between the nodes
             peak = top[np.argmax(np.polyval(np.polyfit(top - peak, density[top] / density[peak], 3), top - peak))]
         return float(risks[peak])

@@ -1,109 +1,127 @@
-"""The distribution of any risk under a continuous prior, by quadrature and root finding."""
+"""The distribution of any risk under any prior: quadrature for its mean, and a trace that is refined where asked."""
 
-import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from planner.base.arrays import Floats, Reals, floats, gauss_rule
-from planner.base.roots import find_root
+from planner.goals.goal import TIE
 from planner.priors.law import Law
-from planner.risk.distribution import RiskDistribution
+from planner.priors.mixture import MixtureLaw
+from planner.risk.closed_form import prior_quantile
+from planner.risk.distribution import CertainRisk, RiskDistribution
 from planner.risk.panels import panel_edges, subdivided
-from planner.risk.trace import Trace, turning_points
+from planner.risk.trace import Trace
 
 _ORDER = 7
+_ZOOM = np.arange(1, 16) / 16
+# A crossing is settled once its segment holds this little of the prior; interpolation then errs by about its square.
+_SETTLED = 2e-5
 
 
-@dataclass(frozen=True, eq=False)
+def numerical_risk(risk: Callable[[Floats], Floats], law: Law, landmarks: Floats, pole: int = 0) -> RiskDistribution:
+    if len(law.parts) == 1 and law.parts[0][1].is_fixed:
+        return CertainRisk(float(risk(floats([law.mean]))[0]))
+    return NumericalRisk(risk, law, landmarks, pole)
+
+
+@lru_cache(maxsize=256)
+def _split(law: Law) -> tuple[Law | None, float, Floats, list[float]]:
+    """The law without its fixed values and the weight that it has; then those values and their weights."""
+    spread = [(weight, part) for weight, part in law.parts if not part.is_fixed]
+    fixed = [(weight, part) for weight, part in law.parts if part.is_fixed]
+    total = sum(weight for weight, _ in spread)
+    rest = MixtureLaw(tuple((weight / total, part) for weight, part in spread)) if len(spread) > 1 else None
+    rest_law = rest or (spread[0][1] if spread else None)
+    return rest_law, total, floats([part.mean for _, part in fixed]), [weight for weight, _ in fixed]
+
+
 class NumericalRisk(RiskDistribution):
-    risk: Callable[[Floats], Floats]
-    law: Law
-    landmarks: Floats
-    pole: int = 0
+    def __init__(self, risk: Callable[[Floats], Floats], law: Law, landmarks: Floats, pole: int) -> None:
+        spread, self._weight, values, weights = _split(law)
+        self._risk, self._pole, self._law = risk, pole, spread or law
+        self._atoms = list(zip(risk(values).tolist(), weights, strict=True)) if weights else []
+        self._edges = panel_edges(spread, landmarks) if spread else np.log(values[0]) + floats([0, 1e-9])
+        self._panels, self._spans = gauss_rule(self._edges[:-1], self._edges[1:], _ORDER)
+        self._places = np.concatenate([self._edges[:1], self._panels.ravel(), self._edges[-1:]])
 
     @cached_property
-    def _edges(self) -> Floats:
-        return panel_edges(self.law, self.landmarks)
-
-    @cached_property
-    def _nodes(self) -> tuple[Floats, Floats, Floats]:
-        """Log positions, prior masses and risks. The two ends carry the mass that lies beyond them."""
-        edges = self._edges
-        places, weights = gauss_rule(edges[:-1], edges[1:], _ORDER)
-        values, below = np.exp(places), self.law.cdf(np.exp(edges))
-        masses = weights * values * self.law.pdf(values)
-        masses *= (np.diff(below) / np.maximum(masses.sum(axis=1), 1e-300))[:, None]
-        places = np.concatenate([edges[:1], places.ravel(), edges[-1:]])
-        return places, np.concatenate([below[:1], masses.ravel(), 1 - below[-1:]]), self.risk(np.exp(places))
+    def _risks(self) -> Floats:
+        return self._risk(np.exp(self._places))
 
     @cached_property
     def mean(self) -> float:
-        places, masses, risks = self._nodes
-        total = float(masses @ risks)
-        if self.pole:
+        values, below = np.exp(self._panels), self._law.cdf(np.exp(self._edges))
+        masses = self._spans * values * self._law.pdf(values)
+        masses *= ((below[1:] - below[:-1]) / np.maximum(masses.sum(axis=1), 1e-300))[:, None]
+        masses = np.concatenate([below[:1], masses.ravel(), 1 - below[-1:]])  # the ends carry what lies beyond them
+        total = float(masses @ self._risks)
+        if self._pole:
             # Near zero the risk is a multiple of parameter^pole, whose mean is known: add what the nodes miss of it.
-            growth = np.exp(self.pole * places)
-            total += (self.law.moment(self.pole) - float(masses @ growth)) * float(risks[0] / growth[0])
-        return total
+            growth = np.exp(self._pole * self._places)
+            total += (self._law.moment(self._pole) - float(masses @ growth)) * float(self._risks[0] / growth[0])
+        return self._weight * total + sum(risk * weight for risk, weight in self._atoms)
 
     def _trace(self, places: Floats, risks: Floats) -> Trace:
-        below = self.law.cdf(np.exp(places))
-        below[0], below[-1] = 0.0, 1.0
-        return Trace(risks, below)
+        below = self._weight * self._law.cdf(np.exp(places))
+        below[0], below[-1] = 0.0, self._weight
+        return Trace(places, risks, below, self._atoms)
 
     @cached_property
     def _rough(self) -> Trace:
-        return self._trace(self._nodes[0], self._nodes[2])
+        return self._trace(self._places, self._risks)
 
     @cached_property
     def _fine(self) -> Trace:
-        places = subdivided(self._edges, 32)
-        return self._trace(places, self.risk(np.exp(places)))
+        places = subdivided(self._edges, 24)
+        return self._trace(places, self._risk(np.exp(places)))
 
-    @cached_property
-    def _brackets(self) -> tuple[Floats, Floats]:
-        """The nodes, with more around each turn, so that a level is crossed at most once between neighbours."""
-        places, _, risks = self._nodes
-        for _ in range(2):
-            turns = np.array(turning_points(risks), dtype=int)
-            if not turns.size:
+    def _zoomed(self, trace: Trace, risk: float) -> Trace | None:
+        """With more points where the trace meets this risk; None if it has enough."""
+        start, end, mass = trace.doubtful(risk)
+        open_ = mass > _SETTLED
+        if not open_.any():
+            return None
+        extra = (start[open_, None] + (end - start)[open_, None] * _ZOOM).ravel()
+        places, risks = np.concatenate([trace.places, extra]), np.concatenate([trace.risks, self._risk(np.exp(extra))])
+        order = places.argsort(kind="stable")
+        below = np.concatenate([trace.below, self._weight * self._law.cdf(np.exp(extra))])
+        return Trace(places[order], risks[order], below[order], self._atoms)
+
+    def _refined(self, level: Callable[[Trace], float], enough: Callable[[Trace], bool] = lambda _: False) -> Trace:
+        trace = self._rough
+        for _ in range(10):
+            if enough(trace) or (closer := self._zoomed(trace, level(trace))) is None:
                 break
-            extra = np.linspace(places[turns - 1], places[turns + 1], 26)[1:-1].ravel()
-            places, order = np.unique(np.concatenate([places, extra]), return_index=True)
-            risks = np.concatenate([risks, self.risk(np.exp(extra))])[order]
-        return places, risks
-
-    def _at(self, place: float) -> float:
-        return float(self.risk(floats([math.exp(place)]))[0])
+            trace = closer
+        return trace
 
     def cdf(self, risk: float) -> float:
-        places, risks = self._brackets
-        within = risks <= risk
-        total = float(within[-1])
-        for left in np.flatnonzero(within[:-1] != within[1:])[:8]:
-            low, high = float(places[left]), float(places[left + 1])
-            known = {low: float(risks[left]), high: float(risks[left + 1])}
+        return float(self._refined(lambda _: risk).cdf(risk))
 
-            def excess(place: float, known: dict[float, float] = known) -> float:
-                return (known[place] if place in known else self._at(place)) - risk or -1e-300
+    def holds(self, limit: float, probability: float) -> bool:
+        """Refines only until the segments in doubt are too light to change the verdict."""
+        limit *= 1 + TIE
 
-            below = float(self.law.cdf(math.exp(find_root(excess, low, high, 1e-9 * (high - low)))))
-            total += below if within[left] else -below
-        return total
+        def decided(trace: Trace) -> bool:
+            return bool(abs(trace.cdf(limit) - probability) > trace.doubtful(limit)[2].sum())
 
-    @cached_property
+        return bool(self._refined(lambda _: limit, decided).cdf(limit) >= probability * (1 - TIE))
+
+    @property
     def is_monotone(self) -> bool:
-        return not turning_points(self._nodes[2])
+        return not self._rough.turns and not self._atoms
 
     def quantile(self, probability: float) -> float:
         if self.is_monotone:
-            risks = self._nodes[2]
-            level = probability if risks[-1] >= risks[0] else 1 - probability
-            return float(self.risk(floats([self.law.quantile(level)]))[0])
-        return polished_quantile(self, probability, self._fine.quantiles)
+            parameter = prior_quantile(self._law, probability, bool(self._risks[-1] < self._risks[0]))
+            return float(self._risk(floats([parameter]))[0])
+
+        def sketched(trace: Trace) -> float:
+            return float(trace.quantiles((probability,))[0])
+
+        return sketched(self._refined(sketched))
 
     def pdf(self, risks: Reals) -> Floats:
         return self._fine.pdf(risks)
@@ -113,24 +131,3 @@ class NumericalRisk(RiskDistribution):
 
     def sketch_quantiles(self, probabilities: Sequence[float]) -> Floats:
         return self._rough.quantiles(probabilities)
-
-
-def polished_quantile(
-    distribution: RiskDistribution, probability: float, sketch: Callable[[Sequence[float]], Floats]
-) -> float:
-    """Inverts the exact distribution function, inside a bracket from a sketch of it."""
-    level, known = probability * (1 - 1e-14), dict[float, float]()
-
-    def excess(risk: float) -> float:
-        if risk not in known:
-            known[risk] = distribution.cdf(risk) - level
-        return known[risk]
-
-    for reach in (0.001, 0.03, 1.0):
-        low, high = sketch((max(probability - reach, 0), min(probability + reach, 1))).tolist()
-        high *= 1 + reach
-        if high < 1e-13:  # as good as zero, and lost in rounding
-            return float(sketch((probability,))[0])
-        if excess(low) < 0 <= excess(high):
-            break
-    return low if excess(low) >= 0 else find_root(excess, low, high, 1e-8 * high)

@@ -1,19 +1,18 @@
 """One goal under its prior: the risk's distribution at any n, and how far that is from the limit."""
 
 import math
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 
 import numpy as np
+from scipy import special
 
 from planner.base.arrays import Floats, floats
 from planner.goals.goal import TIE, Goal
 from planner.goals.numerics import rounded_down, rounded_up
 from planner.priors.law import Law
-from planner.risk.closed_form import PowerRisk
+from planner.risk.closed_form import PowerRisk, prior_quantile
 from planner.risk.distribution import CertainRisk, RiskDistribution
-from planner.risk.numerical import NumericalRisk
-from planner.risk.pooled import PooledRisk
+from planner.risk.numerical import NumericalRisk, numerical_risk
 
 _MOST_KEPT = 256  # numerical distributions, for the solver, the plots and the table to share
 
@@ -23,7 +22,7 @@ class Problem:
 
     def __init__(self, goal: Goal, law: Law, inflation: float = 1.0) -> None:
         self.goal, self.law, self.inflation = goal, law, inflation
-        self._power, self._least = goal.power, goal.least_size
+        self._power, self._least, self._is_chance = goal.power, goal.least_size, goal.reading.is_chance
         level = goal.assurance if goal.criterion == "quantile" else None
         self._unit = 1.0 if not self._power else _unit_summary(self._power, law, level)
         self._known: dict[int, RiskDistribution] = {}
@@ -55,17 +54,8 @@ class Problem:
         if n not in self._known:
             if len(self._known) > _MOST_KEPT:
                 self._known.clear()
-            self._known[n] = self._numerical(lambda values: goal.risk(values, n), goal.landmarks(n), goal.pole)
+            self._known[n] = numerical_risk(lambda values: goal.risk(values, n), self.law, goal.landmarks(n), goal.pole)
         return self._known[n]
-
-    def _numerical(self, risk: Callable[[Floats], Floats], landmarks: Floats, pole: int = 0) -> RiskDistribution:
-        def under(law: Law) -> RiskDistribution:
-            if law.is_fixed:
-                return CertainRisk(float(risk(floats([law.mean]))[0]))
-            return NumericalRisk(risk, law, landmarks, pole)
-
-        parts = tuple((weight, under(law)) for weight, law in self.law.parts)
-        return parts[0][1] if len(parts) == 1 else PooledRisk(parts)
 
     def summary(self, n: int) -> float:
         """The mean or quantile that the criterion holds against the limit."""
@@ -76,20 +66,32 @@ class Problem:
         return self.margin(self.textbook_size(n)) <= 0
 
     def margin(self, textbook_size: int) -> float:
-        """About ln(summary / limit). Its sign is exact: at most zero where the goal is met."""
+        """About ln(size needed / this size). Its sign is exact: at most zero where the goal is met."""
         goal = self.goal
         if textbook_size < self._least:
             return math.inf
         if self._power is not None:
-            return _log_ratio(goal.factor(textbook_size) * self._unit, goal.max_risk)
+            return self._distance(goal.factor(textbook_size) * self._unit)
+        if goal.criterion == "quantile" and goal.is_falling:
+            worst = prior_quantile(self.law, goal.assurance, falling=True)
+            return self._distance(float(goal.risk(floats([worst]), textbook_size)[0]))
         risk = self._textbook(textbook_size)
         if goal.criterion == "mean":
-            return _log_ratio(risk.mean, goal.max_risk)
-        if isinstance(risk, CertainRisk) or (isinstance(risk, NumericalRisk) and risk.is_monotone):
-            return _log_ratio(risk.quantile(goal.assurance), goal.max_risk)
+            return self._distance(risk.mean)
+        if not isinstance(risk, NumericalRisk) or risk.is_monotone:
+            return self._distance(risk.quantile(goal.assurance))
         # One exact chance settles the sign far more cheaply than an exact quantile would.
-        size = abs(_log_ratio(float(risk.sketch_quantiles((goal.assurance,))[0]), goal.max_risk)) + 1e-15
-        return -size if risk.chance(goal.max_risk) >= goal.assurance * (1 - TIE) else size
+        size = abs(self._distance(float(risk.sketch_quantiles((goal.assurance,))[0]))) + 1e-15
+        return -size if risk.holds(goal.max_risk, goal.assurance) else size
+
+    def _distance(self, risk: float) -> float:
+        limit = self.goal.max_risk
+        log_ratio = math.log(max(risk / limit, 1e-300)) - TIE
+        if not self._is_chance:
+            return log_ratio
+        # A chance falls like a normal tail, whose score grows as √n.
+        score, wanted = (-float(special.ndtri(min(max(chance, 1e-300), 1 - 1e-9) / 2)) for chance in (risk, limit))
+        return math.copysign(abs(2 * math.log(wanted / score)) + 1e-15, log_ratio or -1)
 
     def sketch(self, sizes: Sequence[int], probabilities: Sequence[float]) -> Floats:
         """For drawing: a row for each size, of the mean and then the quantiles."""
@@ -106,15 +108,11 @@ class Problem:
         size = self.textbook_size(n)
         if size < self._least:
             return 0.0
-        return 1 - self._numerical(lambda values: self.goal.overshoot(values, size), self.goal.landmarks(size)).mean
+        goal = self.goal
+        return 1 - numerical_risk(lambda values: goal.overshoot(values, size), self.law, goal.landmarks(size)).mean
 
 
-@lru_cache(maxsize=1024)
 def _unit_summary(power: int, law: Law, level: float | None) -> float:
     """The mean, or the quantile at `level`, of parameter^power."""
     unit = PowerRisk(1.0, power, law)
     return unit.mean if level is None else unit.quantile(level)
-
-
-def _log_ratio(risk: float, limit: float) -> float:
-    return math.log(max(risk / limit, 1e-300)) - TIE

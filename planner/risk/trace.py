@@ -1,41 +1,40 @@
-"""A risk traced along its prior by straight segments, from which densities are drawn."""
+"""A risk traced along its prior by straight segments."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from planner.base.arrays import Floats, Reals, floats
 
+Atoms = Sequence[tuple[float, float]]  # point masses: the risk and its probability
 
-@dataclass(frozen=True)
+
 class Trace:
-    risks: Floats
-    below: Floats  # the prior's distribution function at the same points, from 0 to 1
+    """`places` are logs of the parameter, and `below` is the prior's mass up to each, apart from the atoms."""
 
-    @cached_property
-    def runs(self) -> list[tuple[Floats, Floats]]:
-        """The stretches on which the risk only rises or only falls: its values, rising, and the mass below each."""
-        stretches = pairwise([0, *turning_points(self.risks), self.risks.size - 1])
-        runs = []
-        for first, last in stretches:
-            order = 1 if self.risks[last] >= self.risks[first] else -1
-            risks, below = self.risks[first : last + 1][::order], self.below[first : last + 1][::order]
-            runs.append((np.maximum.accumulate(risks), np.abs(below - below[0])))
-        return runs
+    def __init__(self, places: Floats, risks: Floats, below: Floats, atoms: Atoms) -> None:
+        self.places, self.risks, self.below, self.atoms = places, risks, below, atoms
+        self.turns = _turning_points(risks)
+        # The stretches on which the risk only rises or only falls: its values, rising, and the mass below each.
+        self._runs: list[tuple[Floats, Floats]] = []
+        for first, last in pairwise([0, *self.turns, risks.size - 1]):
+            order = 1 if risks[last] >= risks[first] else -1
+            mass = below[first : last + 1][::order]
+            self._runs.append((np.maximum.accumulate(risks[first : last + 1][::order]), np.abs(mass - mass[0])))
 
-    def cdf(self, risks: Floats) -> Floats:
-        return floats(sum(np.interp(risks, values, mass, left=0.0) for values, mass in self.runs))
+    def cdf(self, risks: Reals) -> Floats:
+        spread = sum(np.interp(risks, values, mass, left=0.0) for values, mass in self._runs)
+        return floats(spread + sum(mass * (risks >= value) for value, mass in self.atoms))
 
     def quantiles(self, probabilities: Sequence[float]) -> Floats:
-        ordered = np.sort(self.risks)
-        return floats(np.interp(probabilities, self.cdf(ordered), ordered))
+        steps = [value * side for value, _ in self.atoms for side in (1 - 1e-15, 1)]
+        ordered = np.sort(np.append(self.risks, steps) if steps else self.risks)
+        return floats(np.interp(floats(probabilities) * (1 - 1e-14), self.cdf(ordered), ordered))
 
     def pdf(self, risks: Reals) -> Floats:
         density = np.zeros_like(floats(risks))
-        for values, mass in self.runs:
+        for values, mass in self._runs:
             rising = np.diff(values) > 1e-200
             if rising.any():
                 slopes = np.diff(mass)[rising] / np.diff(values)[rising]
@@ -43,10 +42,21 @@ class Trace:
                 density += np.interp(risks, middles, slopes) * ((risks >= values[0]) & (risks <= values[-1]))
         return density
 
+    def doubtful(self, risk: float) -> tuple[Floats, Floats, Floats]:
+        """The start, end and mass of the segments that cross this risk, or might where the trace turns near it."""
+        within = self.risks <= risk
+        segments = set(np.flatnonzero(within[:-1] != within[1:])[:8].tolist())
+        for turn in self.turns:
+            before, at, after = self.risks[turn - 1 : turn + 2].tolist()
+            if abs(risk - at) <= abs(before - at) + abs(after - at):
+                segments |= {turn - 1, turn}
+        first = np.array(sorted(segments), dtype=np.intp)
+        return self.places[first], self.places[first + 1], self.below[first + 1] - self.below[first]
 
-def turning_points(risks: Floats) -> list[int]:
+
+def _turning_points(risks: Floats) -> list[int]:
     """Where the risk turns, ignoring ripples as small as the quadrature's error."""
-    steps = np.diff(risks)
+    steps = risks[1:] - risks[:-1]
     real = np.flatnonzero(np.abs(steps) > 1e-8 * np.maximum(risks[1:], 1e-3 * min(risks.max(), 1.0)))
     rising = steps[real] > 0
     turns: list[int] = real[1:][rising[1:] != rising[:-1]].tolist()

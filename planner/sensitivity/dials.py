@@ -4,19 +4,19 @@ A dial's name says what it is, never where it stands in a list. So a saved sweep
 others come and go, and lapses when its units or meaning change.
 """
 
-import math
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from planner.base.errors import KeyPath
 from planner.base.formatting import capitalised, stated_percent
-from planner.base.inputs import Count, Number, Share
+from planner.base.inputs import Count, Number
 from planner.base.schema import Model
 from planner.goals.goal import Goal
+from planner.goals.limits import limits_of
 from planner.priors.elicited import LEVEL, MOST_CHIPS, VALUE, Chips, Quantiles
 from planner.priors.mixture import Mixture
-from planner.priors.prior import Prior, tidy
+from planner.priors.prior import Prior
 from planner.sensitivity.dial import Dial
 from planner.study.design import Design
 
@@ -126,16 +126,9 @@ def goal_dials(goal: Goal) -> Iterator[Dial]:
 
 
 def _limit_dials(goal: Goal) -> Iterator[Dial]:
-    reading, declared = goal.reading, goal.inputs()["max_risk"]
-    if reading.is_chance:
-        kind = Share("Power" if goal.loss == "type-ii" else "With probability", declared.help)
-        chance = _dial("max_risk", kind, tidy(1 - goal.max_risk))
-        yield replace(chance, name="chance", stored=lambda value: tidy(1 - value))
-        return
-    yield _dial("max_risk", Number(f"{capitalised(reading.measure)} ≤", declared.help), goal.max_risk)
-    if reading.root:
-        root = _dial("max_risk", Number(f"{capitalised(reading.root)} ≤", declared.help), math.sqrt(goal.max_risk))
-        yield replace(root, name="root", stored=lambda value: tidy(value * value), is_alias=True)
+    for name, limit in limits_of(goal).items():
+        dial = _dial("max_risk", replace(limit.kind, label=limit.kind.label.removeprefix("or ")), limit.value)
+        yield replace(dial, name=name, stored=limit.to_risk, is_alias=name == "root")
 
 
 def recruitment_dials(design: Design) -> Iterator[Dial]:

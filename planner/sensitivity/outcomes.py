@@ -1,8 +1,6 @@
 """What a design needs with some of its inputs turned."""
 
 import math
-from collections import defaultdict
-from functools import reduce
 from typing import Any
 
 from planner.base.errors import InputError, KeyPath
@@ -12,9 +10,7 @@ from planner.plan.recruiting import collection_for
 from planner.risk.problem import Problem
 from planner.sensitivity.dial import Setting, turned
 from planner.sensitivity.dials import RECRUITMENT, dials_of
-from planner.sensitivity.ladder import Ladder
-from planner.solver.search import common
-from planner.solver.solve import Solution, solve_goal
+from planner.solver.solve import Solution, joint_solution, solve_goal
 from planner.study.design import Design
 from planner.study.sweep import RESULTS
 
@@ -67,7 +63,6 @@ class Outcomes:
         self._inflations = [design.problem(goal).inflation for goal in design.goals]
         self._parts: dict[tuple[KeyPath, Settings], Any] = {}
         self._solutions: dict[tuple[int, Settings, Settings], Solution] = {}
-        self._ladders: dict[int, Ladder] = defaultdict(Ladder)
         self._efforts: dict[tuple[object, ...], Outcome] = {}
         self.fault = ""  # why the first invalid setting was invalid
 
@@ -85,11 +80,10 @@ class Outcomes:
         except InputError as error:
             self.fault = self.fault or self._explained(error, settings)
             return INVALID
-        runs = solutions[0].runs if len(solutions) == 1 else reduce(common, (item.runs for item in solutions))
-        if not runs:
-            words = {word_for(item) for item in solutions if not item.runs}
-            return PAST_LIMIT if words == {PAST_LIMIT} else UNREACHABLE
-        return runs[0][0] if self._result == "n" else self._effort(runs[0][0], by_part)
+        joint = joint_solution(solutions)
+        if joint.n is None:
+            return word_for(joint)
+        return joint.n if self._result == "n" else self._effort(joint.n, by_part)
 
     def _part(self, path: KeyPath, own: Settings) -> Any:
         part = self._parts.get((path, own))
@@ -103,11 +97,7 @@ class Outcomes:
             goal_path, prior_path = self._paths[place]
             goal = self._part(goal_path, of_goal)
             problem = Problem(goal, self._part(prior_path, of_prior).law, self._inflations[place])
-            if len(of_prior) > 1 and problem.is_closed_form and not goal.is_sawtooth:
-                solution = self._ladders[place].solve(problem)  # both dials are the prior's, so the goal stays
-            else:
-                solution = solve_goal(problem, progress)
-            self._solutions[place, of_goal, of_prior] = solution
+            solution = self._solutions[place, of_goal, of_prior] = solve_goal(problem, progress)
         return solution
 
     def _effort(self, n: int, by_part: dict[KeyPath, Settings]) -> Outcome:

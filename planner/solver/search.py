@@ -28,6 +28,21 @@ def crossing(margin: Margin, low: int, high: int) -> int:
     return high
 
 
+def first_met(margin: Margin, least: int, most: int) -> int | None:
+    """A met size that follows a failing one, or `least`; None if `most` fails. For a falling margin, the first."""
+    size, stride = min(least + 100, most), 1.0
+    at_size = margin(size)
+    while size != (most if at_size > 0 else least):
+        # The margin is about ln(size needed / size). Aim just past that, and further each time.
+        aim = size * math.exp(min(max(at_size * stride, -4), 25))
+        trial = min(math.ceil(aim + stride), most) if at_size > 0 else max(math.floor(aim - stride), least)
+        at_trial = margin(trial)
+        if (at_trial > 0) != (at_size > 0):
+            return crossing(margin, min(size, trial), max(size, trial))
+        size, at_size, stride = trial, at_trial, stride * 2
+    return None if at_size > 0 else least
+
+
 def met_runs(margin: Margin, probes: Sequence[int]) -> list[Run]:
     """The met sizes from the first probe to the last, if the margin turns at most once among any three probes."""
     triples = zip(probes, probes[1:], probes[2:], strict=False)

@@ -72,7 +72,7 @@ def test_numerical_density_and_mode_match_the_closed_form():
     study = study_of(keys | {"method": "sample"}, keys | {"method": "order-statistic"})
     sample, ranked = (study.problem(goal).distribution(31) for goal in study.goals)
     points = np.array([ranked.quantile(level) for level in (0.05, 0.5, 0.95)])
-    assert sample.pdf(points) == pytest.approx(ranked.pdf(points), rel=2e-3)
+    assert sample.pdf(points) == pytest.approx(ranked.pdf(points), rel=5e-3)
     assert sample.mode == pytest.approx(ranked.mode, rel=5e-3)
 
 

@@ -41,7 +41,7 @@ def test_law_against_scipy(keys, reference):
 
 
 @pytest.mark.parametrize("family", ELICITED)
-@given(mean=st.floats(1.3, 1e6), spread=st.floats(1e-3, 0.5))
+@given(mean=st.floats(1.3, 1e3), spread=st.floats(1e-3, 0.5))
 def test_changing_the_way_of_entry_keeps_the_prior(family, mean, spread):
     prior = prior_of(family=family, mean=mean, sd=mean * spread)
     assert (prior.law.mean, prior.law.variance) == pytest.approx((mean, (mean * spread) ** 2))

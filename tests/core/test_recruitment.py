@@ -61,9 +61,10 @@ def test_both_groups_are_recruited_and_paid_for():
 
 def test_a_weighted_pilots_design_effect_flows_in_unless_one_is_stated():
     pilot = {"values": 9, "n": 9, "scale": 5, "scale_rule": "given", "index": 2, "se": 1, "low": 1, "high": 3}
-    needed = lambda how: (
-        make_plan(study_of(recruitment=how, pilot=pilot | {"design_effect": 3})).collection.groups[0].needed
-    )  # noqa: E731
+
+    def needed(how):
+        return make_plan(study_of(recruitment=how, pilot=pilot | {"design_effect": 3})).collection.groups[0].needed
+
     assert (needed({"tail_share": 0.1}), needed(SURVEY)) == (549, 366)
 
 

@@ -55,7 +55,7 @@ def test_as_windows_and_people_type_it(tmp_path):
         (TEXT.replace("0.6", "nan"), "finite number"),
         (TEXT.replace("0.6", "true"), "must be a number"),
         (TEXT.replace("0.6", "9" * 5000), "not valid TOML"),
-        (TEXT.replace("assurance = 0.9", "assurance = 90"), r"goals\[1\].assurance: must be above 0 and below 1"),
+        (TEXT.replace("assurance = 0.9", "assurance = 90"), r"goals\[1\].assurance: must be at least .* not 90"),
         (TEXT.replace('"squared"', '"miss"'), r"goals\[1\].tolerance: is missing"),
         (TEXT.replace('"ml"', '"wald"'), 'must be "ml", "unbiased" or "min-mse"'),
         (tomli_w.dumps({"format": 1, "goals": [SQUARED]}), "Add a prior for the Pareto index"),

@@ -60,7 +60,7 @@ def test_a_result_that_is_gone_and_one_input_twice_are_refused():
     study = study_of()
     with pytest.raises(InputError, match="no longer gives"):
         sides_of(study, sweep_of(study, ("Prior: Mean", 1, 2, 3), result="cost"))
-    twice = ("Goal: Mean squared error ≤", 0.1, 0.2, 2), ("Goal: Root-mean-square error ≤", 0.1, 0.2, 2)
+    twice = ("Goal: Mean squared error ≤", 0.1, 0.2, 2), ("Goal: RMS error ≤", 0.1, 0.2, 2)
     with pytest.raises(InputError, match="one input twice"):
         sides_of(study, sweep_of(study, *twice))
 

@@ -89,7 +89,7 @@ def test_every_input_of_every_goal_and_prior_can_be_varied(study):
 def test_power_and_the_root_are_varied_as_the_form_shows_them():
     study = study_of(ONE_SIDED, SQUARED, index=fixed(1.5))
     assert dial_of(study, "Goal 1: Power").show(dial_of(study, "Goal 1: Power").value) == "80%"
-    spans = ("Goal 1: Power", 0.8, 0.9, 2), ("Goal 2: Root-mean-square error ≤", 0.1, 0.5, 2)
+    spans = ("Goal 1: Power", 0.8, 0.9, 2), ("Goal 2: RMS error ≤", 0.1, 0.5, 2)
     assert run_sweep(study, sweep_of(study, *spans)).cells == tuple(
         tuple(
             planned(study_of(ONE_SIDED | {"max_risk": miss}, SQUARED | {"max_risk": limit}, index=fixed(1.5)))

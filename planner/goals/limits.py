@@ -1,0 +1,33 @@
+"""A goal's limit in the units that people type it in."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from planner.base.formatting import capitalised
+from planner.base.inputs import Number, Share
+from planner.goals.goal import Goal
+from planner.priors.prior import tidy
+
+
+@dataclass(frozen=True)
+class Limit:
+    kind: Number
+    value: float
+    to_risk: Callable[[float], float]  # gives `max_risk`
+
+
+def limits_of(goal: Goal) -> dict[str, Limit]:
+    """By name. A squared error has two, of which "root" restates the other."""
+    reading = goal.reading
+    if reading.is_chance:
+        label = "Power" if goal.loss == "type-ii" else "With probability"
+        kind = Share(label, f"The least acceptable {reading.measure}.")
+        return {"chance": Limit(kind, tidy(1 - goal.max_risk), lambda chance: tidy(1 - chance))}
+    kind = Number(f"{capitalised(reading.measure)} ≤", f"The largest acceptable {reading.measure}.")
+    limits = {"max_risk": Limit(kind, goal.max_risk, float)}
+    if reading.root:
+        label = f"{reading.root.replace('root-mean-square', 'or RMS')} ≤"
+        kind = Number(label, f"The same limit in natural units: the {reading.root}.", 1e-50, 1e50)
+        limits["root"] = Limit(kind, math.sqrt(goal.max_risk), lambda root: tidy(root * root))
+    return limits
