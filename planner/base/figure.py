@@ -1,4 +1,4 @@
-"""A figure described once, without Qt: pyqtgraph draws it on screen and matplotlib in exports."""
+"""A figure described once, without Qt: pyqtgraph draws it on screen and Typst in exports."""
 
 import math
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from planner.base.arrays import Floats
+from planner.base.arrays import Floats, Reals, floats
 from planner.base.formatting import number
 
 # A mark's `colour` indexes these. They are Okabe and Ito's colour-blind-safe set, lightened for dark backgrounds.
@@ -30,6 +30,19 @@ class Axis:
 
     def show(self, value: float, digits: int = 4) -> str:
         return f"{number(100 * value, digits)}%" if self.percent else number(value, digits)
+
+    def place(self, values: Reals) -> Floats:
+        """Positions from 0 to 1 along the axis. Drawing in these keeps painters away from extreme numbers."""
+        low, high, values = self.low, self.high, floats(values)
+        if self.log:
+            low, high, values = math.log(low), math.log(high), np.log(np.maximum(values, 1e-300))
+        span = high - low or 1.0
+        return floats((np.minimum(np.maximum(values, low - 20 * span), high + 20 * span) - low) / span)
+
+    def value_at(self, position: float) -> float:
+        if self.log:
+            return float(self.low * (self.high / self.low) ** position)
+        return self.low + position * (self.high - self.low)
 
     def ticks(self) -> tuple[tuple[float, str], ...]:
         """At most about seven round values, so that labels never overlap."""

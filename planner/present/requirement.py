@@ -2,6 +2,7 @@
 
 from planner.base.formatting import stated, stated_percent
 from planner.goals.goal import Goal
+from planner.risk.problem import Problem
 
 
 def bound_clause(goal: Goal, risk: float, digits: int = 3) -> str:
@@ -25,3 +26,21 @@ def criterion_clause(goal: Goal) -> str:
     if goal.criterion == "mean":
         return "on average over the prior"
     return f"with {stated_percent(goal.assurance)} assurance"
+
+
+def is_certain(problem: Problem) -> bool:
+    """Whether the risk is one number, so that the criterion plays no part."""
+    return problem.law.is_fixed or problem.goal.power == 0
+
+
+def requirement(problem: Problem) -> str:
+    """A clause with the goal's limit and how surely it must hold."""
+    goal = problem.goal
+    clause = bound_clause(goal, goal.max_risk, 6)
+    if goal.power == 0:
+        return f"{clause}, whatever the true {goal.PARAMETER}"
+    if problem.law.is_fixed:
+        return f"{clause} at the assumed {goal.PARAMETER}"
+    if goal.criterion == "mean":
+        return f"{clause}, {criterion_clause(goal)}"
+    return f"there is {stated_percent(goal.assurance)} assurance that {clause}"

@@ -93,7 +93,7 @@ def _useful_top(heights: Floats) -> float:
 def _sizes_to_draw(plan: Plan, place: int, low: int, high: int) -> list[int]:
     item = plan.goals[place]
     problem, goal = item.problem, item.goal
-    steps = 100 if problem.is_closed_form else 28
+    steps = 100 if problem.is_closed_form else 22
     sizes = {*np.geomspace(low, high, steps).round().astype(int).tolist(), focus_size(plan, place)}
     sizes |= {edge for run in item.solution.runs[:4] for edge in run if low <= edge <= high}
     if goal.is_sawtooth:

@@ -5,15 +5,16 @@ import math
 from planner.base.formatting import capitalised, count, listing, number, percent, stated_percent
 from planner.goals.goal import Goal
 from planner.plan.plan import GoalPlan, Plan
+from planner.plan.recruiting import second_size
 from planner.present.obstacles import explain_infinite, explain_unmet
-from planner.present.requirement import bound_clause, criterion_clause
+from planner.present.requirement import bound_clause, criterion_clause, is_certain, requirement
 from planner.risk.distribution import CertainRisk
 from planner.solver.solve import LARGEST_SIZE
 
 
 def observations(plan: Plan, n: int) -> str:
     """With the second group's, if there is one."""
-    second = max(goal.second_size(n) for goal in plan.design.goals)
+    second = second_size(plan.design, n)
     if second == n:
         return f"{count(n, 'observation')} in each group"
     return f"{n:,} + {second:,} observations" if second else count(n, "observation")
@@ -35,12 +36,8 @@ def headline(plan: Plan) -> str:
     if given is not None and plan.size is not None:
         if not plan.size:
             return capitalised(f"{given_phrase(plan)} cannot secure one observation")
-        enough = all(item.problem.is_met(plan.size) for item in plan.goals) and not (
-            plan.adoption and plan.size < plan.adoption.n
-        )
-        if given.key == "n":
-            return f"{observations(plan, plan.size)}: {'enough' if enough else 'not enough'}"
-        return f"You get {observations(plan, plan.size)}: {'enough' if enough else 'not enough'}"
+        verdict = f"{observations(plan, plan.size)}: {'enough' if plan.suffices(plan.size) else 'not enough'}"
+        return verdict if given.key == "n" else f"You get {verdict}"
     if plan.n is not None:
         return f"You need {observations(plan, plan.n)}"
     if plan.solution.status == "beyond-limit":
@@ -50,14 +47,11 @@ def headline(plan: Plan) -> str:
 
 def guarantee(item: GoalPlan, n: int) -> str:
     """What a size that meets the goal guarantees. It follows "With n observations,"."""
-    goal, risk = item.goal, item.problem.distribution(n)
-    clause = bound_clause(goal, goal.max_risk, 6)
-    if isinstance(risk, CertainRisk):
-        return clause
-    if goal.criterion == "quantile":
-        return f"{clause}, {criterion_clause(goal)}"
-    chance = percent(risk.chance(goal.max_risk), 2)
-    return f"{clause} {criterion_clause(goal)}; the chance that this limit holds at the true value is {chance}"
+    problem, goal = item.problem, item.goal
+    if is_certain(problem) or goal.criterion == "quantile":
+        return requirement(problem)
+    chance = percent(problem.distribution(n).chance(goal.max_risk), 2)
+    return f"{requirement(problem)}; the chance that this limit holds for the true {goal.PARAMETER} is {chance}"
 
 
 def purchase(item: GoalPlan, n: int) -> str:

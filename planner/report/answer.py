@@ -1,34 +1,10 @@
 """The answer that heads the report, for a reader who did not ask the question."""
 
-from planner.base.formatting import stated_percent
 from planner.plan.plan import Plan
 from planner.present.collection import collection_sentence
-from planner.present.requirement import bound_clause, criterion_clause
+from planner.present.requirement import requirement
 from planner.present.sentences import given_phrase, headline, observations, outcome
 from planner.report.text import sentences
-from planner.risk.problem import Problem
-
-
-def is_certain(problem: Problem) -> bool:
-    """Whether the risk is one number, so that the criterion plays no part."""
-    return problem.law.is_fixed or problem.goal.power == 0
-
-
-def requirement(problem: Problem) -> str:
-    """A clause with the goal's limit and how surely it must hold."""
-    goal = problem.goal
-    clause = bound_clause(goal, goal.max_risk, 6)
-    if goal.power == 0:
-        return f"{clause}, whatever the true {goal.PARAMETER}"
-    if problem.law.is_fixed:
-        return f"{clause} at the assumed {goal.PARAMETER}"
-    if goal.criterion == "mean":
-        return f"{clause}, {criterion_clause(goal)}"
-    return f"there is {stated_percent(goal.assurance)} assurance that {clause}"
-
-
-def is_enough(plan: Plan, n: int) -> bool:
-    return all(item.problem.is_met(n) for item in plan.goals) and not (plan.adoption and n < plan.adoption.n)
 
 
 def every(plan: Plan, noun: str) -> str:
@@ -48,7 +24,7 @@ def short_answer(plan: Plan) -> str:
     if not n:
         unmet = plan.goals[plan.binding].solution.n is None and not plan.design.given
         return sentences(f"Goal {plan.binding + 1}:" * several, outcome(plan, plan.binding)) if unmet else needed
-    if not is_enough(plan, n):
+    if not plan.suffices(n):
         verdict = f"This is not enough. {needed}"
     elif several and plan.adoption:
         verdict = f"This meets {goals}."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from planner.base.formatting import capitalised, number, stated
 from planner.plan.plan import GoalPlan, Plan
-from planner.report.answer import is_certain
+from planner.present.requirement import is_certain
 
 
 def assumptions(plan: Plan) -> tuple[str, ...]:

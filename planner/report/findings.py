@@ -5,9 +5,9 @@ import math
 from planner.base.formatting import listing, number, percent, stated_percent
 from planner.plan.plan import GoalPlan, Plan
 from planner.present.obstacles import explain_infinite
-from planner.present.requirement import criterion_clause
+from planner.present.requirement import criterion_clause, is_certain
 from planner.present.sentences import given_phrase, observations
-from planner.report.answer import every, is_certain, is_enough
+from planner.report.answer import every
 from planner.report.text import full_stop, sentences
 from planner.solver.solve import LARGEST_SIZE, has_infinite_mean
 
@@ -34,7 +34,7 @@ def _given(plan: Plan) -> str:
         return f"The study is limited to {given_phrase(plan)}, too little to secure even one observation."
     size = _size(plan, plan.size)
     limit = f"is limited to {given_phrase(plan)}, which allows" if plan.design.given.n is None else "will have"
-    verdict = "enough" if is_enough(plan, plan.size) else "not enough"
+    verdict = "enough" if plan.suffices(plan.size) else "not enough"
     return f"The study {limit} {size}. This is {verdict} to meet {every(plan, 'requirement')}."
 
 

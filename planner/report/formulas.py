@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from planner.goals.goal import Formula, Goal
 from planner.plan.plan import Plan
-from planner.report.answer import is_certain
+from planner.present.requirement import is_certain
 from planner.report.numbering import Item
 from planner.report.references import has_random_power
 

@@ -4,9 +4,8 @@ from planner.base.formatting import count, listing, number, stated, stated_perce
 from planner.plan.plan import Plan
 from planner.present.collection import collection_sentence
 from planner.present.priors import describe_prior
-from planner.present.requirement import bound_clause
+from planner.present.requirement import bound_clause, is_certain, requirement
 from planner.priors.mixture import Mixture
-from planner.report.answer import is_certain, requirement
 from planner.report.findings import result
 from planner.report.pilot import pilot_as_source
 from planner.report.references import METHOD_CITATION, SOFTWARE

@@ -10,8 +10,8 @@ from planner.plan.plan import Plan
 from planner.present.collection import collection_table
 from planner.present.comparison import focus_size, goals_table, method_curves, rivals, size_curves, summary_table
 from planner.present.priors import describe_prior, heavy_tail_chances, implications, prior_figure
+from planner.present.requirement import is_certain
 from planner.present.risk_figures import density_figure, size_figure
-from planner.report.answer import is_certain
 from planner.report.assumptions import assumptions
 from planner.report.formulas import formulas
 from planner.report.listing import study_listing

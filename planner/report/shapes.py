@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from planner.base.arrays import Floats, Reals, floats
+from planner.base.arrays import Floats, Reals
 from planner.base.figure import LIGHT_COLOURS, Axis, Band, Boxes, Figure, HeatMap, Line, Points, Rule
 from planner.report.text import printable
 
@@ -15,16 +15,8 @@ Path = list[list[float]]
 _SHADES = 96  # of a heat map: finer than the eye, and few enough to draw each as one shape
 
 
-def _placed(axis: Axis, values: Reals) -> Floats:
-    low, high, values = axis.low, axis.high, floats(values)
-    if axis.log:
-        low, high, values = np.log(low), np.log(high), np.log(np.maximum(values, 1e-300))
-    with np.errstate(over="ignore"):
-        return floats(np.clip((values - low) / (high - low or 1.0), -20, 20))
-
-
 def _points(figure: Figure, x: Reals, y: Reals) -> Floats:
-    return np.column_stack([_placed(figure.x, x), _placed(figure.y, y)]).round(5)
+    return np.column_stack([figure.x.place(x), figure.y.place(y)]).round(5)
 
 
 def _known(rows: Floats) -> Path:
@@ -59,7 +51,7 @@ def _shape(figure: Figure, mark: Line | Band | Points | Boxes) -> Shape:
 def _heat(mark: HeatMap) -> Shape:
     """Neighbours of one shade are joined, which keeps a large sweep light though it stays a vector."""
     height, width = mark.values.shape
-    shades = np.nan_to_num(np.round(np.clip(_placed(mark.scale, mark.values), 0, 1) * _SHADES), nan=-1)
+    shades = np.nan_to_num(np.round(np.clip(mark.scale.place(mark.values), 0, 1) * _SHADES), nan=-1)
     paths: dict[float, list[Path]] = defaultdict(list)
     for row, cells in enumerate(shades.tolist()):
         start = 0
@@ -72,7 +64,7 @@ def _heat(mark: HeatMap) -> Shape:
 
 
 def _rule(figure: Figure, rule: Rule) -> Shape:
-    at = float(_placed(figure.x if rule.vertical else figure.y, rule.value))
+    at = float((figure.x if rule.vertical else figure.y).place(rule.value))
     colour = LIGHT_COLOURS[rule.colour % len(LIGHT_COLOURS)]
     is_low = rule.vertical and _crowding(figure, at, 0.93) > _crowding(figure, at, 0.07)
     return {"at": at, "vertical": rule.vertical, "label": printable(rule.label), "colour": colour, "low": is_low}
@@ -89,7 +81,7 @@ def _is_in_view(shape: Shape) -> bool:
 
 
 def _axis(axis: Axis) -> Shape:
-    ticks = ({"at": float(_placed(axis, value)), "label": printable(label)} for value, label in axis.ticks())
+    ticks = ({"at": float(axis.place(value)), "label": printable(label)} for value, label in axis.ticks())
     return {"label": printable(axis.label), "ticks": [*filter(_is_in_view, ticks)], "named": bool(axis.named_ticks)}
 
 

@@ -9,7 +9,6 @@ from planner.goals.catalogue import QUESTIONS
 from planner.plan.plan import make_plan
 from planner.present.sentences import headline
 from tests.studies import SQUARED, fixed, study_of
-from ui.widgets.plot_items import placed
 
 
 def test_a_new_user_plans_saves_and_reopens(user, tmp_path):
@@ -32,7 +31,7 @@ def test_a_new_user_plans_saves_and_reopens(user, tmp_path):
 
 
 def test_the_limit_can_be_typed_in_natural_units(user):
-    user.type("or its root (RMS) ≤", "0.2")
+    user.type("or RMS error ≤", "0.2")
     assert user.study.goals[0].max_risk == 0.04
     assert user.find("Mean squared error ≤").text() == "0.04"
 
@@ -114,7 +113,7 @@ def test_several_goals_name_the_one_that_binds(user):
 
 def test_dragging_the_limit_changes_the_study_in_one_undo_step(user):
     plot = user.results.distribution
-    start, end = (float(placed(plot.figure.x, limit)) for limit in (0.05, 0.1))
+    start, end = (float(plot.figure.x.place(limit)) for limit in (0.05, 0.1))
     user.drag(plot, (start, 0.6), (end, 0.6))
     assert user.study.goals[0].max_risk == pytest.approx(0.1, rel=0.03)
     user.press("Ctrl+Z")
@@ -125,7 +124,7 @@ def test_dragging_the_limit_changes_the_study_in_one_undo_step(user):
 
 def test_dragging_n_shows_what_it_buys(user):
     plot = user.results.against_n
-    start, end = (float(placed(plot.figure.x, n)) for n in (183, 100))
+    start, end = (float(plot.figure.x.place(n)) for n in (183, 100))
     user.drag(plot, (start, 0.15), (end, 0.15))
     assert user.study.given.n == pytest.approx(100, abs=2)
     assert user.answer.endswith("not enough")

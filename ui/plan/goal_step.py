@@ -1,18 +1,15 @@
 """Step 1: what do you want to learn?"""
 
-import math
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from planner.base.formatting import capitalised
-from planner.base.inputs import Choice, Number, Share
+from planner.base.inputs import Choice
 from planner.goals.catalogue import QUESTIONS
 from planner.goals.goal import Goal
+from planner.goals.limits import limits_of
 from planner.goals.losses import LOSSES
-from planner.priors.prior import tidy
 from planner.study.design import MOST_GOALS
 from planner.study.editing import with_question
 from planner.study.study import Study
@@ -39,19 +36,6 @@ def _choice(goal: Goal, key: str, options: dict[str, str]) -> list[Row]:
     return [Row(key, Choice(declared.label, declared.help, options), getattr(goal, key))] if len(options) > 1 else []
 
 
-def _limit_rows(goal: Goal) -> list[Row]:
-    reading = goal.reading
-    if reading.is_chance:
-        label = "Power" if goal.loss == "type-ii" else "With probability"
-        return [Row("least_chance", Share(label, f"The least acceptable {reading.measure}."), 1 - goal.max_risk)]
-    limit = Number(capitalised(reading.measure), f"The largest acceptable {reading.measure}.")
-    rows = [Row("max_risk", replace(limit, label=f"{limit.label} ≤"), goal.max_risk)]
-    if reading.root:
-        root = Number("or its root (RMS) ≤", f"The same limit as a {reading.root}, in natural units.", 1e-50, 1e50)
-        rows.append(Row("root", root, math.sqrt(goal.max_risk)))
-    return rows
-
-
 def _goal_rows(goal: Goal) -> list[Row]:
     own = [key for key in goal.own_keys() if key not in goal.question.fixes]
     of_loss = [key for key in own if key in ("confidence", "max_length", "tolerance")]
@@ -62,7 +46,7 @@ def _goal_rows(goal: Goal) -> list[Row]:
         *_choice(goal, "loss", {loss: LOSSES[loss].label for loss in goal.METHODS}),
         *_choice(goal, "method", dict(goal.METHODS[goal.loss])),
         *rows_of(goal, *scale, *of_loss),
-        *_limit_rows(goal),
+        *(Row(name, limit.kind, limit.value) for name, limit in limits_of(goal).items()),
         *rows_of(goal, "criterion", *(["assurance"] if goal.criterion == "quantile" else [])),
     ]
 
@@ -105,13 +89,11 @@ class GoalStep(QWidget):
     def _apply(self, study: Study, values: dict[str, Any]) -> Study:
         if "question" in values:
             return with_question(study, self.place, *QUESTIONS[int(values["question"])])
-        updates = {}
+        goal, updates = study.goals[self.place], dict[str, Any]()
+        limits = limits_of(goal)
         for key, value in values.items():
-            if key in ("root", "least_chance"):
-                updates["max_risk"] = tidy(value**2 if key == "root" else 1 - value)
-            else:
-                updates[key] = value
-        return study.with_value(("goals", self.place), study.goals[self.place].revised(**updates))
+            updates |= {"max_risk": limits[key].to_risk(value)} if key in limits else {key: value}
+        return study.with_value(("goals", self.place), goal.revised(**updates))
 
     def _start_over(self) -> None:
         self._chosen = 0

@@ -12,7 +12,7 @@ from planner.base.figure import Axis, Figure, Rule
 from ui.tasks import TaskRunner
 from ui.theme import MUTED, series_colour
 from ui.widgets.basics import column, row, set_help, show_text, text_label
-from ui.widgets.plot_items import Canvas, pen, placed, value_at
+from ui.widgets.plot_items import Canvas, pen
 from ui.widgets.plot_legend import Legend
 from ui.widgets.plot_readout import readout
 from ui.widgets.saving import save_in_background
@@ -21,7 +21,7 @@ _FORMATS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF document"}
 
 
 def _rendered(figure: Figure, suffix: str) -> bytes:
-    from planner.report.drawing import render_figure  # brings in matplotlib
+    from planner.report.drawing import render_figure  # not needed to start
 
     return render_figure(figure, suffix, titled=True)
 
@@ -114,7 +114,7 @@ class PlotView(QWidget):
             item, ticks = self.graph.getAxis(side), axis.ticks()
             if old is None or old.label != axis.label:
                 item.setLabel(html.escape(axis.label))
-            positions = placed(axis, [value for value, _ in ticks]).tolist()  # type: ignore[arg-type]
+            positions = axis.place([value for value, _ in ticks]).tolist()  # type: ignore[arg-type]
             item.setTicks([[(place, text) for place, (_, text) in zip(positions, ticks, strict=True)]])
             if side == "left":  # left to itself, pyqtgraph finds the width while painting and then paints again
                 widest = max((self.fontMetrics().horizontalAdvance(text) for _, text in ticks), default=0)
@@ -135,7 +135,7 @@ class PlotView(QWidget):
             line.hide()
         for line, rule in zip(self._rules, rules, strict=False):
             position, look = (
-                float(placed(x if rule.vertical else y, rule.value)),
+                float((x if rule.vertical else y).place(rule.value)),
                 (rule.vertical, rule.colour, rule.handle),
             )
             if getattr(line, "look", None) != look:
@@ -163,7 +163,7 @@ class PlotView(QWidget):
 
     def _rule_value(self, line: Any) -> float:
         assert self._axes is not None
-        return value_at(self._axes[not line.rule.vertical], line.value())
+        return self._axes[not line.rule.vertical].value_at(line.value())
 
     def _rule_moved(self, line: Any) -> None:
         self._dragging = True

@@ -9,27 +9,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainterPath, QPalette, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from planner.base.arrays import Floats, Reals, floats
 from planner.base.figure import Axis, Band, Boxes, Figure, HeatMap, Line, Points
 from ui.theme import series_colour
 
 STROKES = {"solid": Qt.PenStyle.SolidLine, "dashed": Qt.PenStyle.DashLine, "dotted": Qt.PenStyle.DotLine}
 FILL_ALPHA = {Band: 55, Boxes: 150}
-
-
-def placed(axis: Axis, values: Reals) -> Floats:
-    """Positions from 0 to 1 along an axis. Working in these keeps Qt's painter away from extreme numbers."""
-    low, high, values = axis.low, axis.high, floats(values)
-    if axis.log:
-        low, high, values = np.log(low), np.log(high), np.log(np.maximum(values, 1e-300))
-    with np.errstate(over="ignore"):
-        return floats(np.clip((values - low) / (high - low or 1.0), -20, 20))
-
-
-def value_at(axis: Axis, position: float) -> float:
-    if axis.log:
-        return float(axis.low * (axis.high / axis.low) ** position)
-    return axis.low + position * (axis.high - axis.low)
 
 
 def pen(colour: QColor, width: float = 1.0, stroke: str = "solid") -> QPen:
@@ -64,7 +48,7 @@ class Canvas:
         for mark in figure.marks:
             if isinstance(mark, Line):
                 style = pen(series_colour(palette, mark.colour), 2, mark.stroke)
-                across, up = placed(x, mark.x), np.where(np.isfinite(mark.y), placed(y, mark.y), np.nan)
+                across, up = x.place(mark.x), np.where(np.isfinite(mark.y), y.place(mark.y), np.nan)
                 self._take(pg.PlotCurveItem, 2).setData(across, up, pen=style, connect="finite", antialias=True)
             elif isinstance(mark, Points):
                 self._draw_points(mark, figure, x, y, palette)
@@ -76,7 +60,7 @@ class Canvas:
             elif isinstance(mark, HeatMap):
                 image = self._take(pg.ImageItem, 0)
                 image.setImage(
-                    placed(mark.scale, mark.values).T, levels=(0, 1), lut=heat_colours().getLookupTable(nPts=256)
+                    mark.scale.place(mark.values).T, levels=(0, 1), lut=heat_colours().getLookupTable(nPts=256)
                 )
                 image.setRect(QRectF(0, 0, 1, 1))
         for kind, items in self._items.items():
@@ -91,8 +75,8 @@ class Canvas:
             size = 9 if mark.x.size < 30 else 4
         known = np.isfinite(mark.x) & np.isfinite(mark.y)
         self._take(pg.ScatterPlotItem, 3).setData(
-            placed(x, mark.x[known]),
-            placed(y, mark.y[known]),
+            x.place(mark.x[known]),
+            y.place(mark.y[known]),
             size=size,
             pen=pen(palette.base().color(), 1.5) if on_heat and size > 4 else None,  # a rim, to show on any colour
             brush=series_colour(palette, mark.colour),
@@ -105,8 +89,8 @@ def are_steps(points: Points, figure: Figure) -> bool:
 
 
 def _band_path(band: Band, x: Axis, y: Axis) -> QPainterPath:
-    across = placed(x, np.concatenate([band.x, band.x[::-1]]))
-    up = placed(y, np.concatenate([band.low, band.high[::-1]]))
+    across = x.place(np.concatenate([band.x, band.x[::-1]]))
+    up = y.place(np.concatenate([band.low, band.high[::-1]]))
     known = np.isfinite(across + up)
     path: QPainterPath = pg.arrayToQPath(across[known], up[known], finiteCheck=False)
     return path
@@ -114,7 +98,7 @@ def _band_path(band: Band, x: Axis, y: Axis) -> QPainterPath:
 
 def _boxes_path(boxes: Boxes, x: Axis, y: Axis) -> QPainterPath:
     path = QPainterPath()
-    corners = np.array([placed(x, boxes.left), placed(x, boxes.right), placed(y, boxes.bottom), placed(y, boxes.top)]).T
+    corners = np.array([x.place(boxes.left), x.place(boxes.right), y.place(boxes.bottom), y.place(boxes.top)]).T
     for left, right, bottom, top in corners[np.isfinite(corners).all(axis=1)].tolist():
         path.addRect(left, bottom, right - left, top - bottom)
     return path

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from planner.base.figure import Band, Boxes, Figure, HeatMap, Line, Points, Rule
 from ui.theme import series_colour
-from ui.widgets.plot_items import FILL_ALPHA, heat_colours, pen, placed
+from ui.widgets.plot_items import FILL_ALPHA, heat_colours, pen
 
 _SWATCH, _GAP = 18, 12
 
@@ -74,7 +74,7 @@ class Legend(QWidget):
         )
         free = 0.0
         for value, text in heat.scale.ticks():
-            start = left + width * float(placed(heat.scale, value)) - metrics.horizontalAdvance(text) / 2
+            start = left + width * float(heat.scale.place(value)) - metrics.horizontalAdvance(text) / 2
             if start > free:
                 painter.drawText(QPointF(start, metrics.height() + metrics.ascent()), text)
                 free = start + metrics.horizontalAdvance(text) + 6

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from planner.base.figure import Axis, Boxes, Figure, HeatMap, Line, Points
-from ui.widgets.plot_items import are_steps, placed, value_at
+from ui.widgets.plot_items import are_steps
 
 _MOST_LINES = 8
 
@@ -35,7 +35,7 @@ def _cell(figure: Figure, heat: HeatMap, x: Axis, y: Axis, across: float, up: fl
     """A blank cell is explained by the label of the dot in it."""
     rows, columns = heat.values.shape
     row, column = min(int(up * rows), rows - 1), min(int(across * columns), columns - 1)
-    lines = [_name(x, value_at(x, (column + 0.5) / columns)), _name(y, value_at(y, (row + 0.5) / rows))]
+    lines = [_name(x, x.value_at((column + 0.5) / columns)), _name(y, y.value_at((row + 0.5) / rows))]
     value = float(heat.values[row, column])
     if not math.isnan(value):
         return [*lines, _name(heat.scale, value)]
@@ -43,13 +43,13 @@ def _cell(figure: Figure, heat: HeatMap, x: Axis, y: Axis, across: float, up: fl
         mark.label
         for mark in figure.marks
         if isinstance(mark, Points)
-        and np.any((np.floor(placed(x, mark.x) * columns) == column) & (np.floor(placed(y, mark.y) * rows) == row))
+        and np.any((np.floor(x.place(mark.x) * columns) == column) & (np.floor(y.place(mark.y) * rows) == row))
     ]
 
 
 def _nearest_step(figure: Figure, steps: Points, x: Axis, y: Axis, across: float) -> list[str]:
     """A value between two steps would be a number that was never worked out."""
-    step = int(np.argmin(np.abs(placed(x, steps.x) - across)))
+    step = int(np.argmin(np.abs(x.place(steps.x) - across)))
     curves = [mark for mark in figure.marks if isinstance(mark, Line) and np.array_equal(mark.x, steps.x)]
     values = [y.show(mark.y[step]) if np.isfinite(mark.y[step]) else "no answer" for mark in curves]
     named = [f"{mark.label or y.label}: {value}" for mark, value in zip(curves, values, strict=True)]
@@ -57,7 +57,7 @@ def _nearest_step(figure: Figure, steps: Points, x: Axis, y: Axis, across: float
 
 
 def _marks_at(figure: Figure, x: Axis, y: Axis, across: float, up: float) -> list[str]:
-    at, height = value_at(x, across), value_at(y, up)
+    at, height = x.value_at(across), y.value_at(up)
     lines = [_name(x, at)]
     for mark in figure.marks:
         if isinstance(mark, Boxes) and y.named_ticks:
@@ -71,6 +71,6 @@ def _marks_at(figure: Figure, x: Axis, y: Axis, across: float, up: float) -> lis
             lines += [f"{mark.label or y.label}: {y.show(mark.top[place])}" for place in inside[:1]]
         elif isinstance(mark, Line | Points) and mark.x.size > 1 and np.nanmin(mark.x) <= at <= np.nanmax(mark.x):
             order = np.argsort(mark.x)
-            value = float(np.interp(across, placed(x, mark.x[order]), mark.y[order]))
+            value = float(np.interp(across, x.place(mark.x[order]), mark.y[order]))
             lines.append(f"{mark.label or y.label}: {y.show(value)}")
     return lines
