@@ -40,7 +40,9 @@ class User:
 
     def find(self, name, place=0):
         """The visible control with this accessible name, scrolled into view."""
-        shown = [widget for widget in self.window.findChildren(QWidget) if widget.isVisible() and widget.accessibleName()]
+        shown = [
+            widget for widget in self.window.findChildren(QWidget) if widget.isVisible() and widget.accessibleName()
+        ]
         found = [widget for widget in shown if widget.accessibleName() == name]
         assert len(found) > place, f"no {name!r} among {[widget.accessibleName() for widget in shown]}"
         for area in self.window.findChildren(QScrollArea):
@@ -53,7 +55,9 @@ class User:
 
     def click(self, name):
         widget = self.find(name)
-        QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox) else QPoint())
+        QTest.mouseClick(
+            widget, LEFT, pos=QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox) else QPoint()
+        )
         QApplication.processEvents()
 
     def type(self, name, text):

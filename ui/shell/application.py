@@ -17,7 +17,7 @@ from planner.study.file import load_study
 from ui.shell.menus import chosen_theme
 from ui.shell.recovery import abandoned_drafts
 from ui.shell.window import MainWindow
-from ui.tasks import collect_garbage_on_gui_thread, finish_all_tasks
+from ui.tasks import TaskRunner, collect_garbage_on_gui_thread, finish_all_tasks
 from ui.theme import apply_theme
 from ui.widgets.basics import message_box
 
@@ -69,26 +69,29 @@ def open_windows(path: Path | None) -> list[MainWindow]:
     return windows
 
 
-def take_screenshot(path: Path | None, out: Path) -> None:
+def take_screenshot(path: Path | None, out: Path, tab: int) -> None:
     window = MainWindow(load_study(path) if path else load_example(OPENING))
+    window.pages.setCurrentIndex(tab)
     window.show()
-    while window.plan_tab.runner.is_busy:
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     QApplication.processEvents()
+    while any(runner.is_busy for runner in window.findChildren(TaskRunner)):
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        QApplication.processEvents()
     picture = QBuffer()
     window.grab().save(picture, "PNG", 80)
     write_atomically(out, bytes(picture.data().data()))
 
 
-def run(path: Path | None, screenshot: Path | None) -> int:
+def run(path: Path | None, screenshot: Path | None, tab: int) -> int:
     app = QApplication(sys.argv[:1])
     set_up(app)
     try:
         if screenshot:
-            take_screenshot(path, screenshot)
+            take_screenshot(path, screenshot, tab)
             return 0
         sys.excepthook = report_unexpected
-        _windows = open_windows(path)  # held here for as long as the application runs
+        windows = open_windows(path)
+        windows[0].pages.setCurrentIndex(tab)
         gc.freeze()  # what exists now stays, so later collections need not walk it
         return app.exec()
     finally:

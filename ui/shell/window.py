@@ -4,7 +4,7 @@ import importlib
 from functools import partial
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QTabWidget, QWidget
 
 from planner.study.study import Study
@@ -14,7 +14,7 @@ from ui.shell.document import Document
 from ui.shell.menus import build_menus
 from ui.tasks import TaskRunner
 from ui.theme import MUTED
-from ui.widgets.basics import column, holder, text_label
+from ui.widgets.basics import text_label
 from ui.widgets.focus import chain_focus
 from ui.widgets.tab import StudyTab
 
@@ -28,6 +28,14 @@ TABS = {
 }
 
 
+class _Page(QWidget):
+    """Holds a tab without a layout. With one, every longer sentence would have Qt repaint the whole window."""
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for tab in self.findChildren(StudyTab, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            tab.resize(event.size())
+
+
 class MainWindow(QMainWindow):
     def __init__(self, study: Study) -> None:
         super().__init__()
@@ -37,7 +45,7 @@ class MainWindow(QMainWindow):
         self.pages.tabBar().setAccessibleName("Tabs")
         self._built: dict[str, StudyTab] = {}
         for name in TABS:
-            self.pages.addTab(holder(column()), name)
+            self.pages.addTab(_Page(), name)
         self.setCentralWidget(self.pages)
         self.hint = text_label(role=MUTED, wrap=False)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -52,6 +60,7 @@ class MainWindow(QMainWindow):
         self.document.state_changed.connect(self._show_title)
         QApplication.instance().focusChanged.connect(self._show_help)  # type: ignore[union-attr]
         self._show_title()
+        self.setMinimumSize(1100, 600)
         self.resize(1280, 720)
         if QSettings().contains("layout/window"):
             self.restoreGeometry(QSettings().value("layout/window"))
@@ -60,7 +69,11 @@ class MainWindow(QMainWindow):
         if name not in self._built:
             module, kind = TABS[name]
             self._built[name] = getattr(importlib.import_module(module), kind)(self.session)
-            self.pages.widget(list(TABS).index(name)).layout().addWidget(self._built[name])  # type: ignore[union-attr]
+            page = self.pages.widget(list(TABS).index(name))
+            assert page is not None
+            self._built[name].setParent(page)
+            self._built[name].resize(page.size())
+            self._built[name].show()
         return self._built[name]
 
     def show_tab(self, name: str) -> None:
@@ -68,7 +81,7 @@ class MainWindow(QMainWindow):
         self.pages.tabBar().setFocus()
 
     def _build_current(self, place: int) -> None:
-        self.tab(list(TABS)[place]).show()
+        self.tab(list(TABS)[place])
 
     def _show_title(self) -> None:
         name = " ".join(self.document.name.replace("[*]", "[*][*]").split())

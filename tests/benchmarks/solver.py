@@ -1,0 +1,57 @@
+"""Solving and eliciting, through the Python API and the CLI."""
+
+import itertools
+import statistics
+import subprocess
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+
+from statsmodels.stats.power import TTestIndPower
+
+from planner.api import make_plan, save_study
+from planner.priors.gamma import Gamma
+from tests.benchmarks.harness import Row, best_of, seconds
+from tests.core.every_goal import all_goals
+from tests.studies import INCOME, SQUARED, study_of
+
+
+def solve_time(goal):
+    """The median over priors that no cache has seen."""
+    studies = [study_of(goal, index=INCOME | {"mean": 1.9 + step / 997}) for step in itertools.islice(_STEPS, 40)]
+    return statistics.median(seconds(lambda study=study: make_plan(study)) for study in studies)
+
+
+_STEPS = (step % 900 + step * 1e-6 for step in itertools.count())
+
+
+def quartile_row():
+    with warnings.catch_warnings(action="ignore"):
+        import preliz
+
+        peer = best_of(lambda: preliz.quartile(preliz.Gamma(), 0.5, 1, 2.5, plot=False), 50)
+    ours = best_of(lambda: Gamma.parse({"quantiles": [[0.25, 0.5], [0.5, 1], [0.75, 2.5]]}), 50)
+    return Row("A Gamma from three quartiles, validated", ours, peer, "PreliZ `quartile`", 1 / 20)
+
+
+def cli_row(name, study):
+    with tempfile.TemporaryDirectory() as folder:
+        save_study(study, Path(folder) / "study.toml")
+        command = [Path(sys.executable).with_name("pareto-planner-cli"), "solve", Path(folder) / "study.toml"]
+        return Row(name, best_of(lambda: subprocess.run(command, check=True, capture_output=True), 3))
+
+
+def run():
+    solve_power = lambda: TTestIndPower().solve_power(effect_size=0.3, alpha=0.05, power=0.8)  # noqa: E731
+    peer = statistics.median(seconds(solve_power) for _ in range(40)), "statsmodels `solve_power`"
+    goals = list(all_goals())
+    closed = [goal for goal in goals if goal.power is not None and not goal.is_sawtooth]
+    return [
+        Row("Closed-form solve, n = 183", solve_time(SQUARED), *peer, 1 / 20),
+        Row("Closed-form solve, n near 10⁸", solve_time(SQUARED | {"max_risk": 1e-7}), *peer, 1 / 20),
+        Row(f"Closed-form solve, slowest of {len(closed)} goals", max(map(solve_time, closed)), *peer, 1 / 20),
+        quartile_row(),
+        cli_row("`solve`, whole process, one goal", study_of()),
+        cli_row("`solve`, whole process, 50 goals", study_of(*goals[:: len(goals) // 50][:50])),
+    ]

@@ -1,0 +1,169 @@
+"""Start-up, and the time from an edit to repainted plots."""
+
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
+
+from planner.base.figure import Band, Line
+from planner.goals.catalogue import QUESTIONS
+from tests.benchmarks.harness import Row, peak_megabytes, seconds
+from tests.core.every_goal import all_goals, name_of
+from tests.studies import INCOME, study_of
+from ui.shell.application import set_up
+from ui.shell.window import MainWindow
+from ui.tasks import finish_all_tasks
+
+PRIORS = {
+    "Gamma": INCOME,
+    "lognormal": {"family": "lognormal", "mean": 1.6, "variance": 0.1},
+    "uniform": {"family": "uniform", "low": 1.1, "high": 2.6},
+    "three experts": {
+        "family": "mixture",
+        "parts": [
+            INCOME,
+            {"family": "gamma", "mean": 1.5, "variance": 0.04},
+            {"family": "uniform", "low": 1.2, "high": 3},
+        ],
+    },
+}
+
+
+def start_up_rows(picture):
+    app = [Path(sys.executable).with_name("pareto-planner"), "--screenshot", picture]
+    bare = [sys.executable, "-m", "tests.benchmarks.bare_window", picture]
+    pairs = [
+        [seconds(lambda c=command: subprocess.run(c, check=True, capture_output=True)) for command in (app, bare)]
+        for _ in range(9)
+    ]
+    ours, peer = map(statistics.median, zip(*pairs, strict=True))
+    memory = peak_megabytes(f"from ui.app import main; main(['--screenshot', {picture!r}])")
+    return [
+        Row("Start-up to a drawn answer", ours, peer, "bare window", 1.4),
+        Row("Memory at start-up", memory, at_most=250, unit="MB"),
+    ]
+
+
+class BarePlots(QWidget):
+    """Plain pyqtgraph plots of the same size, which are handed the finished curves, fills and ranges."""
+
+    def __init__(self, views):
+        super().__init__()
+        layout, self.plots = QHBoxLayout(self), []
+        for view in views:
+            figure, plot = view.figure, pg.PlotWidget(background="w")
+            plot.setFixedSize(view.graph.size())
+            plot.setLogMode(figure.x.log, figure.y.log)
+            plot.setLabels(bottom=figure.x.label, left=figure.y.label)
+            plot.disableAutoRange()
+            line, fill = {"pen": pg.mkPen("b", width=2), "antialias": True}, {"pen": None, "fillLevel": 0, "brush": "c"}
+            curves = [plot.plot(**(line if isinstance(mark, Line) else fill)) for mark in curves_of(figure)]
+            layout.addWidget(plot)
+            self.plots.append((view, plot, curves))
+        self.show()
+
+    def follow(self):
+        for view, plot, curves in self.plots:
+            for curve, mark in zip(curves, curves_of(view.figure), strict=True):
+                curve.setData(mark.x, mark.y if isinstance(mark, Line) else mark.high)
+            x, y = (
+                [math.log10(end) if axis.log else end for end in (axis.low, axis.high)]
+                for axis in (view.figure.x, view.figure.y)
+            )
+            plot.setRange(xRange=x, yRange=y, padding=0)
+        flush()
+
+
+def curves_of(figure):
+    return [mark for mark in figure.marks if isinstance(mark, Line | Band)]
+
+
+def flush():
+    for _ in range(3):  # a change, the layout that it asks for, and the paint
+        QApplication.processEvents()
+
+
+def finish(window):
+    while window.plan_tab.runner.is_busy:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    flush()
+
+
+def edit_rows(window):
+    results, mean = window.plan_tab.results, window.plan_tab.prior_step.form.fields["mean"].widget
+    bare = BarePlots((results.distribution, results.against_n, results.prior))
+    window.activateWindow()
+    mean.setFocus()
+    flush()
+
+    def keystroke(step):
+        mean.setSelection(2, 1)
+        QTest.keyClick(mean, Qt.Key(Qt.Key.Key_1.value + step % 9))
+        flush()
+
+    pairs = [(seconds(lambda s=step: keystroke(s)), seconds(bare.follow)) for step in range(90)]
+    ours, repaint = map(statistics.median, zip(*pairs, strict=True))
+    return Row("A keystroke in the prior, to repainted plots", ours, repaint, "bare repaint", 2)
+
+
+def as_users_start_it(goal):
+    """The tested goal, but with the form's own first levels and limits."""
+    kind, question = next(entry for entry in QUESTIONS if entry == (type(goal), goal.question))
+    choices = {
+        key: getattr(goal, key) for key in ("loss", "method", "scale_known", "alternative") if key in goal.keys_in_use()
+    }
+    return kind.suggested(question).revised(**choices)
+
+
+def goal_rows(window, repaint):
+    def show(study):
+        window.session.commit(study)
+        finish(window)
+
+    for name, prior in PRIORS.items():
+        times = {}
+        for goal in map(as_users_start_it, all_goals()):
+            for criterion in ("quantile", "mean"):
+                limits = (
+                    goal.changed(criterion=criterion, max_risk=goal.max_risk * share) for share in (1, 0.99, 0.98)
+                )
+                studies = [study_of(limited, index=prior, ratio=prior) for limited in limits]
+                show(studies[0])
+                times[f"{name_of(goal)}-{criterion}"] = min(
+                    seconds(lambda study=study: show(study)) for study in studies[1:]
+                )
+        if os.environ.get("SLOWEST"):
+            print(*[f"{times[key]:.3f} {key}" for key in sorted(times, key=times.get)[-12:]], sep="\n")
+        yield Row(
+            f"Solve and draw, {name} prior: median of {len(times)} goals",
+            statistics.median(times.values()),
+            repaint,
+            "bare repaint",
+            10,
+        )
+        yield Row(f"Solve and draw, {name} prior: the slowest", max(times.values()), repaint, "bare repaint", 10)
+
+
+def run():
+    with tempfile.TemporaryDirectory() as folder:
+        rows = start_up_rows(str(Path(folder) / "picture.png"))
+        app = QApplication([])
+        QStandardPaths.setTestModeEnabled(True)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        set_up(app)
+        window = MainWindow(study_of())
+        window.show()
+        finish(window)
+        rows.append(edit_rows(window))
+        rows += goal_rows(window, rows[-1].peer)
+        window.document.close()
+        finish_all_tasks()
+    return rows
