@@ -86,7 +86,8 @@ def departure_figure(item: GoalCheck) -> Figure:
             Line(across, up, effect.departure.label, colour),
             Points(across, up, colour=colour),
         ]
-        drawn += [risk.value for size, risk in zip(sizes, risks, strict=True) if size <= x.high]
+        in_view = [risk for size, risk in zip(sizes, risks, strict=True) if size <= x.high]
+        drawn += [*(risk.plus(ERRORS) for risk in in_view), *(max(r.plus(-ERRORS), r.value / 2) for r in in_view)]
     marks.append(Rule(goal.reading.shown(goal.max_risk), False, f"limit {goal.reading.show(goal.max_risk, 4)}"))
     y = axis_around(criterion_name(goal), _shown(goal, drawn), log=not goal.reading.is_chance)
     caption = f"{capitalised(criterion_phrase(goal))} against the sample size, under each departure from the model."

@@ -16,13 +16,14 @@ _TRIES = 8
 
 
 def propose(check: Check, measure: Callable[[Goal, int], Estimate]) -> Adoption | None:
-    """None if the formulas' size will do, or if no size was found that is clearly enough."""
+    """None if the formulas' size may well do, or if no size was found that is clearly enough."""
     formula_n = check.plan.solution.n
     found = [(restored.n, restored) for restored in check.restorations if restored and restored.n and restored.high]
     if formula_n is None or len(found) < len(check.goals):
         return None
     place = max(range(len(found)), key=lambda place: found[place][0])
-    n = _serving_all(check, found[place][0], measure) if found[place][0] > formula_n else None
+    is_harmed = any(restored.low != formula_n for _, restored in found)
+    n = _serving_all(check, found[place][0], measure) if is_harmed else None
     if n is None:
         return None
     return Adoption(n=n, replaces=formula_n, reason=_reason(check, check.goals[place], found[place][1], n))
@@ -61,4 +62,6 @@ def _reason(check: Check, item: GoalCheck, restored: Restored, n: int) -> str:
     ]
     if len(check.goals) > 1 or n != restored.n:
         sentences.append(f"At n = {n:,} every goal was simulated again, and is met within Monte Carlo error.")
+    if item.ignores_bias:
+        sentences.append("This restores the stated criterion only, not the nominal coverage or type I error rate.")
     return " ".join([*sentences, f"The study is therefore planned with n = {n:,}."])

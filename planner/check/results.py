@@ -56,6 +56,11 @@ class GoalCheck:
         return isinstance(self.problem.distribution(self.n), CertainRisk)
 
     @property
+    def ignores_bias(self) -> bool:
+        """Whether the loss never compares the result with the truth."""
+        return self.goal.loss in ("length", "too-long", "type-ii")
+
+    @property
     def mean(self) -> Estimate | None:
         """An average of draws whose expectation is infinite has no standard error."""
         if self.exact is None:
@@ -80,7 +85,8 @@ class GoalCheck:
 
     def _missed_rare_cases(self, exact: Simulated) -> bool:
         """Whether the gap comes from rare losses, or from a sliver of the prior that no draw fell in."""
-        if exact.mean.value == 0 or (exact.is_erratic and exact.mean.value < self.planned_mean):
+        saw_no_loss = any(found.value == 0 for found in (exact.mean, exact.held) if found)
+        if saw_no_loss or (exact.is_erratic and exact.mean.value < self.planned_mean):
             return True
         risk = partial(self.goal.risk, n=self.problem.textbook_size(self.n))
         at_focus = exact.focus is None or exact.held is None or _is_close(exact.held, float(risk(exact.focus).mean()))

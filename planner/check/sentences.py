@@ -42,12 +42,19 @@ def headline(check: Check) -> str:
     if biased := [restored.points[-1][0] for restored in found if restored and restored.status == "bias"]:
         sizes = "sample size" if max(biased) == LARGEST_SIZE else f"n up to {max(biased):,}"
         return f"Under these conditions no {sizes} is enough"
-    if all(restored and restored.n == check.plan.solution.n for restored in found):
-        is_clear = all(restored and restored.high == restored.n for restored in found)
+    if all(restored and restored.high and restored.low == check.plan.solution.n for restored in found):
+        if any(_hides_harm(check, item, item.effects[-1]) for item in check.goals):
+            return "The limit holds, but the results may mislead"
+        is_clear = all(restored and restored.high == restored.low for restored in found)
         return "The plan holds under these conditions" if is_clear else "These conditions do no clear harm"
     if any(restored is None for restored in found):
         return "These conditions cannot be simulated at this size"
     return "No simulated sample size is clearly enough"
+
+
+def _hides_harm(check: Check, item: GoalCheck, effect: Effect) -> bool:
+    """Whether errors are much more frequent than stated, in a way that the goal's own risk does not show."""
+    return item.ignores_bias and effect.distortion is not None and effect.distortion.coverage < check.confidence - 0.03
 
 
 def exact_sentence(item: GoalCheck) -> str:
@@ -125,15 +132,15 @@ def departure_remarks(check: Check, item: GoalCheck) -> str:
         found += (
             [f"Errors partly cancel here, which is unsafe to rely on: see {listing(worse)} alone."] if worse else []
         )
-    shifts = [effect.distortion for effect in item.effects if effect.distortion]
-    if shifts:
+    if any(_hides_harm(check, item, effect) for effect in item.effects):
+        found.append("Mind the lost coverage: intervals will miss, and tests reject falsely, more often than stated.")
+    if any(effect.distortion for effect in item.effects):
         where = "the prior's median index" if check.plan.design.priors.index else f"an assumed index of {USUAL_INDEX}"
         level = stated_percent(check.confidence)
         found.append(f"The index's bias, and its exact {level} interval's coverage, are those at {where}.")
-    if item.goal.loss in ("length", "too-long", "type-ii") and any(
-        s.coverage < check.confidence - 0.05 for s in shifts
-    ):
-        found.append("Mind the lost coverage: a short interval or a high power does not show that a result is wrong.")
+    sizes = [restored.n or math.inf for restored in check.restorations if restored]
+    if len(sizes) == len(check.goals) and max(sizes) > min(sizes):
+        found.append(f"Goal {sizes.index(max(sizes)) + 1} is the hardest to restore.")
     design, size = check.plan.design, item.problem.textbook_size(item.n)
     if any(effect.departure.conditions.simulated_size(design, item.goal, item.n) != size for effect in item.effects):
         found.append("What is simulated here replaces the pilot's allowance for it, so nothing counts twice.")

@@ -92,3 +92,13 @@ def test_a_study_too_large_to_search_is_refused_and_the_rest_is_done():
     chosen, capped, _ = check.goals[0].effects
     assert "at most 1,500" in chosen.refusal and capped.restored.status == "ok"
     assert "cannot be simulated" in headline(check)
+
+
+def test_noise_alone_proposes_nothing():
+    check = checked(RANKED | {"max_risk": 0.05}, scale_choice=True)  # an order statistic needs no scale
+    assert check.proposal is None and check.restorations[0].low == check.plan.n
+
+
+def test_a_short_interval_that_misses_is_no_success():
+    check = checked(SQUARED | {"method": "exact", "loss": "length", "max_risk": 0.3}, near_pareto=True)
+    assert "may mislead" in headline(check) and check.goals[0].effects[0].distortion.coverage < 0.8
