@@ -90,10 +90,10 @@ def _crossing(known: dict[int, Estimate], limit: float, errors: float) -> int | 
 
 
 def _has_levelled_off(points: Points, limit: float) -> bool:
-    """Without bias every risk here falls at least as fast as 1/√n."""
+    """Whether it falls by less than 4% for a doubling of n. Without bias it would fall by 29% or more."""
     last, latest = points[-1]
     well_before = [point for point in points if 2 * point[0] <= last]
     if not well_before or latest.plus(-ERRORS) <= limit:
         return False
     before, earlier = well_before[-1]
-    return bool(latest.value >= earlier.value * (before / last) ** 0.25)
+    return bool(latest.value >= earlier.value * (before / last) ** 0.05)

@@ -119,7 +119,7 @@ def restoration_sentence(item: GoalCheck, effect: Effect) -> str:
     there = f"at n = {last:,}, the largest that is simulated, it is still {item.goal.reading.show(risk.value)}"
     if restored.status == "bias":
         return f"Bias keeps it from the limit: {there} and has levelled off. Change the analysis or loosen the limit."
-    return f"No size was found that restores the goal: {there}."
+    return f"No size was found that restores the goal: {there}, though a larger n may help."
 
 
 def departure_remarks(check: Check, item: GoalCheck) -> str:

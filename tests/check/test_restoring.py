@@ -85,6 +85,7 @@ def test_a_search_stops_at_what_can_be_simulated():
     assert restore(measure, 10, 0.1).n in (1000, 1001)
     beyond = restore(measure, 10, 0.001)
     assert beyond.status == "beyond" and 4900 < beyond.points[-1][0] <= 5000
+    assert restore(lambda n, careful: Estimate(n**-0.2, 0.0), 10, 0.001).status == "beyond"
 
 
 def test_a_study_too_large_to_search_is_refused_and_the_rest_is_done():
