@@ -35,6 +35,11 @@ def apply_theme(name: str) -> None:
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#727A84" if dark else "#98A0A8"))
     QApplication.setPalette(palette)
+    # Fusion outlines these in a darker shade of the window's colour, which on a dark page cannot be seen.
+    if dark:
+        palette.setColor(_Role.Window, QColor("#8A94A0"))
+    for outlined in ("QCheckBox", "QRadioButton", "QLineEdit", "QPlainTextEdit"):
+        QApplication.setPalette(palette, outlined)  # type: ignore[arg-type]
 
 
 def series_colour(palette: QPalette, index: int, alpha: int = 255) -> QColor:

@@ -165,3 +165,13 @@ class Figure:
     marks: tuple[Mark, ...]
     caption: str = ""  # for reports and screen readers
     note: str = ""  # shown in the middle of the plot, to say why it is empty
+
+    def label_goes_low(self, rule: Rule) -> bool:
+        """Whether a rule's label is clearer at the foot of a vertical rule, or under a horizontal one."""
+        if not rule.vertical:
+            return bool(self.y.place(rule.value) > 0.75)
+        at, crowding = self.x.place(rule.value), 0
+        for line in (mark for mark in self.marks if isinstance(mark, Line)):
+            heights = self.y.place(line.y[np.abs(self.x.place(line.x) - at) < 0.13])
+            crowding += int((np.abs(heights - 0.92) < 0.1).sum() - (np.abs(heights - 0.08) < 0.1).sum())
+        return crowding > 0

@@ -16,7 +16,7 @@ from planner.check.trial import Trial
 from planner.goals.numerics import normal_width, per_study
 from planner.goals.world import Samples
 from planner.pilot.batches import USUAL_RESAMPLES, random_stream
-from planner.pilot.bootstrap import _times_drawn
+from planner.pilot.bootstrap import times_drawn
 
 FEWEST_COMPARED, MOST_RESAMPLED = 5, 20_000
 METHODS = {
@@ -82,7 +82,7 @@ def bootstrap_limits(excess: np.ndarray, confidence: float, source: Source) -> d
     n, blocks = excess.shape[1], []
     for _ in range(USUAL_RESAMPLES // _RESAMPLES_AT_A_TIME):
         source.tick()
-        blocks.append(excess @ _times_drawn(n, _RESAMPLES_AT_A_TIME, source.rng).T.astype(excess.dtype))
+        blocks.append(excess @ times_drawn(n, _RESAMPLES_AT_A_TIME, source.rng).T.astype(excess.dtype))
     sums = np.hstack(blocks)
     usable = sums > 0  # a resample of nothing but the minimum has no finite estimate
     indices = n / np.maximum(sums, 1e-9)

@@ -72,7 +72,7 @@ def _refitted(
     work = kinds.size + (30 * values.size * (1 + fit.likelihood.caps.size) if fit.counts and automatic else 0)
     indices, scales = [], []
     for size, done in batches(how_many(resamples, work), kinds.size, progress):
-        times = _times_drawn(rows.size, size, rng) if shares is None else rng.multinomial(rows.size, shares, size)
+        times = times_drawn(rows.size, size, rng) if shares is None else rng.multinomial(rows.size, shares, size)
         tally = kinds.tally_of(logs, places, times)
         del times  # of a huge sample, it is worth freeing
         if automatic:
@@ -96,7 +96,7 @@ def _kinds(rows: Observations) -> tuple[Observations, Floats | None]:
     return Observations(values[codes // 2], None, censored, rows.counts), times / rows.size
 
 
-def _times_drawn(rows: int, resamples: int, rng: np.random.Generator) -> NDArray[np.int64]:
+def times_drawn(rows: int, resamples: int, rng: np.random.Generator) -> NDArray[np.int64]:
     draws = rng.integers(rows, size=(resamples, rows))
     draws += rows * np.arange(resamples)[:, None]
     return np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape)

@@ -50,7 +50,7 @@ def make_overview(study: Study, view: View, progress: Progress = no_progress) ->
     return Overview(
         plan,
         headline(plan),
-        f"{label}{outcome(plan, place)} {collection_sentence(plan)}".strip(),
+        f"{label}{outcome(plan, place)}\n{collection_sentence(plan)}".strip(),
         " ".join([*plan_remarks(plan), *goal_remarks(plan, place)]),
         density_figure(curves, view.cumulative),
         size_figure(plan, place, stage(progress, 0.5, 0.8)),

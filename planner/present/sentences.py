@@ -12,12 +12,12 @@ from planner.risk.distribution import CertainRisk
 from planner.solver.solve import LARGEST_SIZE
 
 
-def observations(plan: Plan, n: int) -> str:
+def observations(plan: Plan, n: int, noun: str = "observation") -> str:
     """With the second group's, if there is one."""
     second = second_size(plan.design, n)
     if second == n:
-        return f"{count(n, 'observation')} in each group"
-    return f"{n:,} + {second:,} observations" if second else count(n, "observation")
+        return f"{count(n, noun)} in each group"
+    return f"{n:,} + {second:,} {noun}s" if second else count(n, noun)
 
 
 def given_phrase(plan: Plan) -> str:
@@ -50,7 +50,7 @@ def guarantee(item: GoalPlan, n: int) -> str:
     problem, goal = item.problem, item.goal
     if is_certain(problem) or goal.criterion == "quantile":
         return requirement(problem)
-    chance = percent(problem.distribution(n).chance(goal.max_risk), 2)
+    chance = percent(problem.distribution(n).chance(goal.max_risk))
     return f"{requirement(problem)}; the chance that this limit holds for the true {goal.PARAMETER} is {chance}"
 
 
@@ -62,7 +62,7 @@ def purchase(item: GoalPlan, n: int) -> str:
     limit = goal.reading.show(goal.max_risk, 6)
     if isinstance(risk, CertainRisk):
         return f"{bound_clause(goal, value)}, against your limit of {limit}"
-    chance = percent(risk.chance(goal.max_risk), 2)
+    chance = percent(risk.chance(goal.max_risk))
     return (
         f"{bound_clause(goal, value)} {criterion_clause(goal)}; your limit of {limit} holds with probability {chance}"
     )
@@ -72,11 +72,11 @@ def outcome(plan: Plan, place: int) -> str:
     """The one plain sentence about a goal."""
     item, n = plan.goals[place], plan.size
     if plan.design.given and n:
-        return f"With {observations(plan, n)}, {purchase(item, n)}."
+        return f"With {observations(plan, n, 'tail observation')}, {purchase(item, n)}."
     if item.solution.n is None:
         return explain_unmet(item.problem, item.solution)
     n = n or item.solution.n
-    return f"With {observations(plan, n)}, {guarantee(item, n)}."
+    return f"With {observations(plan, n, 'tail observation')}, {guarantee(item, n)}."
 
 
 def plan_remarks(plan: Plan) -> list[str]:

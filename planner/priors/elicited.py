@@ -65,8 +65,8 @@ class Elicited(Prior):
     mean: Annotated[float | None, Number("Mean", "The value that you expect on average.")] = None
     variance: Annotated[float | None, Number("Variance", "Your doubt: the standard deviation, squared.")] = None
     sd: Annotated[float | None, Number("Standard deviation", "How far from the mean the truth typically is.")] = None
-    low: Annotated[float | None, Number("From", "The lower end of the range.", closed="[")] = None
-    high: Annotated[float | None, Number("To", "The upper end of the range.")] = None
+    low: Annotated[float | None, Number("Lower end", "The lower end of the range.", closed="[")] = None
+    high: Annotated[float | None, Number("Upper end", "The upper end of the range.")] = None
     mode: Annotated[float | None, Number("Most likely value", "The peak of your belief.")] = None
     bound: Annotated[float | None, Number("Bound", "A value, above or below, that it is unlikely to pass.")] = None
     probability: Annotated[

@@ -55,8 +55,8 @@ class Uniform(Prior):
     IN_TERMS = ("low", "high")
 
     family: FamilyName = "uniform"
-    low: Annotated[float, Number("From", "The smallest possible value.", closed="[")]
-    high: Annotated[float, Number("To", "The largest possible value.")]
+    low: Annotated[float, Number("Lower end", "The smallest possible value.", closed="[")]
+    high: Annotated[float, Number("Upper end", "The largest possible value.")]
 
     def build_law(self) -> Law:
         if self.high <= self.low * (1 + LEAST_SPREAD):

@@ -66,14 +66,8 @@ def _heat(mark: HeatMap) -> Shape:
 def _rule(figure: Figure, rule: Rule) -> Shape:
     at = float((figure.x if rule.vertical else figure.y).place(rule.value))
     colour = LIGHT_COLOURS[rule.colour % len(LIGHT_COLOURS)]
-    is_low = rule.vertical and _crowding(figure, at, 0.93) > _crowding(figure, at, 0.07)
+    is_low = rule.vertical and figure.label_goes_low(rule)
     return {"at": at, "vertical": rule.vertical, "label": printable(rule.label), "colour": colour, "low": is_low}
-
-
-def _crowding(figure: Figure, x: float, y: float) -> int:
-    """How many points of the curves lie where a rule's label would go."""
-    curves = (_points(figure, mark.x, mark.y) for mark in figure.marks if isinstance(mark, Line))
-    return sum(int((np.abs(points - (x + 0.06, y)) < 0.07).all(axis=1).sum()) for points in curves)
 
 
 def _is_in_view(shape: Shape) -> bool:

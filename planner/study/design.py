@@ -36,7 +36,9 @@ class Priors(Model):
                     raise InputError("applies to the prior of the index only. Remove it.", (name, "terms"))
                 if not 1 / reach <= part.law.mean <= reach:
                     limits = f"between {number(1 / reach)} and {number(reach)}"
-                    raise InputError(f"gives the {name} a mean of {number(part.law.mean)}; it must lie {limits}.", (name,))
+                    raise InputError(
+                        f"gives the {name} a mean of {number(part.law.mean)}; it must lie {limits}.", (name,)
+                    )
         return self
 
     def of(self, parameter: str) -> Prior:

@@ -30,7 +30,7 @@ def test_the_recruitment_is_ranked_by_what_it_moves():
 
 def test_a_move_that_would_be_invalid_is_shortened():
     ranking = rank_inputs(study_of(index={"family": "uniform", "low": 2, "high": 2.15}))
-    assert next(swing.values for swing in ranking.swings if swing.dial.label == "Prior: From") == (1.6, 2.1)
+    assert next(swing.values for swing in ranking.swings if swing.dial.label == "Prior: Lower end") == (1.6, 2.1)
 
 
 def test_a_move_that_loses_the_answer_comes_first_and_has_no_bar():

@@ -49,9 +49,9 @@ def test_a_wrong_field_is_marked_and_greys_the_answer(user):
 
 def test_two_fields_that_are_only_valid_together_go_in_together(user):
     user.choose("Given by", "An interval and its probability")
-    user.type("From", "5")
+    user.type("Lower end", "5")
     assert "must be above the lower end" in user.texts()
-    user.type("To", "8")
+    user.type("Upper end", "8")
     assert (user.study.priors.index.low, user.study.priors.index.high) == (5, 8)
 
 
@@ -62,7 +62,7 @@ def test_changing_the_way_of_entry_keeps_the_answer(user):
     assert (user.find("Mean").text(), user.find("Variance").text()) == ("1.9", "0.6")
     user.choose("About", "A top share")
     assert user.answer == "You need 183 observations"
-    assert user.find("From").text().endswith("%")
+    assert user.find("Lower end").text().endswith("%")
 
 
 def test_three_quantiles_show_their_misfit(user):

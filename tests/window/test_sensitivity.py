@@ -110,7 +110,7 @@ def test_cost_is_offered_and_a_blank_cell_says_why(open_window):
 def test_a_long_sweep_can_be_cancelled_and_never_looks_current(open_window):
     user = open_window(load_example("guide-3-two-groups"))
     tab = user.show_tab("Sensitivity")
-    spans = ("Prior: From", 1, 1.5, 100), ("Goal: Power", 0.5, 0.9, 100)
+    spans = ("Prior: Lower end", 1, 1.5, 100), ("Goal: Power", 0.5, 0.9, 100)
     user.window.session.commit(user.study.changed(sweeps=[sweep_of(user.study, *spans)]))
     user.qtbot.waitUntil(lambda: any(item.text() == "Cancel" and item.isVisible() for item in buttons(tab)))
     assert tab.veil.isVisible()

@@ -40,7 +40,7 @@ class Form(QWidget):
     """`apply` takes the study and the edited rows' values by key, and returns the new study or raises InputError."""
 
     def __init__(
-        self, session: Session, apply: Callable[[Study, dict[str, Any]], Study], label_width: int = 20
+        self, session: Session, apply: Callable[[Study, dict[str, Any]], Study], label_width: int = 21
     ) -> None:
         super().__init__()
         self._session, self._apply = session, apply

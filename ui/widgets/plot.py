@@ -8,13 +8,14 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QImage, QKeySequence, QMouseEvent, QPainter, QPalette
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
 
-from planner.base.figure import Axis, Figure, Rule
+from planner.base.figure import Axis, Figure
 from ui.tasks import TaskRunner
-from ui.theme import MUTED, series_colour
+from ui.theme import MUTED
 from ui.widgets.basics import column, row, set_help, show_text, text_label
-from ui.widgets.plot_items import Canvas, pen
+from ui.widgets.plot_items import Canvas
 from ui.widgets.plot_legend import Legend
 from ui.widgets.plot_readout import readout
+from ui.widgets.plot_rules import Rules
 from ui.widgets.saving import save_in_background
 
 _FORMATS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF document"}
@@ -34,13 +35,14 @@ class PlotView(QWidget):
         super().__init__()
         self.figure: Figure | None = None
         self._axes: tuple[Axis, Axis] | None = None
-        self._rules: list[Any] = []
         self._dragging = False
         self._title, self._legend = text_label(name, bold=True, wrap=False), Legend()
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.graph = self._make_graph(name)
         self._view = self.graph.getViewBox()
-        self._canvas = Canvas(self._view)
+        self._canvas, self._rules = Canvas(self._view), Rules(self._view, self)
+        self._rules.moved.connect(self._rule_moved)
+        self._rules.released.connect(self._rule_released)
         self._note = text_label(role=MUTED)
         self._note.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._note.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -58,12 +60,13 @@ class PlotView(QWidget):
         graph = pg.PlotWidget(enableMenu=False)
         graph.setAccessibleName(name)
         graph.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        graph.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         graph.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         graph.setMinimumSize(160, 90)
         graph.setMouseEnabled(False, False)
         graph.hideButtons()
         graph.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
-        graph.getPlotItem().layout.setContentsMargins(1, 8, 16, 1)
+        graph.getPlotItem().layout.setContentsMargins(1, 8, 20, 1)
         graph.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         graph.viewport().installEventFilter(self)
         return graph
@@ -105,7 +108,7 @@ class PlotView(QWidget):
             self._set_axes(figure.x, figure.y)
         assert self._axes is not None
         self._canvas.draw(figure, *self._axes, self.palette())
-        self._draw_rules([mark for mark in figure.marks if isinstance(mark, Rule)], *self._axes)
+        self._rules.draw(figure, *self._axes, self.palette())
 
     def _set_axes(self, x: Axis, y: Axis) -> None:
         for side, axis, old in zip(("bottom", "left"), (x, y), self._axes or (None, None), strict=True):
@@ -123,56 +126,14 @@ class PlotView(QWidget):
                     item.setWidth(width)
         self._axes = x, y
 
-    def _draw_rules(self, rules: list[Rule], x: Axis, y: Axis) -> None:
-        while len(self._rules) < len(rules):
-            line = pg.InfiniteLine(bounds=(0, 1), label="", labelOpts={"position": 0.95})
-            line.setZValue(4)
-            line.sigDragged.connect(self._rule_moved)
-            line.sigPositionChangeFinished.connect(self._rule_released)
-            self._view.addItem(line, ignoreBounds=True)
-            self._rules.append(line)
-        for line in self._rules[len(rules) :]:
-            line.hide()
-        for line, rule in zip(self._rules, rules, strict=False):
-            position, look = (
-                float((x if rule.vertical else y).place(rule.value)),
-                (rule.vertical, rule.colour, rule.handle),
-            )
-            if getattr(line, "look", None) != look:
-                line.look = look
-                self._style_rule(line, rule)
-            line.rule = rule
-            line.setVisible(line.moving or -1e-9 <= position <= 1 + 1e-9)
-            if not line.moving:
-                line.setValue(position)
-            line.label.setFormat(rule.label.replace("{", "{{").replace("}", "}}"))
-
-    def _style_rule(self, line: Any, rule: Rule) -> None:
-        colour = series_colour(self.palette(), rule.colour)
-        line.setAngle(90 if rule.vertical else 0)
-        line.setPen(pen(colour, 1.5, "dashed"))
-        line.setHoverPen(pen(self.palette().highlight().color(), 8 if rule.handle else 1.5))  # also how near to grab
-        line.setMovable(bool(rule.handle))
-        line.label.setColor(colour)
-        line.label.anchors = [(0, 0), (1, 0)] if rule.vertical else [(1, 1), (1, 0)]
-        line.label.setPosition(0.99)
-        if rule.handle:
-            line.setCursor(Qt.CursorShape.SizeHorCursor if rule.vertical else Qt.CursorShape.SizeVerCursor)
-        else:
-            line.unsetCursor()
-
-    def _rule_value(self, line: Any) -> float:
-        assert self._axes is not None
-        return self._axes[not line.rule.vertical].value_at(line.value())
-
-    def _rule_moved(self, line: Any) -> None:
+    def _rule_moved(self, handle: str, value: float) -> None:
         self._dragging = True
         self.hover.hide()
-        self.dragged.emit(line.rule.handle, self._rule_value(line))
+        self.dragged.emit(handle, value)
 
-    def _rule_released(self, line: Any) -> None:
+    def _rule_released(self, handle: str, value: float) -> None:
         self._dragging = False
-        self.released.emit(line.rule.handle, self._rule_value(line))
+        self.released.emit(handle, value)
         if self.figure:
             self.show_figure(self.figure)
 
@@ -183,9 +144,7 @@ class PlotView(QWidget):
             axis = self.graph.getAxis(side)
             axis.setPen(palette.color(MUTED))
             axis.setTextPen(palette.text().color())
-            axis.setStyle(tickLength=4, hideOverlappingLabels=False, tickTextOffset=4)
-        for line in self._rules:
-            line.look = None
+            axis.setStyle(tickLength=4, hideOverlappingLabels=40, tickTextOffset=4)
         if self.figure:
             self.show_figure(self.figure)
 

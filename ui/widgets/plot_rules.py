@@ -1,0 +1,86 @@
+"""A plot's dashed rules, some of which can be dragged."""
+
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QPalette, QTransform
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem
+
+from planner.base.figure import Axis, Figure, Rule
+from ui.theme import series_colour
+from ui.widgets.plot_items import pen
+
+
+class Rules(QObject):
+    moved = Signal(str, float)  # a rule's handle and its new value
+    released = Signal(str, float)
+
+    def __init__(self, view: Any, parent: QObject) -> None:
+        super().__init__(parent)
+        self._view = view
+        self._lines: list[Any] = []
+        self._labels: list[QGraphicsSimpleTextItem] = []  # pyqtgraph's own labels cost a tenth of a frame each
+
+    def _add(self) -> None:
+        line, label = pg.InfiniteLine(bounds=(0, 1)), QGraphicsSimpleTextItem()
+        line.look = None
+        line.sigDragged.connect(self._moved)
+        line.sigPositionChangeFinished.connect(self._released)
+        label.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
+        for item in (line, label):
+            item.setZValue(4)
+            self._view.addItem(item, ignoreBounds=True)
+        self._lines.append(line)
+        self._labels.append(label)
+
+    def draw(self, figure: Figure, x: Axis, y: Axis, palette: QPalette) -> None:
+        rules = [mark for mark in figure.marks if isinstance(mark, Rule)]
+        while len(self._lines) < len(rules):
+            self._add()
+        for item in self._lines[len(rules) :] + self._labels[len(rules) :]:
+            item.hide()
+        for line, label, rule in zip(self._lines, self._labels, rules, strict=False):
+            line.handle, line.axis = rule.handle, x if rule.vertical else y
+            look = rule.vertical, rule.handle, series_colour(palette, rule.colour)
+            if line.look != look:
+                line.look = look
+                _style(line, label, rule, palette)
+            position = float(line.axis.place(rule.value))
+            if not line.moving:
+                line.setValue(position)
+            for item in (line, label):
+                item.setVisible(line.moving or -1e-9 <= position <= 1 + 1e-9)
+            _place_label(label, rule, line.value(), figure.label_goes_low(rule))
+
+    def _moved(self, line: Any) -> None:
+        self.moved.emit(line.handle, line.axis.value_at(line.value()))
+
+    def _released(self, line: Any) -> None:
+        self.released.emit(line.handle, line.axis.value_at(line.value()))
+
+
+def _style(line: Any, label: QGraphicsSimpleTextItem, rule: Rule, palette: QPalette) -> None:
+    colour = series_colour(palette, rule.colour)
+    label.setBrush(colour)
+    line.setAngle(90 if rule.vertical else 0)
+    line.setPen(pen(colour, 1, "dashed"))
+    line.setHoverPen(pen(palette.highlight().color(), 8 if rule.handle else 1))  # also how near one must grab
+    line.setMovable(bool(rule.handle))
+    if rule.handle:
+        line.setCursor(Qt.CursorShape.SizeHorCursor if rule.vertical else Qt.CursorShape.SizeVerCursor)
+    else:
+        line.unsetCursor()
+
+
+def _place_label(label: QGraphicsSimpleTextItem, rule: Rule, position: float, low: bool) -> None:
+    metrics = QFontMetricsF(label.font())
+    width, height = metrics.horizontalAdvance(rule.label), metrics.height()
+    label.setText(rule.label)
+    if rule.vertical:
+        label.setPos(position, 0 if low else 1)
+        shift = 5 if position < 0.7 else -width - 5, -height - 2 if low else 1
+    else:
+        label.setPos(1, position)
+        shift = -width - 3, 2 if low else -height - 2
+    label.setTransform(QTransform.fromTranslate(*shift))
