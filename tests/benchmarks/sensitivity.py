@@ -32,7 +32,7 @@ def run():
     plain, survey = study_of(), study_of(recruitment={"tail_share": 0.05, "response_rate": 0.3})
     length = study_of({"target": "index", "method": "exact", "loss": "length", "max_risk": 0.5})
     interval = study_of(index={"family": "gamma", "low": 1.2, "high": 2.8, "probability": 0.9})
-    ends = ("Prior: From", 0.8, 1.6, 50), ("Prior: To", 2.0, 3.6, 50)
+    ends = ("Prior: Lower end", 0.8, 1.6, 50), ("Prior: Upper end", 2.0, 3.6, 50)
     claims, wealth = load_example("guide-2-one-in-200-year-loss"), load_example("guide-1-wealth-survey")
     by_quadrature = sweep_of(claims, ("Prior: Mean", 1.2, 2.0, 20), ("Goal: Within ±", 0.1, 0.3, 20))
     full = pinned_wider(wealth.changed(sweeps=[suggested_sweep(wealth)]), 16)

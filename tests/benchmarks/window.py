@@ -6,10 +6,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt
+from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
@@ -152,18 +153,28 @@ def goal_rows(window, repaint):
         yield Row(f"Solve and draw, {name} prior: the slowest", max(times.values()), repaint, "bare repaint", 10)
 
 
-def run():
+@contextmanager
+def scratch_window():
+    """One whose settings and recovery files stay apart from the user's."""
     with tempfile.TemporaryDirectory() as folder:
-        rows = start_up_rows(str(Path(folder) / "picture.png"))
         app = QApplication([])
+        qInstallMessageHandler(lambda *_: None)
         QStandardPaths.setTestModeEnabled(True)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         set_up(app)
         window = MainWindow(study_of())
         window.show()
         finish(window)
+        try:
+            yield window
+        finally:
+            window.document.close()
+            finish_all_tasks()
+
+
+def run():
+    with tempfile.TemporaryDirectory() as folder:
+        rows = start_up_rows(str(Path(folder) / "picture.png"))
+    with scratch_window() as window:
         rows.append(edit_rows(window))
-        rows += goal_rows(window, rows[-1].peer)
-        window.document.close()
-        finish_all_tasks()
-    return rows
+        return [*rows, *goal_rows(window, rows[-1].peer)]

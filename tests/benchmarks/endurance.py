@@ -1,0 +1,44 @@
+"""Memory over 2,000 random edits, undos and tab switches, after as many to warm every tab and cache."""
+
+import gc
+import os
+import random
+import sys
+
+import psutil
+from PySide6.QtWidgets import QApplication
+
+from planner.study.examples import example_names, load_example
+from tests.benchmarks.harness import Row
+from tests.benchmarks.window import finish, scratch_window
+from tests.window.wandering import wander
+from ui.tasks import TaskRunner
+
+
+def walk(window, rng):
+    """Ends on the same study each time, so that only what is left behind counts."""
+    for step in range(2000):
+        if step % 200 == 0:
+            window.session.open(load_example(rng.choice(example_names())))
+        wander(window, rng)
+    window.session.open(load_example(example_names()[0]))
+    window.show_tab("Plan")
+    for runner in window.findChildren(TaskRunner):
+        runner.cancel()
+    window.plan_tab.refresh()
+    finish(window)
+    gc.collect()
+    return psutil.Process().memory_info().rss / 2**20, len(QApplication.allWidgets()), len(gc.get_objects())
+
+
+def run():
+    errors, rng = [], random.Random(int(os.environ.get("SEED", 0)))
+    sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
+    with scratch_window() as window:
+        before, after = walk(window, rng), walk(window, rng)
+    return [
+        Row("Unexpected errors in 4,000 random steps", len(errors), at_most=0, unit="errors"),
+        Row("Resident memory after the second 2,000 steps", after[0], before[0], "after the first", 1.1, "MB"),
+        Row("Live widgets", after[1], before[1], "after the first", 1.1, "widgets"),
+        Row("Live Python objects", after[2], before[2], "after the first", 1.05, "objects"),
+    ]
