@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -12,9 +13,9 @@ from PySide6.QtGui import QImageReader
 ROOT = Path(SPECPATH)
 UNUSED_MODULES = """
     matplotlib pandas polars pyarrow PIL numba sympy IPython tkinter pytest hypothesis setuptools mypy openpyxl
-    statsmodels psutil yaml cryptography sqlite3 ssl curses readline
+    statsmodels psutil yaml cryptography sqlite3 ssl _hashlib curses readline
     scipy.stats scipy.ndimage scipy.signal scipy.interpolate scipy.integrate scipy.io
-    pyqtgraph.examples pyqtgraph.opengl pyqtgraph.jupyter
+    lxml.objectify pyqtgraph.examples pyqtgraph.opengl pyqtgraph.jupyter
     PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtSql PySide6.QtDBus PySide6.QtTest
 """.split()
 # Qt's hooks bring every plugin and its libraries. The app draws widgets, reads PNG and SVG, and speaks English.
@@ -88,6 +89,10 @@ if sys.platform == "darwin":
     BUNDLE(folder, name="Pareto Planner.app", icon=icon, info_plist={"LSBackgroundOnly": False})
 elif sys.platform == "linux":
     out = Path(DISTPATH) / "pareto-planner"
+    # PyInstaller's own `strip` would also take the libraries that wheels have patched, and break them.
+    for library in out.rglob("*.so*") if shutil.which("strip") else ():
+        if not library.is_symlink() and not re.search(r"\.libs/|/PySide6/|/shiboken6/", library.as_posix()):
+            subprocess.run(["strip", "--strip-unneeded", library], check=True)
     shutil.copy(ROOT / "resources/icon.svg", out / "pareto-planner.svg")
     for source in (ROOT / "resources/linux").iterdir():
         shutil.copy(source, out)
