@@ -31,6 +31,8 @@ class Conditions:
             design = design.with_value(("pilot", "scale_choice_factor"), 1.0)
         if design.pilot and self.step:
             design = design.with_value(("pilot", "count_factor"), 1.0)
+        if design.pilot and self.cap < math.inf:
+            design = design.with_value(("pilot", "cap_factor"), 1.0)
         return design.problem(goal).textbook_size(n)
 
 

@@ -64,4 +64,4 @@ def _reason(check: Check, item: GoalCheck, restored: Restored, n: int) -> str:
         sentences.append(f"At n = {n:,} every goal was simulated again, and is met within Monte Carlo error.")
     if item.ignores_bias:
         sentences.append("This restores the stated criterion only, not the nominal coverage or type I error rate.")
-    return " ".join([*sentences, f"The study is therefore planned with n = {n:,}."])
+    return " ".join([*sentences, f"The size needed is therefore n = {n:,}."])

@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace) -> Output:
     if resampling or fit.scale_rule != "auto":  # a prior has to allow for an automatic scale, by resampling
         try:
             prior = (
-                prior_from_history(history, trust=trust, seed=seed)
+                prior_from_history(history, resamples, trust=trust, seed=seed)
                 if history
                 else prior_from_pilot(fit, resampled, goodness, trust=trust, seed=seed)
             )
@@ -163,7 +163,9 @@ def _data(found: _Findings) -> dict[str, Any]:
         skipped = [{"group": name, "reason": reason} for name, reason in history.skipped]
         data["history"] = {"latest": history.latest, "variance": history.variance, "skipped": skipped}
     if prior := found.prior:
-        factors = prior.summary.model_dump(include={"scale_choice_factor", "count_factor", "design_effect"})
+        factors = prior.summary.model_dump(
+            include={"scale_choice_factor", "count_factor", "cap_factor", "design_effect"}
+        )
         data["prior"] = {"family": "gamma", "mean": prior.mean, "variance": prior.variance, **factors}
     return data
 

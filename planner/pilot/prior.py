@@ -6,7 +6,7 @@ from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress
 from planner.pilot.bootstrap import Bootstrap, bootstrap
 from planner.pilot.fit import PilotFit
-from planner.pilot.goodness import Goodness
+from planner.pilot.goodness import Goodness, goodness_of_fit
 from planner.pilot.history import History
 from planner.pilot.intervals import headline
 from planner.pilot.options import checked
@@ -57,6 +57,7 @@ def prior_from_pilot(
             # `fit.se` already holds what counts, caps and weights cost, so this is the scale's share alone.
             "scale_choice_factor": (lead.se / fit.se) ** 2,
             "count_factor": fit.count_factor,
+            "cap_factor": fit.n / (fit.n - fit.capped),
             "design_effect": fit.design_effect,
         }
     )
@@ -64,11 +65,19 @@ def prior_from_pilot(
 
 
 def prior_from_history(
-    history: History, *, trust: float = 1.0, seed: int = 0, progress: Progress = no_progress
+    history: History,
+    resamples: int | None = None,
+    *,
+    trust: float = 1.0,
+    seed: int = 0,
+    progress: Progress = no_progress,
 ) -> PilotPrior:
     """The latest estimate, and the variance of all the estimates over `trust`. The summary is the latest group's."""
     if history.variance <= (1e-12 * history.latest) ** 2:
         raise InputError("Every group gives the same estimate, so they show no variance. Use the data as one pilot.")
-    latest = prior_from_pilot(history.latest_fit, trust=trust, seed=seed, progress=progress).summary
+    fit = history.latest_fit
+    resampled = bootstrap(fit, resamples, seed, progress) if resamples != 0 and fit.scale_rule == "auto" else None
+    goodness = goodness_of_fit(fit, resamples, seed, progress) if resamples != 0 else None
+    latest = prior_from_pilot(fit, resampled, goodness, trust=trust, seed=seed, progress=progress).summary
     summary = latest.changed(history=tuple(group.index for group in history.groups))
     return PilotPrior(history.latest, history.variance / trust, summary)

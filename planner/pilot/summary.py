@@ -24,6 +24,7 @@ class PilotSummary(Model):
     history: tuple[Annotated[float, Number("Estimate", "One group's index, in the groups' order.")], ...] = ()
     scale_choice_factor: Annotated[float, _FACTOR] = 1.0
     count_factor: Annotated[float, _FACTOR] = 1.0
+    cap_factor: Annotated[float, _FACTOR] = 1.0
     design_effect: Annotated[float, _FACTOR] = 1.0
     allow_for_scale_choice: Annotated[
         bool,

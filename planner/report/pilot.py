@@ -77,6 +77,7 @@ def _rows(pilot: PilotSummary) -> Iterator[tuple[Cell, ...]]:
     factors = {
         "Choosing the scale": pilot.scale_choice_factor,
         "Whole-number counts": pilot.count_factor,
+        "Capped values": pilot.cap_factor,
         "Design effect of the weights": pilot.design_effect,
     }
     yield from ((name, factor, "Multiplies the index's variance") for name, factor in factors.items() if factor > 1)

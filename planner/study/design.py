@@ -104,7 +104,11 @@ class Design(Model):
         if pilot is None or not goal.estimates_index:
             return {}
         choice = pilot.scale_choice_factor if pilot.allow_for_scale_choice and not goal.scale_known else 1.0
-        factors = {"choosing the scale from the data": choice, "fitting whole-number counts": pilot.count_factor}
+        factors = {
+            "choosing the scale from the data": choice,
+            "fitting whole-number counts": pilot.count_factor,
+            "capping the largest values": pilot.cap_factor,
+        }
         return {reason: factor for reason, factor in factors.items() if factor > 1}
 
     def problem(self, goal: Goal) -> Problem:

@@ -7,7 +7,7 @@ from planner.table.cell_kinds import folded, is_number, is_year, year_of_date
 from planner.table.questions import ColumnQuestion, quoted, short_listing
 from planner.table.table import Table
 
-_NOT_A_SIZE = re.compile(r"(.* )?(id|no|nr|code|zip|rank|year|jahr|date|month)|index|#")
+_NOT_A_SIZE = re.compile(r"(.* )?(id|no|nr|code|zip|rank|year|jahr|date|month)|.*nummer|index|#")
 
 
 def find_column(table: Table, wanted: str) -> int:

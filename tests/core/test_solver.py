@@ -157,6 +157,7 @@ def test_a_pilots_automatic_scale_is_allowed_for_unless_the_scale_is_known():
     assert make_plan(study_of(SQUARED | KNOWN, pilot=pilot)).n == 178
     assert make_plan(study_of(pilot=pilot | {"allow_for_scale_choice": False})).n == 183
     assert make_plan(study_of(SQUARED | KNOWN, pilot=pilot | {"count_factor": 1.5})).n == 267
+    assert make_plan(study_of(SQUARED | KNOWN, pilot=pilot | {"cap_factor": 2})).n == 356
 
 
 def test_an_adopted_size_lapses_when_the_study_changes():

@@ -52,6 +52,14 @@ def test_weights_go_to_the_design_effect_alone():
     assert factors(prior_from_pilot(fit).summary) == pytest.approx((1, 1, 1.25))
 
 
+def test_a_cap_costs_the_share_of_values_that_it_hides():
+    values = pareto(np.random.default_rng(6), 400)
+    cap = np.sort(values)[300]
+    prior = prior_from_pilot(fit_of(np.minimum(values, cap), 1.0))
+    assert prior.summary.cap_factor == 4 / 3
+    assert prior.variance == pytest.approx(prior.summary.cap_factor * prior.mean**2 / 400)
+
+
 def test_the_summary_has_the_95_percent_interval_whatever_was_shown():
     values = pareto(np.random.default_rng(4), 50)
     summary = prior_from_pilot(fit_pilot(sample_of(values), FitOptions(1.0, confidence=0.5))).summary
@@ -66,6 +74,7 @@ def test_history_gives_the_latest_estimate_and_the_variance_of_all_without_their
     prior = prior_from_history(history, trust=0.5)
     assert (prior.mean, prior.variance) == pytest.approx((estimates[-1], 2 * estimates.var(ddof=1)))
     assert prior.summary.history == pytest.approx(estimates)
+    assert "Pareto" in prior.summary.verdict and not prior_from_history(history, 0).summary.verdict
     assert [name for name, _ in history.skipped] == ["Lone"]
     assert not any(name in str(prior.summary.to_document()) for name in groups.names)
 

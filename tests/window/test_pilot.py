@@ -13,7 +13,6 @@ from planner.pilot.simulate import simulate_sample
 from planner.study.examples import load_example
 from tests.window.user import LEFT, User
 from ui.pilot import analysis
-from ui.widgets.plot_items import placed
 from ui.widgets.tab import Veil
 
 VALUES = np.round(1000 * (1 + np.random.default_rng(5).pareto(1.4, 60)), 2).tolist()
@@ -283,7 +282,7 @@ def test_a_simulated_sample_and_dragging_its_scale(analyst):
     analyst.pick("The tail starts at", "The smallest value")
     values, plot = simulate_sample(2.5, 2, 300, 7).values, analyst.view("Tail").plots["Survival"]
     assert analyst.index == pytest.approx(ml_index(values, values.min()))
-    analyst.drag(plot, (float(placed(plot.figure.x, values.min())), 0.3), (float(placed(plot.figure.x, 4)), 0.3))
+    analyst.drag(plot, (float(plot.figure.x.place(values.min())), 0.3), (float(plot.figure.x.place(4)), 0.3))
     scale = float(analyst.find("Scale η").text())
     assert scale == pytest.approx(4, rel=0.03)
     assert analyst.index == pytest.approx(ml_index(values[values >= scale], scale)) and analyst.may_use

@@ -165,7 +165,7 @@ class Analysis:
             return prior_from_pilot(fit, resampled, goodness, trust=trust, seed=seed, progress=progress)
         if isinstance(self._history, InputError):
             raise InputError(self._history.message)
-        return prior_from_history(self._history, trust=trust, seed=seed, progress=progress)
+        return prior_from_history(self._history, self._choices.resamples, trust=trust, seed=seed, progress=progress)
 
 
 def _name(table: Table, column: int | None) -> str | None:
