@@ -8,8 +8,8 @@ from pathlib import Path
 import docx
 import numpy as np
 import pandas
-import pyreadstat
 import pypdf
+import pyreadstat
 import pytest
 from PySide6.QtGui import QImage
 

@@ -92,9 +92,7 @@ class IndexGoal(Goal):
         return "the Pareto index"
 
     def measure(self) -> str:
-        return (
-            f"chance of a length of at most {stated(self.max_length)}" if self.loss == "too-long" else super().measure()
-        )
+        return f"chance of a length ≤ {stated(self.max_length)}" if self.loss == "too-long" else super().measure()
 
     def analysis(self) -> str:
         if self.method in _INTERVALS:

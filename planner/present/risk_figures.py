@@ -147,7 +147,7 @@ def size_figure(plan: Plan, place: int, progress: Progress = no_progress) -> Fig
 
 
 def _risk_axis(goal: Goal, held: Floats, band: Floats) -> Axis:
-    label = capitalised(goal.measure())
+    label = capitalised(goal.measure()).replace(" of being", "")  # the axis is short
     if goal.reading.is_chance:
         return Axis(label, 0.0, 1.02, percent=True)
     core = np.append(held[(held > 1e-200) & (held < 1e200)], goal.max_risk)

@@ -1,7 +1,9 @@
 """Edits that touch more than one key of a study."""
 
+from contextlib import suppress
 from typing import Any
 
+from planner.base.errors import InputError
 from planner.goals.goal import Goal, Question
 from planner.study.design import Priors
 from planner.study.recruitment import Recruitment
@@ -24,15 +26,23 @@ def new_study() -> Study:
 def with_question(study: Study, place: int, kind: type[Goal], question: Question) -> Study:
     """Goal number `place` now asks this question; one past the end adds a goal. It brings a first prior if needed."""
     old = study.goals[place] if place < len(study.goals) else None
+    goal = kind.suggested(question, **({"criterion": old.criterion, "assurance": old.assurance} if old else {}))
     if isinstance(old, kind):
-        goal = old.revised(**question.fixes)
-    else:
-        kept = {"criterion": old.criterion, "assurance": old.assurance} if old else {}
-        goal = kind.suggested(question, **kept)
+        with suppress(InputError):  # the old level may make no sense for the new question
+            goal = old.revised(**question.fixes)
     priors: Priors = study.priors
     if getattr(priors, kind.PARAMETER) is None:
         priors = priors.changed(**{kind.PARAMETER: _FIRST_PRIORS[kind.PARAMETER]})
     return study.changed(goals=(*study.goals[:place], goal, *study.goals[place + 1 :]), priors=priors)
+
+
+def with_goal(study: Study, place: int, goal: Goal) -> Study:
+    """A fact that the recruitment had in common with the goal follows it. Stated apart, it stays apart."""
+    old, how = study.goals[place], study.recruitment
+    for key in SHARED_FACTS:
+        if how and key in old.own_keys() and getattr(how, key) == getattr(old, key):
+            how = how.changed(**{key: getattr(goal, key)})
+    return study.with_value(("goals", place), goal).changed(recruitment=how)
 
 
 def with_collection(study: Study, way: str) -> Study:

@@ -184,3 +184,20 @@ def test_users_text_stays_text(open_window):
     labels = [label for label in user.window.findChildren(type(user.results.headline)) if "<img" in label.text()]
     assert [label.textFormat() for label in labels] == [Qt.TextFormat.PlainText]
     assert user.window.windowHandle().title().startswith("<b>A</b> & [*]")
+
+
+def test_a_level_that_suits_only_the_old_question_does_not_block_the_new_one(user):
+    user.choose("Question", "A quantile of the tail")
+    user.type("Quantile level", "90%")
+    user.choose("Question", "A quantile of the whole population")
+    assert user.study.goals[0].meaning == "population" and user.answer.startswith("You need")
+
+
+def test_the_recruitment_follows_a_goals_tail_share_until_it_is_stated_apart(user):
+    user.choose("Question", "A quantile of the whole population")
+    user.choose("Collected by", "Inviting people or units")
+    user.type("Tail share", "10%")
+    assert user.study.recruitment.tail_share == 0.1
+    user.window.session.commit(user.study.with_value(("recruitment", "tail_share"), 0.3))
+    user.type("Tail share", "8%")
+    assert (user.study.goals[0].tail_share, user.study.recruitment.tail_share) == (0.08, 0.3)

@@ -43,4 +43,4 @@ def test_refusals(text, words):
 @given(st.floats(1e-12, 0.999999), st.sampled_from([(SHARE, 1), (PLAIN, 1), (PLAIN, 1e9)]))
 def test_what_is_shown_reads_back(share, scaled):
     kind, value = scaled[0], share * scaled[1]
-    assert read_typed(write_typed(value, kind), kind) == pytest.approx(value, rel=1e-6)
+    assert read_typed(write_typed(value, kind), kind) == pytest.approx(value, rel=1e-5)

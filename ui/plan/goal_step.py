@@ -11,7 +11,7 @@ from planner.goals.goal import Goal
 from planner.goals.limits import limits_of
 from planner.goals.losses import LOSSES
 from planner.study.design import MOST_GOALS
-from planner.study.editing import with_question
+from planner.study.editing import with_goal, with_question
 from planner.study.study import Study
 from ui.session import Session
 from ui.widgets.basics import button, column, heading, row
@@ -93,7 +93,7 @@ class GoalStep(QWidget):
         limits = limits_of(goal)
         for key, value in values.items():
             updates |= {"max_risk": limits[key].to_risk(value)} if key in limits else {key: value}
-        return study.with_value(("goals", self.place), goal.revised(**updates))
+        return with_goal(study, self.place, goal.revised(**updates))
 
     def _start_over(self) -> None:
         self._chosen = 0

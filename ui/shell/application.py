@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QBuffer, QEventLoop, QSettings
+from PySide6.QtCore import QBuffer, QEventLoop, QSettings, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -65,6 +65,9 @@ def open_windows(path: Path | None) -> list[MainWindow]:
         if path:
             windows[0].document.open(path)
     for window in windows:
+        room = window.screen().availableGeometry()
+        if window.width() >= room.width() or window.height() >= room.height() - 30:  # with its title bar
+            window.setWindowState(Qt.WindowState.WindowMaximized)
         window.show()
     return windows
 

@@ -99,7 +99,10 @@ class Combo(QComboBox):
         self.setCurrentIndex(self.findData(key))
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 700))
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 64, 700))
+        for row, key in enumerate(self._options):
+            if key.startswith("#"):  # or it would be as pale as any disabled item
+                self.setItemData(row, self.palette().link(), Qt.ItemDataRole.ForegroundRole)
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

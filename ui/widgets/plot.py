@@ -1,13 +1,16 @@
 """A figure on screen, with a legend, a hover read-out, rules to drag and a menu to export it."""
 
 import html
+import math
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QImage, QKeySequence, QMouseEvent, QPainter, QPalette
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
 
+from planner.base.arrays import floats
 from planner.base.figure import Axis, Figure
 from ui.tasks import TaskRunner
 from ui.theme import MUTED
@@ -35,6 +38,7 @@ class PlotView(QWidget):
         super().__init__()
         self.figure: Figure | None = None
         self._axes: tuple[Axis, Axis] | None = None
+        self._labelled: dict[str, tuple[str, list[tuple[float, str]]]] = {}
         self._dragging = False
         self._title, self._legend = text_label(name, bold=True, wrap=False), Legend()
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -105,26 +109,35 @@ class PlotView(QWidget):
         self._legend.show_figure(figure)
         show_text(self._note, figure.note)
         if not self._dragging or self._axes is None:  # axes that moved during a drag would run away from the mouse
-            self._set_axes(figure.x, figure.y)
-        assert self._axes is not None
+            self._axes = figure.x, figure.y
+            self._label_axes()
         self._canvas.draw(figure, *self._axes, self.palette())
         self._rules.draw(figure, *self._axes, self.palette())
 
-    def _set_axes(self, x: Axis, y: Axis) -> None:
-        for side, axis, old in zip(("bottom", "left"), (x, y), self._axes or (None, None), strict=True):
-            if axis == old:
-                continue
+    def _label_axes(self) -> None:
+        """Fits the ticks and titles to the room that there is, so that none overlap or are cut off."""
+        metrics, height = self.fontMetrics(), self.graph.height()
+        for side, axis in zip(("bottom", "left"), self._axes or (), strict=False):
             item, ticks = self.graph.getAxis(side), axis.ticks()
-            if old is None or old.label != axis.label:
-                item.setLabel(html.escape(axis.label))
-            positions = axis.place([value for value, _ in ticks]).tolist()  # type: ignore[arg-type]
-            item.setTicks([[(place, text) for place, (_, text) in zip(positions, ticks, strict=True)]])
-            if side == "left":  # left to itself, pyqtgraph finds the width while painting and then paints again
-                widest = max((self.fontMetrics().horizontalAdvance(text) for _, text in ticks), default=0)
-                width = 8 * (max(widest, 24) // 8) + 18 + self.fontMetrics().height() * bool(axis.label)
-                if width != item.fixedWidth:
-                    item.setWidth(width)
-        self._axes = x, y
+            widest = max((metrics.horizontalAdvance(text) for _, text in ticks), default=0)
+            places = axis.place(floats([value for value, _ in ticks]))
+            room, needed = (
+                (self.graph.width() - 80, widest + 6) if side == "bottom" else (height - 50, metrics.ascent())
+            )
+            closest = float(np.abs(np.diff(places)).min(initial=1.0)) * room
+            stride = 1 if axis.named_ticks else math.ceil(needed / max(closest, 1))
+            shown = [(place, text) for place, (_, text) in zip(places.tolist(), ticks, strict=True)][::stride]
+            title = metrics.elidedText(axis.label, Qt.TextElideMode.ElideRight, room + 24)
+            if self._labelled.get(side) == (title, shown):
+                continue
+            if side not in self._labelled or self._labelled[side][0] != title:
+                item.setLabel(html.escape(title))
+            self._labelled[side] = title, shown
+            item.setTicks([shown])
+            # Left to itself, pyqtgraph finds the width while painting, and then paints again.
+            width = 8 * (max(widest, 24) // 8) + 18 + metrics.height() * bool(axis.label)
+            if side == "left" and width != item.fixedWidth:
+                item.setWidth(width)
 
     def _rule_moved(self, handle: str, value: float) -> None:
         self._dragging = True
@@ -158,6 +171,8 @@ class PlotView(QWidget):
             self._read_out(event.position().toPoint())
         elif kind == QEvent.Type.Leave:
             self.hover.hide()
+        elif kind == QEvent.Type.Resize:
+            self._label_axes()
         return False
 
     def _read_out(self, point: QPoint) -> None:

@@ -27,7 +27,7 @@ class StudyTab(QWidget):
         splitter.addWidget(side)
         splitter.addWidget(paper)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([side.minimumWidth() + 50, 800])
+        splitter.setSizes([side.minimumWidth() + 62, 800])
         key = f"layout/{name}"
         if QSettings().contains(key):
             splitter.restoreState(QSettings().value(key))

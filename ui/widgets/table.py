@@ -1,5 +1,6 @@
 """A table of results that copies into a spreadsheet and saves as CSV."""
 
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -21,6 +22,7 @@ class _Cells(QAbstractTableModel):
     table = ResultTable("", (), ())
     texts: list[list[str]] = []
     sides: list[Qt.AlignmentFlag] = []
+    indents: list[str] = []  # keep a text column off the numbers before it
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return len(self.table.rows)
@@ -30,13 +32,13 @@ class _Cells(QAbstractTableModel):
 
     def data(self, index: _Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
-            return self.texts[index.row()][index.column()]
+            return self.indents[index.column()] + self.texts[index.row()][index.column()]
         return self.sides[index.column()] if role == _ALIGNMENT else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role not in (_DISPLAY, _ALIGNMENT) or orientation != Qt.Orientation.Horizontal:
             return None
-        return self.table.columns[section] if role == _DISPLAY else self.sides[section]
+        return self.indents[section] + self.table.columns[section] if role == _DISPLAY else self.sides[section]
 
 
 class TableView(QTableView):
@@ -77,11 +79,13 @@ class TableView(QTableView):
             cells.beginResetModel()
         cells.table, cells.texts = table, [[show_cell(cell) for cell in row] for row in table.rows]
         cells.sides = [_LEFT if table.is_text(column) else _RIGHT for column in range(len(table.columns))]
+        cells.indents = ["\u2003" * (pair == (_RIGHT, _LEFT)) for pair in pairwise([_LEFT, *cells.sides])]
         if reshaped:
             cells.endResetModel()
         advance = self.fontMetrics().horizontalAdvance
         columns = zip(table.columns, *cells.texts, strict=True)
         widths = [min(max(advance(text) for text in sorted(texts, key=len)[-4:]), 420) + 14 for texts in columns]
+        widths = [width + advance(indent) for width, indent in zip(widths, cells.indents, strict=True)]
         if reshaped or widths != self._widths:
             self._widths = widths
             self._share_width()

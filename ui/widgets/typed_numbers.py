@@ -30,5 +30,5 @@ def read_typed(text: str, kind: Number) -> float:
 
 def write_typed(value: float, kind: Number) -> str:
     if kind.percent:
-        return f"{100 * value:.10g}%"
+        return f"{100 * value:.{6 if value < 0.9999 else 12}g}%"
     return f"{value:.0f}" if 1e6 <= value < 1e16 else f"{value:.7g}"
