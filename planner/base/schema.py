@@ -3,12 +3,16 @@
 import difflib
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, FailFast, ValidationError, model_validator
 
 from planner.base.errors import InputError, KeyPath
 from planner.base.inputs import Input, quoted_options, shown
+
+_Item = TypeVar("_Item")
+# A list in a file. Collecting every fault in a long bad one would take seconds and hundreds of megabytes.
+Items = Annotated[tuple[_Item, ...], FailFast()]
 
 
 class Model(BaseModel):

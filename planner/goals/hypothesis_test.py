@@ -60,7 +60,7 @@ class TestGoal(Goal):
         return mass + (self.alpha * exactly if self.criterion == "mean" else 0.0), self.claim()
 
     def subject(self) -> str:
-        return f"the test that {self.claim()}"
+        return f"the test of whether {self.claim()}"
 
     def analysis(self) -> str:
         sides = "two-sided" if self.alternative == "two-sided" else "one-sided"

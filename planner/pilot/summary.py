@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from planner.base.inputs import Choice, Count, Flag, Number, Share, Text
-from planner.base.schema import Model
+from planner.base.schema import Items, Model
 
 SCALE_RULES = {"auto": "Chosen by Kolmogorov–Smirnov distance", "min": "The smallest value", "given": "Given"}
 _FACTOR = Number("Variance factor", "How many times the variance of the textbook estimator.", low=1, closed="[")
@@ -21,7 +21,7 @@ class PilotSummary(Model):
     high: Annotated[float, Number("Upper limit", "Of the headline 95% interval.")]
     verdict: Annotated[str, Text("Verdict", "Whether the tail looks Pareto, in plain words.", 2000)] = ""
     trust: Annotated[float, Share("Trust in the pilot", "The share of its information that the prior keeps.", "]")] = 1
-    history: tuple[Annotated[float, Number("Estimate", "One group's index, in the groups' order.")], ...] = ()
+    history: Items[Annotated[float, Number("Estimate", "One group's index, in the groups' order.")]] = ()
     scale_choice_factor: Annotated[float, _FACTOR] = 1.0
     count_factor: Annotated[float, _FACTOR] = 1.0
     cap_factor: Annotated[float, _FACTOR] = 1.0

@@ -82,7 +82,8 @@ def describe_prior(prior: Prior, parameter: str) -> str:
         experts = listing([f"{who} ({percent(weight)}, {part.describe()})" for who, (weight, part) in pairs])
         return f"The design prior for the {name} pools the opinions of {experts}; {interval}."
     origin = "" if prior.way in ("parameters", "range") and prior.terms == "index" else _origin(prior, ", set from ")
-    return f"The design prior for the {name} is {law.describe()}{origin}; {interval}."
+    restates = prior.way == "interval" and prior.terms == "index" and prior.value_at(("probability",)) == 0.9
+    return f"The design prior for the {name} is {law.describe()}{origin}{'' if restates else f'; {interval}'}."
 
 
 def _origin(prior: Prior, lead: str) -> str:

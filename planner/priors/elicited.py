@@ -151,10 +151,10 @@ class Elicited(Prior):
             points = [f"{stated_percent(level)} point {self.show(value)}" for level, value in sorted(self.quantiles)]
             return listing(points)
         if self.low is not None and self.high is not None:
-            ends = f"between {self.show(self.low)} and {self.show(self.high)}"
+            ends = f"{self.show(self.low)} to {self.show(self.high)}"
             if self.chips:
-                return f"{count(sum(self.chips), 'chip')} placed {ends}"
-            return f"probability {stated_percent(self.probability or 0)} {ends}"
+                return f"{count(sum(self.chips), 'chip')} placed from {ends}"
+            return f"a {stated_percent(self.probability or 0)} interval of {ends}"
         if self.mode is not None and self.bound is not None:
             side = f"{'below' if self.bound > self.mode else 'above'} {stated(self.bound)}"
             return (

@@ -9,7 +9,7 @@ from pydantic import PlainValidator
 from planner.base.arrays import Floats, Reals, floats
 from planner.base.errors import InputError
 from planner.base.formatting import count, percent
-from planner.base.schema import parse_one_of
+from planner.base.schema import Items, parse_one_of
 from planner.priors.families import SINGLE_FAMILIES
 from planner.priors.gamma import Gamma
 from planner.priors.law import Law, pooled_quantile
@@ -66,7 +66,7 @@ class Mixture(Prior):
     WAYS = {"parts": Way("Each expert's prior", ("parts",), ("index",))}
 
     family: FamilyName = "mixture"
-    parts: tuple[Annotated[Prior, PlainValidator(lambda data: parse_one_of(SINGLE_FAMILIES, "family", data))], ...]
+    parts: Items[Annotated[Prior, PlainValidator(lambda data: parse_one_of(SINGLE_FAMILIES, "family", data))]]
 
     def build_law(self) -> Law:
         if not 1 <= len(self.parts) <= MOST_EXPERTS:

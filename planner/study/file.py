@@ -11,14 +11,19 @@ from planner.study.study import FORMAT, Study
 
 LARGEST_FILE = 2**20
 # tomllib takes quadratic time and memory over a key of very many dotted parts. A study's keys have at most four.
-_DEEP_KEY = re.compile(
-    r"""(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.){0,99}+"|'[^'\n]{0,99}+')[ \t]*+\.[ \t]*+){200}""", re.M
+_DEEP_KEY = re.compile(r"(?<![\w-])(?:[\w-]++[ \t]*+\.[ \t]*+){6}")
+_STRING_OR_COMMENT = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}'
+    r"|'{3}(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'[^'\n]*+'?|#[^\n]*+",
+    re.DOTALL,
 )
 _TOO_DEEP = "it is nested far more deeply than any study. Open a file that Pareto Planner saved."
 
 
 def parse_study(text: str) -> Study:
-    if _DEEP_KEY.search(text):
+    if _DEEP_KEY.search(_STRING_OR_COMMENT.sub("x", text)):
         raise InputError(_TOO_DEEP)
     try:
         document = tomllib.loads(text)

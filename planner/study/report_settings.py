@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from planner.base.inputs import Choice, Text
-from planner.base.schema import Model
+from planner.base.schema import Items, Model
 
 # What follows the justification, in order.
 SECTIONS = {
@@ -27,4 +27,4 @@ class ReportSettings(Model):
     why: Annotated[str, Text("Why this target", "Why this precision is what the study needs.", 10_000)] = ""
     source: Annotated[str, Text("Where the prior comes from", "The data, papers or experts behind it.", 10_000)] = ""
     paper: Annotated[str, Choice("Paper", "The page size of the PDF and the Word document.", PAPERS)] = "a4"
-    omit: tuple[Annotated[str, Choice("Left out", "A section that the report leaves out.", SECTIONS)], ...] = ()
+    omit: Items[Annotated[str, Choice("Left out", "A section that the report leaves out.", SECTIONS)]] = ()

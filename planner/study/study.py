@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from planner.base.errors import InputError
 from planner.base.inputs import Count, Text
+from planner.base.schema import Items
 from planner.study.check_settings import CheckSettings
 from planner.study.design import Design, Scenario
 from planner.study.report_settings import ReportSettings
@@ -20,9 +21,9 @@ class Study(Design):
     format: Annotated[int, Count("Format", "The version of the file format.", FORMAT, FORMAT)] = FORMAT
     title: Annotated[str, Text("Title", "The study's name, which heads the report.", 300)] = ""
     notes: Annotated[str, Text("Notes", "Shown under the answer.", 4000)] = ""
-    compare: tuple[Annotated[int, SIZE], ...] = ()
-    scenarios: tuple[Scenario, ...] = ()
-    sweeps: tuple[Sweep, ...] = ()
+    compare: Items[Annotated[int, SIZE]] = ()
+    scenarios: Items[Scenario] = ()
+    sweeps: Items[Sweep] = ()
     check: CheckSettings | None = None
     report: ReportSettings | None = None
 

@@ -6,6 +6,7 @@ import pytest
 
 from planner.api import save_study
 from planner.cli.main import main
+from planner.study.file import study_text
 from tests.studies import SQUARED, study_of
 
 
@@ -53,3 +54,33 @@ def test_the_cli_imports_neither_qt_nor_scipys_slow_parts(tmp_path):
     )
     assert "183" in done.stdout
     assert not {"PySide6", "scipy.stats", "scipy.optimize", "matplotlib"} & set(done.stdout.split())
+
+
+CAPPED = """
+import resource, sys
+from planner.cli.main import main
+resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
+resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+print([main(["solve", path]) for path in sys.argv[1:]])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's resource limits")
+def test_the_limits_hold_under_a_cap_on_memory_and_time(tmp_path):
+    texts = {
+        "dotted": "a." * 500_000 + "a = 1",
+        "many-dotted": "".join(f"{'a.' * 15}b{key} = 1\n" for key in range(20_000)),
+        "nested": "a = " + "[" * 10**6,
+        "goals": "format = 1\n" + "[[goals]]\n" * 100_000,
+        "experts": "format = 1\ngoals = [{}]\n[priors.index]\nfamily = 'mixture'\nparts = ["
+        + "{family='fixed',value=1}," * 40_000
+        + "]",
+        "largest": study_text(study_of(*[SQUARED] * 50)),
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    with (tmp_path / "huge").open("wb") as stream:
+        stream.truncate(2**32)
+    command = [sys.executable, "-c", CAPPED, "huge", *texts]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert done.stdout.splitlines()[-1] == "[2, 2, 2, 2, 2, 2, 0]"

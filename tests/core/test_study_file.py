@@ -4,7 +4,7 @@ import os
 
 import pytest
 import tomli_w
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from planner.api import InputError, load_study, parse_study, save_study
@@ -31,7 +31,8 @@ def test_every_goal_reopens_whole(goal):
     assert parse_study(study_text(study_of(goal))) == study_of(goal)
 
 
-@given(st.text(max_size=300))
+@given(st.text(max_size=300) | st.text("a.\"'\\#\n,", max_size=300))
+@example("So, " + "a. b. " * 30)
 def test_any_title_reopens(title):
     assert parse_study(study_text(study_of(title=title))).title == title
 
@@ -64,7 +65,7 @@ def test_as_windows_and_people_type_it(tmp_path):
         ("a = " + "{a=" * 200_000, "nested far more deeply"),
         ("a." * 400_000 + "a = 1", "nested far more deeply"),
         ("[" + '"a" . ' * 100_000 + "a]", "nested far more deeply"),
-        ("x = {" + f'"{"a" * 200}".' * 4000 + "a = 1}", "nested far more deeply|not a known key|format"),
+        ("x = {" + f'"{"a" * 200}".' * 4000 + "a = 1}", "nested far more deeply"),
         ("#" * (2**20 + 1), "limit of 1 MB"),
     ],
     ids=lambda value: value[:24],

@@ -124,7 +124,7 @@ def test_a_file_becomes_the_prior_in_one_undoable_step(analyst):
     assert (prior.family, prior.mean, prior.variance) == ("gamma", index, pytest.approx(index**2 / 60 / 0.5))
     assert (analyst.study.pilot.file, analyst.study.adopted) == ("claims.csv", None)
     assert analyst.window.plan_tab.isVisible() and analyst.answer
-    assert "adopted n was dropped" in analyst.window.statusBar().currentMessage()
+    assert "adopted n was dropped" in analyst.window.hint.text()
     analyst.press("Ctrl+Z")
     assert analyst.study == before
 
@@ -133,7 +133,7 @@ def test_says_when_no_goal_uses_the_prior(open_window, tmp_path):
     analyst = Analyst(open_window(load_example("paper-2-income-scale")), tmp_path)
     analyst.paste(CLAIMS)
     analyst.click("Make it the prior")
-    assert "No goal uses it" in analyst.window.statusBar().currentMessage()
+    assert "No goal uses it" in analyst.window.hint.text()
 
 
 def test_history_gives_the_latest_estimate_and_the_variance(analyst):

@@ -42,7 +42,7 @@ def test_every_export_has_the_n_on_screen_and_the_copied_justification(user, tmp
             user.click(f"Export {suffix.upper()}")
         text = text_of((tmp_path / f"plan.{suffix}").read_bytes(), suffix)
         assert f"Sample size: {on_screen}" in text and "<b>Ada</b>" in text and squeezed(copied) in squeezed(text)
-        assert f"plan.{suffix}" in user.window.statusBar().currentMessage()
+        assert f"plan.{suffix}" in user.window.hint.text()
 
 
 def test_sections_are_chosen_saved_and_undone(user):

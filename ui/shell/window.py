@@ -1,6 +1,7 @@
 """The main window."""
 
 import importlib
+import time
 from functools import partial
 
 from PySide6.QtCore import QSettings, Qt
@@ -13,7 +14,7 @@ from ui.session import Session
 from ui.shell.document import Document
 from ui.shell.menus import build_menus
 from ui.tasks import TaskRunner
-from ui.theme import MUTED
+from ui.theme import ACCENT, MUTED
 from ui.widgets.basics import text_label
 from ui.widgets.focus import chain_focus
 from ui.widgets.tab import StudyTab
@@ -26,6 +27,7 @@ TABS = {
     "Check": ("ui.check.tab", "CheckTab"),
     "Report": ("ui.report.tab", "ReportTab"),
 }
+_READING_TIME = 5.0  # seconds for which news in the status bar is not replaced by help
 
 
 class _Page(QWidget):
@@ -49,6 +51,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.pages)
         self.hint = text_label(role=MUTED, wrap=False)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._announced = -_READING_TIME
         self.statusBar().addWidget(self.hint, 1)
         build_menus(self, self.session, self.document, {name: partial(self.show_tab, name) for name in TABS})
         plan = self.tab("Plan")
@@ -89,10 +92,13 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.document.is_modified)
 
     def _announce(self, message: str) -> None:
-        self.statusBar().showMessage(message, 12_000)
+        self.hint.setForegroundRole(ACCENT)
+        self.hint.setText(message)
+        self._announced = time.monotonic()
 
     def _show_help(self, _: QWidget | None, focused: QWidget | None) -> None:
-        if focused is not None and focused.window() is self:
+        if focused is not None and focused.window() is self and time.monotonic() > self._announced + _READING_TIME:
+            self.hint.setForegroundRole(MUTED)
             self.hint.setText(focused.accessibleDescription())
 
     def focusNextPrevChild(self, next: bool) -> bool:
