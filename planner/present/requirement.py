@@ -33,10 +33,10 @@ def is_certain(problem: Problem) -> bool:
     return problem.law.is_fixed or problem.goal.power == 0
 
 
-def requirement(problem: Problem) -> str:
-    """A clause with the goal's limit and how surely it must hold."""
+def requirement(problem: Problem, reached: float | None = None) -> str:
+    """A clause with the goal's limit, or else the risk that is reached, and how surely it holds."""
     goal = problem.goal
-    clause = bound_clause(goal, goal.max_risk, 6)
+    clause = bound_clause(goal, goal.max_risk, 6) if reached is None else bound_clause(goal, reached)
     if goal.power == 0:
         return f"{clause}, whatever the true {goal.PARAMETER}"
     if problem.law.is_fixed:

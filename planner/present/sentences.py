@@ -7,7 +7,7 @@ from planner.goals.goal import Goal
 from planner.plan.plan import GoalPlan, Plan
 from planner.plan.recruiting import second_size
 from planner.present.obstacles import explain_infinite, explain_unmet
-from planner.present.requirement import bound_clause, criterion_clause, is_certain, requirement
+from planner.present.requirement import is_certain, requirement
 from planner.risk.distribution import CertainRisk
 from planner.solver.solve import LARGEST_SIZE
 
@@ -60,12 +60,10 @@ def purchase(item: GoalPlan, n: int) -> str:
     if math.isinf(value) or item.problem.textbook_size(n) < goal.least_size:
         return explain_infinite(item.problem, n)
     limit = goal.reading.show(goal.max_risk, 6)
-    if isinstance(risk, CertainRisk):
-        return f"{bound_clause(goal, value)}, against your limit of {limit}"
+    if is_certain(item.problem):
+        return f"{requirement(item.problem, value)}, against your limit of {limit}"
     chance = percent(risk.chance(goal.max_risk))
-    return (
-        f"{bound_clause(goal, value)} {criterion_clause(goal)}; your limit of {limit} holds with probability {chance}"
-    )
+    return f"{requirement(item.problem, value)}; the chance that your limit of {limit} holds is {chance}"
 
 
 def outcome(plan: Plan, place: int) -> str:

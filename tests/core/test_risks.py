@@ -8,43 +8,9 @@ import pytest
 from scipy import integrate, stats
 
 from planner.base.gamma_law import gamma_cdf, gamma_offset, gamma_pdf, gamma_sf
-from planner.goals.world import Samples, World
 from tests.core.every_goal import every_goal
+from tests.core.raw_samples import STUDIES, RawWorld, agrees, pareto
 from tests.studies import fixed, study_of
-
-STUDIES = 40_000
-
-
-def pareto(rng, index, shape, scale=1.0):
-    return scale * (1 - rng.random(shape)) ** (-1 / index)
-
-
-class RawSamples(Samples):
-    def __init__(self, values, scale, scale_known):
-        self.logs = np.log(np.sort(values, axis=1))
-        self.size = values.shape[1]
-        self.freedom = self.size - (not scale_known)
-        self.log_scale = np.log(scale) if scale_known else self.logs[:, 0]
-        self.log_sum = (self.logs - self.log_scale[:, None]).sum(axis=1)
-
-    def log_neighbours(self, rank):
-        return self.logs[:, rank - 1], self.logs[:, min(rank, self.size - 1)]
-
-    def mean(self):
-        return np.exp(self.logs).mean(axis=1)
-
-
-class RawWorld(World):
-    def draw(self, n, scale_known, second_group=False):
-        index = self.index / self.ratio if second_group else self.index
-        rng = np.random.default_rng([n, second_group])
-        return RawSamples(pareto(rng, index[:, None], (index.size, n), self.scale[:, None]), self.scale, scale_known)
-
-
-def agrees(losses, risk):
-    return abs(losses.mean() - risk) <= 4.5 * losses.std() / math.sqrt(losses.size) + 5 / losses.size * (
-        risk < 1e-3 or risk > 0.999
-    )
 
 
 @every_goal

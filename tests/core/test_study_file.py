@@ -1,6 +1,8 @@
 import copy
 import errno
 import os
+import tomllib
+from pathlib import Path
 
 import pytest
 import tomli_w
@@ -24,6 +26,22 @@ def test_examples_solve_and_reopen_whole(name, tmp_path):
     save_study(study, tmp_path / "study.toml")
     assert load_study(tmp_path / "study.toml") == study
     assert make_overview(study, View()).plan.n > 1
+
+
+def assert_holds(study, value, path=()):
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            assert_holds(study, item, (*path, key))
+    else:
+        assert study.value_at(path) == value, path
+
+
+def test_a_study_of_the_first_format_opens_whole():
+    path = Path(__file__).with_name("format-1.toml")
+    study = load_study(path)
+    assert_holds(study, tomllib.loads(path.read_text()))
+    assert parse_study(study_text(study)) == study
+    assert make_overview(study, View()).plan.size > 1
 
 
 @every_goal
