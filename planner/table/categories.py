@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from planner.base.errors import InputError
 from planner.base.progress import Progress
-from planner.table.cell_kinds import folded, is_missing, year_of_date, year_of_day_number
+from planner.table.cell_kinds import folded, full_year, is_missing, is_year, year_of_date, year_of_day_number
 from planner.table.columns import first_cells
 from planner.table.grid import JOINT, Mask
 from planner.table.sample import Groups
 from planner.table.table import Table
 
-_YES = "1 1.0 1,0 1.00 1,00 yes y true t x ja j wahr oui vrai si sí sim verdadero vero waar censored capped"
+_YES = "1 1.0 1,0 1.00 1,00 yes y true t x * ja j wahr oui vrai si sí sim verdadero vero waar censored capped"
 _NO = "0 0.0 0,0 0.00 0,00 no n false f nein falsch non faux não nee falso onwaar uncensored uncapped exact"
 _FLAGS = dict.fromkeys(_YES.split(), 1) | dict.fromkeys(_NO.split(), 0)
 _HEADS_DATES = re.compile(r"date|datum|fecha|\bdata\b|\bday\b|time")
@@ -33,7 +33,8 @@ def read_flags(table: Table, column: int, used: Mask, progress: Progress) -> NDA
     unreadable = used & (flags == NEITHER)[codes]
     others = unreadable & np.array([bool(cell.strip()) and not is_missing(cell) for cell in cells])[codes]
     # Coding such as 1 and 2 would otherwise lose a whole class of rows.
-    if others.sum() > max(1, 0.05 * used.sum()) or (used.any() and unreadable.sum() == used.sum()):
+    hides_a_class = others.sum() > (max(1, 0.05 * used.sum()) if (flags == 1)[codes[used]].any() else 1)
+    if hides_a_class or (used.any() and unreadable.sum() == used.sum()):
         row = int((others if others.any() else unreadable).argmax())
         raise InputError(
             f"{table.describe(column)} is not a flag: {table.quote(row, column)}. "
@@ -53,7 +54,6 @@ def read_groups(table: Table, column: int, used: Mask, progress: Progress) -> Gr
     years = {at: str(year) for at, year in found.items() if year}
     numbers = {at: name.removesuffix(".0") for at, name in names.items() if _is_plain_number(name)}
     known = sum(counts[at] for at, name in names.items() if not is_missing(name))
-    by_value = True
     if years and sum(counts[at] for at in years) >= 0.8 * known:
         names = years
     elif numbers and sum(counts[at] for at in numbers) == known:
@@ -61,12 +61,36 @@ def read_groups(table: Table, column: int, used: Mask, progress: Progress) -> Gr
     else:
         spellings: dict[str, str] = {}
         names = {at: spellings.setdefault(folded(name), name) for at, name in names.items()}
-        by_value = False
-    order = sorted(set(names.values()), key=float) if by_value else list(dict.fromkeys(names.values()))
+    order = _in_order(list(dict.fromkeys(names.values())))
     places = {name: place for place, name in enumerate(order)}
     recoded = np.full(len(cells), NEITHER, np.intp)
     recoded[list(names)] = [places[name] for name in names.values()]
-    return Groups(tuple(order), recoded[codes])
+    groups = Groups(tuple(order), recoded[codes])
+    return _filled_down(groups, used) if all(not cells[at].strip() for at in present.keys() - names) else groups
+
+
+def _in_order(names: list[str]) -> list[str]:
+    """The last group is the latest, and files often start with the latest. Names that give no order keep theirs."""
+    if all(re.fullmatch(r"[0-26-9]\d", name) for name in names) and any(name[0] == "0" for name in names):
+        return sorted(names, key=lambda name: full_year(int(name)))  # 98, 99, 00, 01
+    if all(map(_is_plain_number, names)):
+        return sorted(names, key=float)
+    numbers = {name: [int(digits) for digits in re.findall(r"\d{1,18}", name)] for name in names}
+    years = {name: [number for number in found if is_year(str(number))] for name, found in numbers.items()}
+    if all(years.values()) or len({re.sub(r"\d+", "0", name) for name in names}) == 1:
+        return sorted(names, key=lambda name: (years[name][:1] if all(years.values()) else [], numbers[name]))
+    return names
+
+
+def _filled_down(groups: Groups, used: Mask) -> Groups:
+    """A merged cell holds its text in the first row only."""
+    named = groups.codes != NEITHER
+    once_each = 1 < (named & used).sum() == len(groups.names) < used.sum() / 2
+    if not (once_each and named[used.argmax()]):
+        return groups
+    latest = np.maximum.accumulate(np.where(named & used, np.arange(used.size), 0))
+    note = "Each group is named only once, so the rows under its name were taken to belong to it."
+    return Groups(groups.names, groups.codes[latest], (note,))
 
 
 def groups_among(groups: Groups, used: Mask) -> Groups:

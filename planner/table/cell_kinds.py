@@ -44,9 +44,11 @@ def year_of_date(cell: str) -> int | None:
     found = _DATES.fullmatch(cell.strip())
     if not found:
         return None
-    if short := found[3]:
-        return int(short) + (1900 if int(short) >= 69 else 2000)  # the POSIX rule
-    return int(found[1] or found[2])
+    return full_year(int(found[3])) if found[3] else int(found[1] or found[2])
+
+
+def full_year(two_digits: int) -> int:
+    return two_digits + (1900 if two_digits >= 69 else 2000)  # the POSIX rule
 
 
 def year_of_day_number(cell: str) -> int | None:

@@ -7,7 +7,10 @@ from planner.table.cell_kinds import folded, is_number, is_year, year_of_date
 from planner.table.questions import ColumnQuestion, quoted, short_listing
 from planner.table.table import Table
 
-_NOT_A_SIZE = re.compile(r"(.* )?(id|no|nr|code|zip|rank|year|jahr|date|month)|.*nummer|index|#")
+_NOT_A_SIZE = re.compile(
+    r"(.* )?(id|no|nr|code|zip|rank)|.*nummer|index|#"
+    r"|(?!.*\b(per|pro|to|a|last|this|previous|past) )(.* )?(year|jahr|date|month)"  # but not "loss per year"
+)
 
 
 def find_column(table: Table, wanted: str) -> int:
@@ -35,13 +38,15 @@ def value_columns(table: Table, taken: Collection[int] = ()) -> list[int]:
 
 
 def only_value_column(table: Table, taken: Collection[int] = ()) -> int:
-    candidates = value_columns(table, taken) or ([0] if len(table.columns) == 1 else [])
+    if len(table.columns) == 1:
+        return 0
+    candidates = [column for column in value_columns(table, taken) if not _is_named_otherwise(table, column)]
     if len(candidates) == 1:
         return candidates[0]
     if candidates:
         raise ColumnQuestion(f"Several columns hold numbers: {_listed(table, candidates)}. Choose one (--column).")
     raise ColumnQuestion(
-        f"No column of numbers was found in {table.source}. Choose a column (--column) from "
+        f"No column of sizes was found in {table.source}. Choose a column (--column) from "
         f"{_listed(table, range(len(table.columns)))}, or other data."
     )
 
@@ -65,8 +70,12 @@ def _could_be_sizes(table: Table, column: int) -> bool:
     cells = [cell.strip() for cell in first_cells(table, column) if is_number(cell)]
     counts_rows = len(cells) > 2 and any(cells == [str(start + at) for at in range(len(cells))] for start in (0, 1))
     dated = all(is_year(cell) or year_of_date(cell) for cell in cells)
-    named_otherwise = _NOT_A_SIZE.fullmatch(folded(table.columns[column]).replace("_", " ").rstrip("."))
-    return not (counts_rows or dated or set(cells) <= {"0", "1"} or named_otherwise)
+    return not (counts_rows or dated or set(cells) <= {"0", "1"} or _is_named_otherwise(table, column))
+
+
+def _is_named_otherwise(table: Table, column: int) -> bool:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", table.columns[column])  # ClaimID, policy_no
+    return bool(_NOT_A_SIZE.fullmatch(folded(words)))
 
 
 def _plain(name: str) -> str:

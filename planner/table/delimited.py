@@ -40,7 +40,7 @@ def read_delimited(data: bytes, encoding: str, source: str, separator: str | Non
         if not _add_plain_lines(grid, text, separator):
             _add_any_lines(grid, text, stream, separator)
         text = _whole_lines(stream)
-    return Table(grid, find_layout(grid), source, separator=separator, commas_may_separate=doubt)
+    return Table(grid, find_layout(grid, separator), source, separator=separator, commas_may_separate=doubt)
 
 
 def _whole_lines(stream: TextIO) -> str:

@@ -1,7 +1,8 @@
 """Finding, from a table's first rows, where the titles end, what the columns are called and where the data start."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from planner.table.cell_kinds import COMMENT, is_missing, is_number, is_words, is_year
 from planner.table.grid import Grid
@@ -10,6 +11,9 @@ from planner.table.number_forms import form_of
 Rows = Mapping[int, list[str]]
 
 _MOST_METADATA_ROWS = 12
+_CODE = re.compile(r"\s*0\d")
+_UNIT_OF_THOUSANDS = re.compile(r"\W*1\W?000(?:\s*\D+)?")
+_END_OF_A_NUMBER = re.compile(r"\d{3}(?:[.,]\d+)?")
 
 
 @dataclass(frozen=True)
@@ -23,9 +27,10 @@ class Layout:
     numeric: tuple[int, ...]  # the columns that hold mostly numbers
     proven_formats: frozenset[str]  # "point" or "comma", if a cell of those columns can only be read so
     header_length: int = 0  # the cells in the header's longest line
+    has_row_names: bool = False  # the header leaves out the first column, as R's write.table does
 
 
-def find_layout(grid: Grid) -> Layout:
+def find_layout(grid: Grid, separator: str | None = None) -> Layout:
     head = {at: _padded(row, grid.width) for at, row in grid.head.items()}
     rows = {at: row for at, row in head.items() if not COMMENT.match(row[0]) or _is_rank_header(grid, at)}
     numeric = _numeric_columns(rows)
@@ -39,16 +44,17 @@ def find_layout(grid: Grid) -> Layout:
         above, headings = [start - 1], [_padded(commented, grid.width)]
     # Under a complete header, a row of text may be a row of units or a record without a value: it counts as both.
     depth = next((at + 1 for at, row in enumerate(headings) if _is_complete(row, used)), len(above))
-    if above and _numbers_columns(head[above[-1]]):
+    if above and (_numbers_columns(head[above[-1]]) or _states_thousands(head[above[-1]], used, numeric)):
         depth = len(above)
     header = tuple(above[:depth])
     length = max((len(grid.head[at]) for at in header), default=0)
-    if depth == 1 and _has_row_names(grid, body, length):
+    if row_names := depth == 1 and _has_row_names(grid, body, length, separator):
         headings, length = [["", *row[:-1]] for row in headings], length + 1
     aliases = [_headings_of(headings, column) for column in range(grid.width)]
     names = [" ".join(_headings_of(_spread(headings[:depth]), column)) for column in range(grid.width)]
     first_data = header[-1] + 1 if header else next((at for at in rows if is_missing(rows[at][used[-1]])), start)
-    return _layout(header, first_data if header else min(first_data, start), names, aliases, body, length)
+    layout = _layout(header, first_data if header else min(first_data, start), names, aliases, body, length)
+    return replace(layout, has_row_names=row_names)
 
 
 def declared_layout(grid: Grid, names: Sequence[str], labels: Sequence[str | None]) -> Layout:
@@ -66,7 +72,9 @@ def _layout(
     header_length: int,
 ) -> Layout:
     numeric = _numeric_columns(body)
-    forms = (form_of(row[column]) for row in body.values() for column in numeric[:50])
+    # The point in a month such as 01.2020 says nothing about decimals.
+    amounts = [column for column in numeric[:50] if not any(_CODE.match(row[column]) for row in body.values())]
+    forms = (form_of(row[column]) for row in body.values() for column in amounts)
     return Layout(
         header,
         first_data,
@@ -146,6 +154,8 @@ def _is_heading_in_numbers(rows: Rows, numbered: list[int], numeric: list[int]) 
     if _numbers_columns(row):
         return any(cell.strip() and column not in numeric for column, cell in enumerate(row))
     used = _used_columns(dict(enumerate(below)))
+    if numbered[0] > min(rows) and _states_thousands(row, used, numeric):
+        return True
     if any(_is_complete(rows[at], used) for at in rows if at < numbered[0]):
         return False
     if 2 * len(cells) <= len(used) and len(cells) == 1:
@@ -155,6 +165,14 @@ def _is_heading_in_numbers(rows: Rows, numbered: list[int], numeric: list[int]) 
         is_year(row[column]) and 2 * sum(is_year(other[column]) for other in below) < len(below) for column in years
     )
     return len(cells) > 1 and years_only_here
+
+
+def _states_thousands(row: list[str], used: list[int], numeric: list[int]) -> bool:
+    """A row of units such as "1 000 EUR", which lacks the name that every record has."""
+    names = [row[column].strip().casefold() for column in used if column not in numeric]
+    amounts = [row[column].strip() for column in numeric if is_number(row[column])]
+    unnamed = bool(names) and set(names) <= {"", "unit", "einheit"}
+    return unnamed and bool(amounts) and all(map(_UNIT_OF_THOUSANDS.fullmatch, amounts))
 
 
 def _heading_rows(above: Rows, used: list[int], numeric: list[int]) -> list[int]:
@@ -188,11 +206,17 @@ def _is_complete(row: list[str], used: list[int]) -> bool:
     return all(names) and len(set(names)) == len(names)
 
 
-def _has_row_names(grid: Grid, body: Rows, header_length: int) -> bool:
-    """R's write.table numbers the rows, and gives that column no heading."""
+def _has_row_names(grid: Grid, body: Rows, header_length: int, separator: str | None) -> bool:
+    """R's write.table names or numbers the rows, and gives that column no heading."""
     records = [grid.head[at] for at in body]
-    numbered = all(row[0] == str(place) for place, row in enumerate(records, 1))
-    return numbered and {len(row) for row in records} == {header_length + 1} == {grid.width}
+    if not {len(row) for row in records} == {header_length + 1} == {grid.width}:
+        return False
+    if all(row[0] == str(place) for place, row in enumerate(records, 1)):
+        return True
+    # The extra cell may also be the end of a number that the separator has split.
+    split = separator == "," or (separator == " " and all(_END_OF_A_NUMBER.fullmatch(row[-1]) for row in records))
+    distinct = len({row[0] for row in records}) == len(records) > 2
+    return distinct and not split and all(row[-1].strip() for row in records)
 
 
 def _spread(headings: list[list[str]]) -> list[list[str]]:

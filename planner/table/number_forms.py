@@ -20,6 +20,8 @@ _POWERS = {
     }.items()
     for word in words.split()
 }
+# Apart from the number, these may be metres, tonnes or Eurostat's flag for a break in a series. The column decides.
+DOUBTFUL_SIZES = {letter: _POWERS[letter] for letter in "mbt"}
 _CODES = (
     "USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON|RUB|TRY|BRL|MXN|ARS|CLP|COP|ZAR|"
     "KRW|HKD|SGD|TWD|THB|IDR|ILS|AED|SAR|NGN"
@@ -28,13 +30,13 @@ _CURRENCY = rf"(?:[A-Z]{{0,2}}\$|[£¥¢₠-⃀]|(?:{_CODES}|[Kk]r\.?|Rs\.?|S?Fr
 _SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "Rs": "₹", "Kr": "kr"}
 _MINUS = "-−–"
 _CELL = re.compile(
-    rf"""\s*+(?:'|=")?
+    rf"""\s*+(?:'|=")? (?P<above>(?:>=?|≥)\s*+)?
     (?P<before>(?:[{_MINUS}+(]\s*+)*+ (?P<leading>{_CURRENCY})? \s*+ (?:[{_MINUS}+(]\s*+)*+)
-    (?P<digits>[.,]?\d++(?:[.,{GROUP_MARKS}]\d++)*+) (?:[.,][-–—]{{1,2}}|\.)? (?P<exponent>(?:[eE][-+]?\d++)?)
+    (?P<digits>[.,]?\d++(?:[.,{GROUP_MARKS}]\d++)*+) (?:[.,][-–—]{{1,2}}|\.)? (?P<exponent>(?:[eE][-+]?\d++|D[-+]\d++)?)
     (?P<gap>\s*+) (?:(?P<size>(?i:{"|".join(_POWERS)}))(?![^\W_]|/)\.?)? \s*+
     (?: (?P<trailing>{_CURRENCY}) | (?P<unit>[%‰] | (?![¹²³⁴-⁹])[^\W\d_]{{1,12}}+(?:/[^\W\d_]{{1,8}})?\.?) )?
-    \s*+ (?P<after>[{_MINUS})]?) \s*+ (?P<outside>{_CURRENCY})?
-    (?:[*†‡¹²³⁴-⁹]++ | \[\w{{1,3}}\] | \#\s.*)? "?\s*+""",
+    \s*+ (?P<after>[{_MINUS})]?) \s*+ (?P<outside>{_CURRENCY})? (?P<plus>\+)?
+    (?:[*†‡¹²³⁴-⁹]++ | \[\w{{1,3}}\] | \((?:\d|[a-jpr])\) | \#\s.*)? "?\s*+""",
     re.VERBOSE,
 )
 
@@ -59,6 +61,7 @@ class Form:
     power: int = 0  # of ten, from a word such as "million"
     currency: str = ""
     unit: str = ""
+    at_least: bool = False  # top-coded, as in "5000+" or ">5000"
     typed: bool = False
     bare: bool = False  # float() reads the whole cell, once its separators are dealt with
 
@@ -94,8 +97,8 @@ def form_of(cell: str) -> Form | None:
     point, comma = bool(_WITH_POINT.fullmatch(digits)), bool(_WITH_COMMA.fullmatch(digits))
     currency = (found["leading"] or found["trailing"] or found["outside"] or "").rstrip(".")
     size, unit = found["size"] or "", found["unit"] or ""
-    if not (currency or unit) and (size == "mm" or (size in ("m", "t") and found["gap"])):
-        size, unit = "", size  # metres and tonnes
+    if not (currency or unit) and (size == "mm" or (size in DOUBTFUL_SIZES and found["gap"])):
+        size, unit = "", size
     if not (point or comma) or before.count("(") != after.count(")") or (size and found["exponent"]):
         return None
     if found["exponent"] and found.end("digits") != found.start("exponent"):
@@ -109,5 +112,6 @@ def form_of(cell: str) -> Form | None:
         power=_POWERS.get(size.casefold(), 0),
         currency=_SAME_CURRENCY.get(currency, currency),
         unit=unit,
-        bare=cell.strip(" ") == digits + found["exponent"],
+        at_least=bool(found["above"] or found["plus"]),
+        bare=cell.strip(" ") == digits + found["exponent"] and "D" not in cell,
     )

@@ -4,7 +4,7 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
 from planner.table.grid import JOINT, Block, Mask
-from planner.table.number_forms import GROUP_MARKS, Form, form_of, narrowed
+from planner.table.number_forms import DOUBTFUL_SIZES, GROUP_MARKS, Form, form_of, narrowed
 from planner.table.questions import NumberFormatQuestion
 from planner.table.table import Table
 
@@ -22,6 +22,9 @@ DECIMALS = ("auto", "point", "comma")
 
 _ALL_NINES = bytes.maketrans(b"012345678\x01", b"9999999990")
 _LEADING_ZERO = re.compile(rb"0(?<![0-9.,]0)(?=[0-9]{0,2}[.,])")  # kept in the shape: 0.123 is not ambiguous
+_STATUS_FLAGS = re.compile(
+    "[bdepru]{1,3}"
+)  # Eurostat's: break, definition, estimated, provisional, revised, unreliable
 _BLANK, _TEXT = 0, 1  # the first two of a column's shapes
 
 
@@ -31,6 +34,7 @@ class Numbers:
 
     values: Floats  # NaN where the cell is not a number
     blank: Mask
+    at_least: Mask  # the cell gives a lower bound
     decimal: str  # the number format used, or "auto" if each cell speaks for itself
     notes: tuple[str, ...] = ()
     question: NumberFormatQuestion | None = None  # while it is open, doubtful cells are read with a point
@@ -51,8 +55,10 @@ def read_numbers(table: Table, column: int, decimal: str = "auto", progress: Pro
     if decimal not in DECIMALS:
         raise InputError(f'The number format must be "auto", "point" or "comma", not "{decimal}".')
     shapes = _find_shapes(table, column, stage(progress, 0, 0.4))
-    unit = _common_unit(table, column, shapes)
-    notes, question = [f'The unit "{unit}" after the numbers was ignored.'] if unit else [], None
+    notes: list[str] = []
+    shapes, question = _settle_letters(shapes, notes), None
+    if unit := _common_unit(table, column, shapes):
+        notes.append(f'The unit "{unit}" after the numbers was ignored.')
     if decimal == "auto":
         decimal, question = _settle_format(table, column, shapes, notes)
     forms = [form if form and form.unit in ("", unit) else None for form in shapes.forms]
@@ -60,7 +66,8 @@ def read_numbers(table: Table, column: int, decimal: str = "auto", progress: Pro
     values = np.empty(table.grid.height)
     for block in table.grid.walk(stage(progress, 0.4, 1)):
         values[block.span] = converter.convert(block, column, shapes.codes[block.span])
-    return Numbers(values, shapes.codes == _BLANK, decimal, tuple(notes), question)
+    at_least = np.array([bool(form and form.at_least) for form in forms])[shapes.codes]
+    return Numbers(values, shapes.codes == _BLANK, at_least, decimal, tuple(notes), question)
 
 
 def _find_shapes(table: Table, column: int, progress: Progress) -> _Shapes:
@@ -82,11 +89,38 @@ def _find_shapes(table: Table, column: int, progress: Progress) -> _Shapes:
     return _Shapes(forms, codes, table.layout.first_data, used)
 
 
-def _common_unit(table: Table, column: int, shapes: _Shapes) -> str:
-    """The word that follows most of the numbers. A cell with any other word is text."""
+def _unit_counts(shapes: _Shapes) -> Counter[str]:
     units: Counter[str] = Counter()
     for _, form, count in shapes.used:
         units[form.unit] += count
+    return units
+
+
+def _settle_letters(shapes: _Shapes, notes: list[str]) -> _Shapes:
+    """A lone m, b or t is a size beside other sizes. Among plain numbers, a b, e or p is a status flag."""
+    units = _unit_counts(shapes)
+    sizes, flags = units.keys() & DOUBTFUL_SIZES.keys(), set(filter(_STATUS_FLAGS.fullmatch, units))
+    billions = flags == {"b"} and units["b"] > units[""]
+    if len(sizes) > 1 or billions or any(form.power for _, form, _ in shapes.used):
+        powers = {letter: DOUBTFUL_SIZES[letter] for letter in sizes}
+    elif flags and "" in units:
+        powers = dict.fromkeys(flags, 0)
+        notes.append(
+            f"Letters after some numbers ({', '.join(sorted(flags))}) were taken for status flags and ignored."
+        )
+    else:
+        return shapes
+
+    def settled(form: Form) -> Form:
+        return replace(form, unit="", power=form.power or powers[form.unit]) if form.unit in powers else form
+
+    used = [(place, settled(form), count) for place, form, count in shapes.used]
+    return replace(shapes, forms=[form and settled(form) for form in shapes.forms], used=used)
+
+
+def _common_unit(table: Table, column: int, shapes: _Shapes) -> str:
+    """The word that follows most of the numbers. A cell with any other word is text."""
+    units = _unit_counts(shapes)
     unit = max(units, key=lambda unit: (units[unit], not unit), default="")
     measures: dict[str, list[int]] = {}
     for place, form, _ in shapes.used:
@@ -118,6 +152,8 @@ def _settle_format(
     cell = table.grid.cell(row, column)
     if not proven:
         elsewhere = table.layout.proven_formats or ({"point"} if table.separator == "," and "." in cell else set())
+        if _marks_thousands(shapes, cell):
+            elsewhere = {*elsewhere, "comma" if "." in cell else "point"}
         if len(elsewhere) == 1:
             [decimal] = elsewhere
             notes.append(f"Going by the rest of the file, numbers such as {cell} were read with a decimal {decimal}.")
@@ -128,6 +164,16 @@ def _settle_format(
         "thousands. Choose the number format (--decimal point or --decimal comma)."
     )
     return "auto", NumberFormatQuestion(message, (row + 1,))
+
+
+def _marks_thousands(shapes: _Shapes, doubtful: str) -> bool:
+    if re.fullmatch(r"[$£] ?\d+,\d+", doubtful):
+        return True
+    # Numbers with three decimals are seldom whole, so several such as 950 among 1.234 show that all are whole.
+    hundreds = sum(
+        count for _, form, count in shapes.used if not form.typed and form.digits.stop - form.digits.start == 3
+    )
+    return hundreds >= 3
 
 
 class _Converter:
@@ -155,7 +201,7 @@ class _Converter:
             digits: Iterator[Any] = map(operator.getitem, packed.split(JOINT), self._cuts[codes].tolist())
             if self._has_ending[codes].any():
                 digits = map(operator.add, digits, self._endings[codes].tolist())
-            packed = narrowed(JOINT.join(digits))
+            packed = narrowed(JOINT.join(digits)).replace("D", "e")  # Fortran's exponent
         for mark in GROUP_MARKS:
             packed = packed.replace(mark, "")
         commas = self._commas[codes]

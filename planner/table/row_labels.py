@@ -1,6 +1,8 @@
 """What a row's text says about it: that it is a total, might be one, or is a comment."""
 
 import re
+from array import array
+from collections import defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -23,14 +25,19 @@ class Label(IntEnum):
 _TOTALS = (
     "total totals totale totali totales totaux totaal totalt subtotal subtotals subtotale subtotaal sum summe suma "
     "summa somme somma soma gesamt insgesamt gesamtsumme gesamtergebnis zwischensumme zusammen ergebnis overall "
-    "ensemble ialt yhteensä razem ogółem celkem összesen toplam итого всего σύνολο 合计 总计 小计 合計 総計 小計 합계"
+    "ensemble ialt yhteensä razem ogółem celkem összesen toplam итого всего σύνολο 合计 总计 小计 合計 総計 小計 합계 "
+    "gesamtbetrag eindtotaal totalsumma jumlah итог 總計 σ"
 )
-_STATISTICS = "average avg mean median max maximum min minimum count stdev mittelwert durchschnitt moyenne promedio"
+_STATISTICS = "average avg mean median stdev std variance mittelwert durchschnitt moyenne promedio"
+_STATISTICS_IF_ALONE = "max maximum min minimum count"  # Max Müller is no statistic
 _TOTAL = "|".join([*_TOTALS.casefold().split(), "i alt"])
-_ONLY_TOTAL = re.compile(rf"\W*(?:(?:grand|sub|sous|the)\W*)?(?:{_TOTAL})(?: g[eé]n[eé]ral| geral| total)?\W*|all")
-_MENTIONS_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b|^all\b")
-_STATISTIC = re.compile(rf"\W*(?:{'|'.join(_STATISTICS.split())})\W*")
-_WORDS = [*_TOTAL.split("|"), *_STATISTICS.split(), "all"]
+_ONLY_TOTAL = re.compile(rf"\W*(?:(?:grand|sub|sous|the)\W*)?(?:{_TOTAL})(?: g[eé]n[eé]ral| geral| total)?\W*")
+_ONLY_ALL = re.compile(r"\W*all\W*")
+_MENTIONS_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b|^\W*all\b")
+_STATISTIC = re.compile(
+    rf"\W*(?:(?:{'|'.join(_STATISTICS.split())})\b.*|(?:{'|'.join(_STATISTICS_IF_ALONE.split())})\W*)"
+)
+_WORDS = [*_TOTAL.split("|"), *_STATISTICS.split(), *_STATISTICS_IF_ALONE.split(), "all"]
 # Searching a block for a few stems is far quicker than looking at each of its cells.
 _STEMS = [word for word in _WORDS if not any(other != word and other in word for other in _WORDS)]
 _NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha() and chr(byte) != " ")
@@ -43,22 +50,37 @@ class RowLabels:
     repeated: Mask  # the same text heads many rows, as "Total loss" does in a list of claims
 
 
-def read_labels(grid: Grid, progress: Progress) -> RowLabels:
-    kinds, texts = np.zeros(grid.height, np.uint8), np.zeros(grid.height, np.int32)
-    places: dict[str, int] = {}
+def read_labels(grid: Grid, records: Mask, progress: Progress) -> RowLabels:
+    """`records` marks the rows with a number."""
+    kinds, repeated = np.zeros(grid.height, np.uint8), np.zeros(grid.height, np.bool_)
+    everywhere = max(int(records.sum()), _REPEATS_OF_A_CATEGORY)
+    for text, rows in _rows_by_label(grid, records, progress):
+        kind, is_category = _label(text), len(rows) >= _REPEATS_OF_A_CATEGORY
+        # A statistical office marks every row of an extract "Total", and a rating may be "Average".
+        if len(rows) >= everywhere or (is_category and kind == Label.STATISTIC):
+            continue
+        if not is_category and _ONLY_ALL.fullmatch(folded(text)):
+            kind = Label.TOTAL
+        raised = rows[kinds[rows] < kind]
+        kinds[raised], repeated[raised] = kind, is_category
+    return RowLabels(kinds, repeated)
+
+
+def _rows_by_label(grid: Grid, records: Mask, progress: Progress) -> list[tuple[str, NDArray[np.int32]]]:
+    """Each column's texts that speak of a summary, with the records that bear them."""
+    found: dict[tuple[int, str], array[int]] = defaultdict(lambda: array("i"))
     for block in grid.walk(progress):
-        for packed in block.columns:
+        for column, packed in enumerate(block.columns):
             # Without digits, "Total loss 17" and "Total loss 18" are one label.
             text = packed.encode(errors="replace").translate(None, b"0123456789")
             if not _has_stem(text):
                 continue
             cells = text.decode().split(JOINT)
-            found = {cell: label for cell in set(cells) if (label := _label(cell))}
-            for at in np.flatnonzero(np.fromiter(map(found.__contains__, cells), np.bool_)).tolist():
-                if found[cells[at]] > kinds[block.start + at]:
-                    kinds[block.start + at] = found[cells[at]]
-                    texts[block.start + at] = places.setdefault(cells[at], len(places) + 1)
-    return RowLabels(kinds, (np.bincount(texts) >= _REPEATS_OF_A_CATEGORY)[texts] & (texts > 0))
+            telling = set(filter(_label, set(cells)))
+            marked = np.fromiter(map(telling.__contains__, cells), np.bool_) & records[block.span]
+            for at in np.flatnonzero(marked).tolist():
+                found[column, cells[at]].append(block.start + at)
+    return [(text, np.array(rows, np.int32)) for (_, text), rows in found.items()]
 
 
 def comment_rows(grid: Grid, progress: Progress) -> Mask:

@@ -17,8 +17,9 @@ class LeftOut:
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    names: tuple[str, ...]  # in order: by value if all are numbers or dates, else as they first appear
+    names: tuple[str, ...]  # in order: by the years or numbers in them, else as they first appear
     codes: NDArray[np.intp]  # for each value, its place in `names`
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,6 @@ import numpy as np
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
-from planner.table.cell_kinds import is_words
 from planner.table.columns import label_column, value_columns
 from planner.table.grid import Mask
 from planner.table.left_out import Ledger, Reason
@@ -34,7 +33,7 @@ class Screening:
     numbers: Numbers
     ledger: Ledger  # before any tick
     totals: Totals
-    overfull: Places  # rows with more cells than the header
+    misaligned: Places  # rows whose cells may not stand under their headings
     format_question: NumberFormatQuestion | None
     label_column: int | None
 
@@ -61,10 +60,10 @@ class Screening:
         """The first doubt that the user has not yet answered."""
         if self.format_question:
             return self.format_question
-        if rows := _unanswered(self.overfull, used, keep_rows):
+        if rows := _unanswered(self.misaligned, used, keep_rows):
             return RowQuestion(
-                f"Row {rows[0]} has more cells than the header, so a number or name may be split in two. Put such "
-                f"cells in quotes, or save the file with semicolons or tabs. Otherwise {_choice(rows)}",
+                f"Row {rows[0]} has more or fewer cells than the header, so a cell may be split in two or missing. "
+                f"Put such cells in quotes, or save the file with semicolons or tabs. Otherwise {_choice(rows)}",
                 rows,
             )
         if rows := _unanswered(self.totals.unclear, used, keep_rows):
@@ -77,14 +76,7 @@ class Screening:
         return None
 
     def unanswered(self, used: Mask, keep_rows: frozenset[int]) -> tuple[int, ...]:
-        return _unanswered(np.union1d(self.overfull, self.totals.unclear), used, keep_rows)
-
-    def second_header(self) -> int | None:
-        """Text in this column, after an empty row and just above more numbers."""
-        number, blank = ~np.isnan(self.numbers.values), self.numbers.blank
-        rows = np.flatnonzero(blank[:-2] & ~(number | blank)[1:-1] & number[2:]) + 1
-        later = rows[(rows > self.table.layout.first_data) & (self.ledger.reasons[rows - 1] == Reason.IGNORED)]
-        return next((row for row in later[:20].tolist() if is_words(self.table.grid.cell(row, self.column))), None)
+        return _unanswered(np.union1d(self.misaligned, self.totals.unclear), used, keep_rows)
 
     def label(self, row: int) -> str:
         return "" if self.label_column is None else self.table.grid.cell(row, self.label_column)
@@ -114,7 +106,8 @@ def screen_column(table: Table, column: int, decimal: str = "auto", progress: Pr
     ledger.leave_out(lacking, Reason.BLANK)
     ledger.leave_out(numbers.blank, Reason.IGNORED)
 
-    labels, names = read_labels(grid, stage(progress, 0.75, 0.85)), label_column(table, column)
+    records = ledger.used() & is_number
+    labels, names = read_labels(grid, records, stage(progress, 0.75, 0.85)), label_column(table, column)
     if names is not None:
         labels.kinds[~grid.filled(names, stage(progress, 0.85, 0.9)) & (labels.kinds == 0)] = Label.MISSING
 
@@ -123,12 +116,12 @@ def screen_column(table: Table, column: int, decimal: str = "auto", progress: Pr
             with suppress(InputError):
                 yield read_numbers(table, other, decimal, lambda _: progress(0.9)).values
 
-    records = ledger.used() & is_number
     totals = find_totals(numbers.values, records, numbers.blank, labels, names is not None, other_columns)
     ledger.reasons[totals.sure] = Reason.TOTAL
     progress(1)
     question = _lone_column_question(table, decimal) or numbers.question
-    return Screening(table, column, decimal, numbers, ledger, totals, _overfull_rows(table), question, names)
+    misaligned = np.union1d(_overfull_rows(table), _underfull_rows(table, column))
+    return Screening(table, column, decimal, numbers, ledger, totals, misaligned, question, names)
 
 
 def _lone_column_question(table: Table, decimal: str) -> NumberFormatQuestion | None:
@@ -139,7 +132,7 @@ def _lone_column_question(table: Table, decimal: str) -> NumberFormatQuestion | 
     thousands = ", or decimal point if it marks thousands" if form and form.point else ""
     return NumberFormatQuestion(
         f"The comma is ambiguous: {table.quote(row, 0)}, which may be one number or two. Choose the decimal comma "
-        f'(--decimal comma){thousands}. If there are two columns, add a first line that names them, such as "a,b".',
+        f"(--decimal comma){thousands}. If there are two columns, choose the comma as separator (--separator comma).",
         (row + 1,),
     )
 
@@ -156,3 +149,11 @@ def _overfull_rows(table: Table) -> Places:
         for at in np.flatnonzero(block.filled(length)).tolist()
     ]
     return np.array(rows, np.intp)
+
+
+def _underfull_rows(table: Table, column: int) -> Places:
+    """Between spaces, an empty cell leaves no trace, and the cells after it move left."""
+    last = table.layout.header_length - 1
+    if table.separator != " " or column == 0 or last not in table.layout.numeric:
+        return np.empty(0, np.intp)
+    return np.flatnonzero(~table.grid.filled(last))

@@ -8,8 +8,8 @@ from planner.base.progress import Progress, no_progress, stage
 from planner.table.categories import NEITHER, groups_among, read_flags, read_groups
 from planner.table.columns import find_column, only_value_column
 from planner.table.left_out import LeftOutRows, Reason
+from planner.table.notes import reading_notes
 from planner.table.numbers import read_numbers
-from planner.table.questions import quoted, short_listing
 from planner.table.sample import Sample
 from planner.table.screening import Screening, screen_column
 from planner.table.table import Table
@@ -71,17 +71,18 @@ def sample_from(
     used, left_out = ledger.used(), ledger.account()
     if not used.any():
         raise _nothing_usable(screening, left_out)
+    capped = screening.numbers.at_least[used] | (False if flags is None else flags[used] == 1)
     progress(1)
     return Sample(
         screening.numbers.values[used],
         np.flatnonzero(used) + 1,
         left_out,
         weights=None if weighting is None else weighting.values[used],
-        censored=None if flags is None else flags[used] == 1,
+        censored=capped if flags is not None or capped.any() else None,
         groups=None if groups is None else groups_among(groups, used),
         source=table.source,
         column=table.columns[screening.column],
-        notes=_notes(screening, screening.totals.namesakes[used[screening.totals.namesakes]].tolist()),
+        notes=(*reading_notes(screening, ledger), *(groups.notes if groups else ())),
     )
 
 
@@ -93,18 +94,6 @@ def _other_column(screening: Screening, name: str) -> int:
             "flags. Choose another column."
         )
     return column
-
-
-def _notes(screening: Screening, namesakes: list[int]) -> tuple[str, ...]:
-    table, notes = screening.table, list(screening.numbers.notes)
-    if len(table.sheets) > 1:
-        notes.append(f"Sheet {quoted(table.sheet)} was read, of {len(table.sheets)} in the workbook.")
-    if (row := screening.second_header()) is not None:
-        notes.append(f"Row {row + 1} may head a second table. Its values were read together with those above.")
-    if namesakes:
-        rows = short_listing([row + 1 for row in namesakes], 5)
-        notes.append(f"Kept, as labelled like a total but not adding up: row{'s' * (len(namesakes) > 1)} {rows}.")
-    return tuple(notes)
 
 
 def _nothing_usable(screening: Screening, left_out: LeftOutRows) -> InputError:

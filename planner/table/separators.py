@@ -52,7 +52,7 @@ def _commas_are_in_numbers(lines: list[str], records: list[str]) -> bool:
 def _lone_column(lines: list[str], numbers: list[str]) -> tuple[str, bool]:
     first = next((at for at, line in enumerate(lines) if is_number(line)), 0)
     header = lines[first - 1] if first and not is_missing(lines[first - 1]) else ""
-    if header:
+    if header and not _is_several_numbers(header):
         # "Amount, EUR" may head one column or two; the lines below tell.
         two_headings = "," in header and (not re.search(r", ", header) or all("," in line for line in numbers))
         if two_headings and any("," in line for line in numbers) and any(map(is_words, header.split(","))):
@@ -60,6 +60,10 @@ def _lone_column(lines: list[str], numbers: list[str]) -> tuple[str, bool]:
             if not spaced_unit or any("." in line for line in numbers):
                 return ",", False
         return "", False
-    if any("," in line and not is_number(line) and all(map(is_number, line.split(","))) for line in lines):
+    if any(map(_is_several_numbers, lines)):
         return ",", False
     return "", bool(numbers) and all(map(_TWO_WHOLE_NUMBERS.fullmatch, numbers))
+
+
+def _is_several_numbers(line: str) -> bool:
+    return not is_number(line) and all(map(is_number, line.split(",")))

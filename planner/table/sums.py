@@ -10,7 +10,7 @@ from planner.table.grid import Mask
 
 Places = NDArray[np.intp]
 
-_ROUNDED = 2e-3  # a published total is often rounded apart from its parts
+ROUNDED = 2e-3  # a published total is often rounded apart from its parts
 _NEARLY_EXACT = 1e-5
 _EXACT = 1e-10
 _STRETCH = 1 << 18
@@ -44,7 +44,7 @@ def runs_above(values: Floats, starts: Mask, suspects: Places) -> Runs:
     order = edges[np.argsort(running[edges], kind="stable")]
     wanted = np.searchsorted(running[order], before - own - _NEARLY_EXACT * np.abs(own))
     farther = order[np.minimum(wanted, len(order) - 1)]
-    matches = parts_from(nearest, _ROUNDED), parts_from(0 * nearest, _ROUNDED), parts_from(farther, _NEARLY_EXACT)
+    matches = parts_from(nearest, ROUNDED), parts_from(0 * nearest, ROUNDED), parts_from(farther, _NEARLY_EXACT)
     return Runs(np.maximum.reduce(matches), (suspects - nearest >= 2) & (own >= 0.8 * (before - running[nearest])))
 
 

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 from planner.base.arrays import Floats
 from planner.table.grid import Mask
 from planner.table.row_labels import Label, RowLabels
-from planner.table.sums import Places, Runs, has_many_digits, runs_above, unmarked_sums
+from planner.table.sums import ROUNDED, Places, Runs, has_many_digits, runs_above, unmarked_sums
 
 _PARTS_OF_A_SURE_SUM = 5
+_MARGIN = 8  # rows at the head or foot, where summaries stand
+_MANY_PARTS = 20
 _LARGEST_SUMMAND = 1e290
 
 
@@ -51,6 +53,9 @@ def find_totals(
             parts = _runs(_summable(other[rows]), starts, suspects).parts
             sure[suspects[(parts >= 2) & (kinds[suspects] == Label.TOTAL)]] = True
     _judge_unmarked(amounts, starts, named, sure, unclear)
+    if len(rows) > _MANY_PARTS:
+        _judge_largest(amounts, named, sure, unclear)
+        _judge_foot(amounts, kinds, sure, unclear)
     unclear &= ~sure
     return Totals(rows[sure], rows[unclear], rows[(kinds >= Label.MENTIONS_TOTAL) & ~sure & ~unclear])
 
@@ -78,6 +83,7 @@ def _judge(
     mention, missing = kinds == Label.MENTIONS_TOTAL, kinds == Label.MISSING
     ordinary = np.delete(amounts, suspects)
     in_footer = suspects - np.arange(len(suspects)) == len(ordinary)
+    in_margin = (suspects < _MARGIN) | (suspects >= len(amounts) - _MARGIN)
     tops_all = amounts[suspects] > ordinary.max(initial=0)
     # Equalling a single row means something only beside other subtotals.
     adds_up = runs.parts >= (1 if (runs.parts[total | mention] >= 2).any() else 2)
@@ -85,7 +91,7 @@ def _judge(
     sure |= statistic & in_footer & (in_footer.sum() > 1)
     unclear = (
         total
-        | (statistic & in_footer)
+        | (statistic & (in_footer | in_margin))
         | (mention & (runs.large | (runs.parts > 0)))
         | (missing & in_footer & tops_all & runs.large)
     )
@@ -113,3 +119,28 @@ def _judge_unmarked(amounts: Floats, starts: Mask, named: bool, sure: Mask, uncl
     unclear[places[[*above, *(last - place for place in below)]]] = True
     if not named and above.get(last, 0) >= _PARTS_OF_A_SURE_SUM and has_many_digits(amounts[last]):
         sure[places[last]] = True
+
+
+def _judge_largest(amounts: Floats, named: bool, sure: Mask, unclear: Mask) -> None:
+    """A total that was rounded apart from its parts, or that covers more than is listed, is no exact sum."""
+    parts = np.where(sure, 0.0, amounts)
+    top, last = int(parts.argmax()), len(parts) - 1
+    rest, value = parts.sum() - parts[top], parts[top]
+    at_an_end = top in (0, last)
+    sums_above = top >= last - _MARGIN and abs(parts[:top].sum() - value) < ROUNDED * value
+    if sums_above or ((named or at_an_end) and abs(rest - value) < ROUNDED * value):
+        unclear[top] = True
+    elif named and at_an_end and rest <= value < 2 * rest:
+        # In a ranking the largest value belongs at an end, and with a heavy tail it often outweighs the rest.
+        steps = np.diff(amounts[~sure])
+        unclear[top] |= bool((steps > 0).any() if top == 0 else (steps < 0).any())
+
+
+def _judge_foot(amounts: Floats, kinds: NDArray[np.uint8], sure: Mask, unclear: Mask) -> None:
+    """The few rows under a grand total or a mean are further summaries, whatever they are called."""
+    for place in range(len(amounts) - _MARGIN, len(amounts)):
+        if sure[place] or unclear[place]:
+            above = amounts[:place].sum(where=~sure[:place])
+            if kinds[place] == Label.STATISTIC or abs(above - amounts[place]) < ROUNDED * amounts[place]:
+                unclear[place:] = True
+                return

@@ -125,7 +125,7 @@ def test_a_unit_on_most_cells_is_ignored():
     assert '"m"' in sample.notes[0]
 
 
-@pytest.mark.parametrize("cells", [("$5", "€7"), ("5 kg", "6 kg", "7 g", "8 g"), ("950 m", "40 m", "2 bn")])
+@pytest.mark.parametrize("cells", [("$5", "€7"), ("5 kg", "6 kg", "7 g", "8 g"), ("950 kg", "40 kg", "2 bn")])
 def test_mixed_units_are_refused(cells):
     with pytest.raises(InputError, match="mixes units: row 2"):
         take_sample(column(*cells))
@@ -163,3 +163,38 @@ def test_any_cells_are_read_or_refused(cells, decimal):
 def test_any_text_gives_a_sample_or_a_message(text):
     with suppress(InputError):
         assert (take_sample(read_pasted(text), "1").values > 0).all()
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (("950 m", "40 m", "2 bn"), [950e6, 40e6, 2e9]),
+        (("950 m", "2.5 b"), [950e6, 2.5e9]),
+        (("1.5 b", "2.5 b", "4 b"), [1.5e9, 2.5e9, 4e9]),
+        (("12.5", "7.5 b", "30.5 p", "4.5 ep"), [12.5, 7.5, 30.5, 4.5]),
+        (("12.5", "7.5 b"), [12.5, 7.5]),
+        (("12.5 (1)", "7.5 (p)"), [12.5, 7.5]),
+        (("0.125D+03", "2D-01"), [125, 0.2]),
+        (("950", "1.234", "120", "20.829", "761"), [950, 1234, 120, 20829, 761]),
+        (("$1,234", "$20,829"), [1234, 20829]),
+    ],
+)
+def test_the_column_settles_what_one_cell_cannot(cells, values):
+    assert read(*cells) == values
+
+
+@pytest.mark.parametrize("top", ["5000+", ">5000", ">= $5000", "≥5k"])
+def test_a_top_code_is_a_capped_value(top):
+    sample = take_sample(column("120", top, "700"))
+    assert (sample.values.tolist(), sample.censored.tolist()) == ([120, 5000, 700], [False, True, False])
+    assert "capped" in sample.notes[0]
+
+
+@pytest.mark.parametrize("cell", ["2.1 GB", "########", "10-20"])
+def test_text_that_may_be_a_large_number_is_pointed_out(cell):
+    assert f'row 3 holds "{cell}"' in take_sample(column("120", cell, "700", "80")).notes[0]
+
+
+def test_a_month_says_nothing_about_decimals(sample_of):
+    with pytest.raises(NumberFormatQuestion):
+        sample_of("Monat;Betrag\n01.2020;1.234\n11.2020;20.829\n", "Betrag")

@@ -98,3 +98,43 @@ def test_progress_rises_and_can_cancel():
 
     with pytest.raises(Cancelled):
         take_sample(table, progress=cancel)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("FY2020", "FY2021", "FY2022"),
+        ("2019/20", "2020/21", "2021/22"),
+        ("2020", "2021", "2022 (p)"),
+        ("Q3 2020", "Q4 2020", "Q1 2021"),
+        ("Wave 1", "Wave 2", "Wave 10"),
+        ("98", "99", "00"),
+    ],
+)
+def test_the_latest_group_comes_last(sample_of, names):
+    text = "x;g\n" + "".join(f"{x};{name}\n" for x, name in zip((5, 7, 11), reversed(names), strict=True))
+    groups = sample_of(text, "x", by="g").groups
+    assert (groups.names, groups.codes.tolist()) == (names, [2, 1, 0])
+
+
+def test_a_merged_group_cell_covers_the_rows_under_it(sample_of):
+    sample = sample_of("year,x\n2020,5.5\n,7\n,11\n2021,3\n,17\n,29\n", "x", by="year")
+    assert sample.groups.codes.tolist() == [0, 0, 0, 1, 1, 1]
+    assert "named only once" in sample.notes[0]
+
+
+@pytest.mark.parametrize("name", ["loss per year", "paid to date", "income last month"])
+def test_an_amount_over_a_period_is_not_taken_for_a_date(sample_of, name):
+    with pytest.raises(ColumnQuestion, match=name):
+        sample_of(f"age,{name}\n31,120.5\n47,900.5\n")
+
+
+def test_an_identifier_is_never_fitted_unasked(sample_of):
+    assert sample_of("ClaimID,Paid\n1007,5\n1019,8\n").column == "Paid"
+    with pytest.raises(ColumnQuestion):
+        sample_of("ClaimID,Paid\n1007,about 5\n1019,about 8\n")
+
+
+def test_the_only_yeses_are_not_dropped_as_unreadable(sample_of):
+    with pytest.raises(InputError, match="not a flag"):
+        sample_of("x,f\n" + "5,no\n" * 60 + "90,limit\n" * 2, "x", censored="f")

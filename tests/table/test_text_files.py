@@ -85,7 +85,7 @@ def test_two_whole_numbers_or_one_decimal(sample_of):
 
 
 def test_an_unquoted_thousands_comma_is_not_cut_short(sample_of):
-    with pytest.raises(RowQuestion, match="Row 3 has more cells"):
+    with pytest.raises(RowQuestion, match="Row 3 has more or fewer cells"):
         sample_of("name,paid\na,950\nb,1,234\nc,40\n", "paid")
 
 
@@ -135,3 +135,19 @@ def test_a_second_table_below_the_first_is_pointed_out(sample_of):
 
 def test_many_currency_signs_are_not_taken_for_noise(saved, values_in):
     assert values_in(saved("5 €\n70 €\n9 €\n".encode("cp1252"))) == [5, 70, 9]
+
+
+@pytest.mark.parametrize("separator", ["\t", " "])
+def test_row_names_without_a_heading_do_not_shift_the_columns(sample_of, separator):
+    sample = sample_of("age paid\nAnn 31 5.5\nBo 47 80.5\nCy 52 7.5\n".replace(" ", separator), "paid")
+    assert (sample.values.tolist(), "row names" in sample.notes[0]) == ([5.5, 80.5, 7.5], True)
+
+
+def test_an_empty_cell_between_spaces_is_asked_about(sample_of):
+    with pytest.raises(RowQuestion, match="Row 3 has more or fewer"):
+        sample_of("id  excess  paid  age\n1   250     5.5   31\n2           80.5  47\n3   250     7.5   52\n", "paid")
+
+
+@pytest.mark.parametrize("units", [";1000 EUR", "Unit;1 000"])
+def test_a_unit_of_thousands_is_not_a_value(sample_of, units):
+    assert sample_of(f"name;paid\n{units}\na;5.5\nb;80.5\nc;7.5\n").values.tolist() == [5.5, 80.5, 7.5]

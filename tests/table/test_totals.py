@@ -120,3 +120,40 @@ def test_real_heavy_tails_raise_no_doubt(sample_of, digits):
         values = np.round(100 * (1 + rng.pareto(0.9, 200)), digits)
         for order in (values, np.sort(values)):
             assert len(sample_of(listed(order.tolist())).values) == 200
+
+
+MANY = np.round(1000 * (1 + np.random.default_rng(3).pareto(2, 40)), 2).tolist()
+NAMED = [f"{chr(65 + at % 26)}{'xy'[at // 26]},{value}\n" for at, value in enumerate(MANY)]
+BODY = "".join(NAMED)
+LOOSE = {
+    "rounded": (f"World,{round(sum(MANY), -2)}\n" + BODY, (2,)),
+    "of more than is listed": (BODY + f"Portfolio,{1.13 * sum(MANY)}\n", (42,)),
+    "in a sorted sheet": ("".join([*NAMED[:25], f"World,{1.001 * sum(MANY)}\n", *NAMED[25:]]), (27,)),
+    "under a total": (BODY + total("Total", MANY) + "Number of claims,40\nLargest claim,9000\n", (43, 44)),
+    "under a mean": (BODY + "Mean,1800\nS.D.,900\nN,40\n", (42, 43, 44)),
+    "statistics on top": ("Mean claim,1800\nMax,9000\n" + BODY, (2, 3)),
+}
+
+
+@pytest.mark.parametrize(("body", "doubted"), LOOSE.values(), ids=LOOSE)
+def test_summaries_that_are_no_exact_sum_are_asked_about(sample_of, body, doubted):
+    with pytest.raises(RowQuestion) as asked:
+        sample_of("name,paid\n" + body)
+    assert asked.value.rows == doubted
+    assert sample_of("name,paid\n" + body, omit_rows=frozenset(doubted)).values.tolist() == MANY
+
+
+@pytest.mark.parametrize("kinds", [["TOTAL"] * 40, ["Good"] * 30 + ["Average"] * 10, ["All", "Fire"] * 20])
+def test_a_category_is_not_a_summary(sample_of, kinds):
+    text = "kind,name,paid\n" + "".join(f"{kind},{line}" for kind, line in zip(kinds, NAMED, strict=True))
+    assert sample_of(text).values.tolist() == MANY
+
+
+def test_the_leader_of_a_ranking_may_outweigh_the_rest(sample_of):
+    sample = sample_of("name,paid\n" + rows([1.3 * sum(MANY[:25]), *sorted(MANY[:25], reverse=True)]))
+    assert (len(sample.values), sample.notes[0][:21]) == (26, "Row 2 holds more than")
+
+
+def test_weaker_signs_of_false_values_give_a_note(sample_of):
+    assert "all nines" in sample_of("name,paid\n" + "Zz,99999\n" * 3 + BODY).notes[0]
+    assert "2 times the table's total" in sample_of(f"name,paid\n{BODY}Total,{sum(MANY) / 2}\n").notes[0]
