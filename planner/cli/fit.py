@@ -23,8 +23,10 @@ from planner.pilot.tables import estimates_table, history_table, intervals_table
 from planner.table.reading import read_table
 from planner.table.sample import Sample
 from planner.table.selection import take_sample
+from planner.table.separators import SEPARATORS
 
 _LEFT_OUT_SHOWN = 20
+_SEPARATORS = {name.split()[0]: mark for mark, name in SEPARATORS.items()}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--simulate", nargs=3, type=float, metavar=("INDEX", "SCALE", "SIZE"), help="fit a simulated sample instead")
     add("--column", metavar="NAME_OR_POSITION", help="the column of values; positions count from 1")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--separator", choices=_SEPARATORS, help="what divides a text file's columns (default: detected)")
     add("--decimal", choices=("auto", "point", "comma"), default="auto", help="the file's decimal mark")
     add("--omit-rows", nargs="+", default=(), metavar="ROW", help="rows to leave out, such as 7,12 or 40-45")
     add("--keep-rows", nargs="+", default=(), metavar="ROW", help="rows to fit although they look like totals")
@@ -112,13 +115,13 @@ def _sample(arguments: argparse.Namespace) -> Sample:
     if (arguments.file is None) == (arguments.simulate is None):
         raise InputError("Name either a file of pilot data or --simulate INDEX SCALE SIZE.")
     if arguments.simulate:
-        for option in ("column", "sheet", "by", "weights", "censored", "omit_rows", "keep_rows"):
+        for option in ("column", "sheet", "separator", "by", "weights", "censored", "omit_rows", "keep_rows"):
             if getattr(arguments, option):
                 raise InputError(f"--{option.replace('_', '-')} needs a file. Remove it, or name a file.")
         index, scale, size = arguments.simulate
         return simulate_sample(index, scale, size, arguments.seed)
     return take_sample(
-        read_table(arguments.file, arguments.sheet),
+        read_table(arguments.file, arguments.sheet, separator=_SEPARATORS.get(arguments.separator)),
         arguments.column,
         by=arguments.by,
         weights=arguments.weights,
@@ -133,6 +136,7 @@ def _data(found: _Findings) -> dict[str, Any]:
     fit, resampled = found.fit, found.resampled
     lead = headline(fit, resampled)
     data: dict[str, Any] = {
+        "column": found.sample.column or None,
         "values": fit.rows.size,
         "left_out": [{"row": int(item.row), "reason": item.reason} for item in found.sample.left_out],
         "scale": fit.scale,
@@ -172,7 +176,8 @@ def _data(found: _Findings) -> dict[str, Any]:
 
 def _text(found: _Findings) -> str:
     fit, resampled = found.fit, found.resampled
-    parts = ["\n".join((sentences.result(fit, resampled), *found.notes))]
+    origin = ", ".join(filter(None, (found.sample.source, found.sample.column)))
+    parts = [origin, "\n".join((sentences.result(fit, resampled), *found.notes))]
     if left_out := found.sample.left_out:
         lines = [f"  row {item.row}: {item.reason}" for item in islice(left_out, _LEFT_OUT_SHOWN)]
         rest = [f"  and {len(left_out) - len(lines):,} more, which --json lists"] if len(left_out) > len(lines) else []

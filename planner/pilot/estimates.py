@@ -69,7 +69,8 @@ def survival_steps(tally: Tally, at_risk: Floats, before: Floats, after: Floats)
     # A value capped here may or may not be larger, so it has no say in the drop here. At the very top it is
     # counted as larger, or one exact value at the cap would take the survival to nothing.
     np.copyto(after, tally.censored_weight, where=after == 0)
-    in_play = after + (tally.weight - tally.censored_weight)
+    in_play = np.subtract(tally.weight, tally.censored_weight, out=before)  # borrowed until it is filled below
+    in_play += after
     np.divide(after, in_play, out=after, where=in_play > 0)
     np.copyto(after, 1.0, where=in_play == 0)
     np.cumprod(after, axis=1, out=after)

@@ -12,19 +12,19 @@ from planner.pilot.observations import Flags, Places, Tally
 LOG, BEFORE, AFTER, INDEX, SPAN = range(5)
 
 
-def describe(tally: Tally, candidates: Flags) -> tuple[Floats, Flags]:
-    """The table, and the candidates that have a finite estimate."""
+def describe(tally: Tally, candidates: Flags) -> tuple[Floats, Flags, Floats]:
+    """The table, the candidates that have a finite estimate, and each sample's first estimate, finite or not."""
     table = np.empty((5, *candidates.shape))
-    at_risk = suffix_sums(tally.weight)
+    at_risk = suffix_sums(tally.weight, out=table[SPAN])  # borrowed: a layer of five million values takes 40 MB
     table[INDEX] = tail_indices(tally, candidates, at_risk)
     survival_steps(tally, at_risk, table[BEFORE], table[AFTER])
-    del at_risk  # in this order, five million values need least memory
     table[LOG] = tally.logs
     # Distances are shares of the drop that the data show. Otherwise a scale just under a cap would always win.
     np.subtract(table[BEFORE], table[AFTER, :, -1:], out=table[SPAN])
     usable = candidates & (table[INDEX] < np.inf) & (table[SPAN] > 0)
+    first = table[INDEX, np.arange(len(usable)), candidates.argmax(axis=1)]
     np.copyto(table[INDEX:], 1.0, where=~usable)  # harmless in arithmetic
-    return table, usable
+    return table, usable, first
 
 
 def _fitted(laws: Floats, logs: Floats, counts: bool) -> tuple[Floats, Floats]:

@@ -12,11 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.base.arrays import Floats
-from planner.pilot.estimates import BLOCK, suffix_sums, tail_indices
+from planner.pilot.estimates import BLOCK, suffix_sums
 from planner.pilot.misfit import INDEX, SPAN, describe, first_bounds, misfits, raise_bounds
 from planner.pilot.observations import Flags, Places, Tally
 
 FEWEST_IN_TAIL = 10
+_FEWEST_STEPS_UNDER_A_CAP = 5  # distinct values: some index fits one or two steps perfectly, whatever the data
 _TIE = 1e-13  # distances this close are equal, and the lower scale wins
 
 Tick = Callable[[], None]  # called at every round, so that the search of a huge sample can be cancelled
@@ -30,26 +31,12 @@ class Choices(NamedTuple):
     distance: Floats
 
 
-class ScaleChoice(NamedTuple):
-    scale: float
-    n: int
-    estimate: float  # of the index; infinite if all values are equal
-    distance: float
-
-
 def no_tick() -> None:
     """For searches that nobody watches."""
 
 
-def best_scale(sorted_values: Floats) -> ScaleChoice:
-    """The automatic scale of positive values in rising order."""
-    places, estimates, distances = best_scales(np.log(sorted_values)[None])
-    place = places.item()
-    return ScaleChoice(float(sorted_values[place]), sorted_values.size - place, estimates.item(), distances.item())
-
-
 def best_scales(sorted_logs: Floats) -> Choices:
-    """The same for each row of ln(value). For short rows, batches of about `BLOCK` numbers are much faster."""
+    """For each row of rising ln(value). For short rows, batches of about `BLOCK` numbers are much faster."""
     return choose_scales(Tally.of_logs(sorted_logs))
 
 
@@ -66,6 +53,8 @@ def choose_scales(tally: Tally, tick: Tick = no_tick, good_enough: float | None 
     else:
         observed = tally.weight > 0
         candidates &= observed & (suffix_sums(tally.exact_rows) >= FEWEST_IN_TAIL)
+        if tally.censored_weight is not None:
+            candidates &= suffix_sums(np.sign(tally.exact_rows)) >= _FEWEST_STEPS_UNDER_A_CAP
         candidates[np.arange(len(observed)), observed.argmax(axis=1)] = True  # the minimum, however few the values
     return _search(tally, candidates, tick, good_enough)
 
@@ -74,29 +63,23 @@ def fit_from_first(tally: Tally) -> Choices:
     """With the first place as the scale."""
     first = np.zeros(tally.shape, np.bool_)
     first[:, 0] = True
-    table, usable = describe(tally, first)
+    table, usable, estimate = describe(tally, first)
     over, under = misfits(table[:, :, :1], table, tally.counts)
     distance = np.maximum(over.max(axis=1), under.max(axis=1)) / table[SPAN, :, 0]
-    return _choices(tally, table, usable, np.zeros(len(first), np.intp), np.where(usable[:, 0], distance, np.inf))
+    return Choices(np.zeros(len(first), np.intp), estimate, np.where(usable[:, 0], distance, np.inf))
 
 
 def _search(tally: Tally, candidates: Flags, tick: Tick, good_enough: float | None) -> Choices:
-    table, usable = describe(tally, candidates)
+    table, usable, first_estimate = describe(tally, candidates)
     bounds = first_bounds(table, usable, tally.counts)
     if len(bounds) > 1:
         place, distance = _search_batch(table, bounds, tally.counts, good_enough)
     else:
         only_place, only_distance = _search_one(table[:, 0], bounds[0], tally.counts, tick)
         place, distance = np.array([only_place]), np.array([only_distance])
-    return _choices(tally, table, usable, np.where(distance < np.inf, place, candidates.argmax(axis=1)), distance)
-
-
-def _choices(tally: Tally, table: Floats, usable: Flags, place: Places, distance: Floats) -> Choices:
-    where = np.arange(len(place)), place
-    estimate = table[INDEX][where]
-    if not (finite := usable[where]).all():  # then it is infinite or 0, which the table does not keep
-        estimate = np.where(finite, estimate, tail_indices(tally, np.zeros_like(usable))[where])
-    return Choices(place, estimate, distance)
+    found = distance < np.inf
+    estimate = np.where(found, table[INDEX, np.arange(len(place)), place], first_estimate)
+    return Choices(np.where(found, place, candidates.argmax(axis=1)), estimate, distance)
 
 
 def _measure(table: Floats, place: int, counts: bool) -> tuple[float, tuple[int, int]]:
@@ -112,15 +95,17 @@ def _measure(table: Floats, place: int, counts: bool) -> tuple[float, tuple[int,
 
 def _search_one(table: Floats, bounds: Floats, counts: bool, tick: Tick) -> tuple[int, float]:
     least, measured = math.inf, {0: math.inf}
-    live = np.arange(bounds.size)
+    live = np.arange(bounds.size, dtype=np.int32)
     while live.size and bounds[pick := bounds.argmin()] < least + _TIE:
         tick()
         place = int(live[pick])
         measured[place], worst_points = _measure(table, place, counts)
         least = min(least, measured[place])
         bounds[pick] = math.inf
-        kept = (bounds < least + _TIE).nonzero()[0]
-        live, bounds = live.take(kept), bounds.take(kept)
+        kept = bounds < least + _TIE
+        live = live[kept]
+        bounds[: live.size] = bounds[kept]  # in place, as the caller still holds the full array
+        bounds = bounds[: live.size]
         for start in range(0, live.size, BLOCK):
             laws = table.take(live[start : start + BLOCK], axis=1)
             for point in worst_points:

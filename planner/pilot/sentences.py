@@ -59,7 +59,10 @@ def _caps_note(fit: PilotFit) -> str:
             f"{amount} pile up at {'the maximum, ' if caps.size == 1 else ''}{where}, more than rounding explains. "
             f"They were fitted as capped: {meaning}. If they are exact, set the cap to none."
         )
-    return f"The tail has {amount} capped at {where}: {meaning}."
+    # Survival data mark the exact values with 1, which is the other way round.
+    inverted = fit.pilot.cap_rule == "flags" and 2 * fit.capped > fit.n
+    warning = " That is most of them: check that 1 or yes marks the capped values, not the exact ones." * inverted
+    return f"The tail has {amount} capped at {where}: {meaning}.{warning}"
 
 
 def _weights_note(fit: PilotFit) -> str:

@@ -11,8 +11,9 @@ from planner.pilot.bootstrap import bootstrap
 from planner.pilot.fit import fit_pilot
 from planner.pilot.goodness import goodness_of_fit
 from planner.pilot.intervals import index_intervals
+from planner.pilot.observations import Observations
 from planner.pilot.options import FitOptions
-from planner.pilot.search import best_scale
+from planner.pilot.search import choose_scales
 from planner.table.sample import Sample
 from tests.benchmarks.harness import Row, best_of, peak_megabytes
 
@@ -31,10 +32,12 @@ rng = np.random.default_rng(0)
 with tempfile.TemporaryDirectory() as folder:
     path = Path(folder, "values.txt")
     with path.open("w") as stream:
+        stream.write("{header}\\n")
         for _ in range(50):
-            stream.write("\\n".join(map(str, (1 + rng.pareto(1.5, 100_000)).tolist())) + "\\n")
+            values = (1 + rng.pareto(1.5, 100_000)).tolist()
+            stream.writelines(f"{line}\\n" for row, value in enumerate(values))
     table = read_table(path)
-sample = take_sample(table)
+sample = take_sample(table, "paid", {columns})
 fit = fit_pilot(sample)
 assert fit.rows.size == 5_000_000
 for name in ("histogram", "survival", "qq", "hill"):
@@ -71,7 +74,7 @@ def scale_search(size, how_many, times):
     samples = pilots(size, how_many)
     lists = [values.tolist() for values in samples]
     ours, peer = side_by_side(
-        lambda: [best_scale(np.sort(values)) for values in samples],
+        lambda: [choose_scales(Observations(np.sort(values)).tally()[1]) for values in samples],
         lambda: [igraph_search(values) for values in lists],
         rounds=7 if size < 10_000 else 3,
     )
@@ -113,6 +116,11 @@ def fixed_scale_bootstrap(size, resamples, method, times):
     return Row(name, *times_taken, "scipy.stats.bootstrap", 1 / times)
 
 
+def five_million(kind, **file):
+    memory = peak_megabytes(FIVE_MILLION.format(**file))
+    return Row(f"Load, fit, plot and resample 5 million {kind}", memory, at_most=1000, unit="MB")
+
+
 def run() -> list[Row]:
     return [
         scale_search(2000, 20, times=10),
@@ -122,5 +130,11 @@ def run() -> list[Row]:
         fixed_scale_bootstrap(2000, 2000, "percentile", times=2),
         fixed_scale_bootstrap(100_000, 1000, "percentile", times=2),
         fixed_scale_bootstrap(100_000, 1000, "BCa", times=10),
-        Row("Load, fit, plot and resample 5 million values", peak_megabytes(FIVE_MILLION), at_most=1000, unit="MB"),
+        five_million("values", header="paid", line="{value}", columns=""),
+        five_million(
+            "weighted and capped values",
+            header="paid,weight,capped",
+            line="{min(value, 50)},{1 + row % 97},{int(value >= 50)}",
+            columns="weights='weight', censored='capped'",
+        ),
     ]

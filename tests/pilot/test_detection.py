@@ -73,3 +73,16 @@ def test_other_whole_numbers_are_not_counts():
     assert not fit_of(town_sizes).counts
     assert not fit_of(10 * np.round(pareto(rng, 300))).counts
     assert not fit_of(np.round(pareto(rng, 300), 1)).counts
+
+
+def test_capped_counts_do_not_put_the_scale_just_under_the_cap():
+    rng = np.random.default_rng(0)
+    fits = [fit_of(np.minimum(rng.zipf(2.5, 2000), 10.0)) for _ in range(30)]
+    assert max(fit.scale for fit in fits) <= 5
+    assert [fit.index for fit in fits] == pytest.approx([1.5] * 30, abs=0.3)
+
+
+def test_flags_that_may_be_the_wrong_way_round_are_pointed_out():
+    values = pareto(np.random.default_rng(7), 200)
+    assert "not the exact ones" in handling(fit_of(values, 1.0, censored=values < 5))[0]
+    assert "not the exact ones" not in handling(fit_of(values, 1.0, censored=values > 5))[0]

@@ -84,3 +84,16 @@ def test_bad_options_are_refused_with_the_mend(fit, options, words):
 def test_a_simulated_sample_needs_no_file(capsys):
     assert main(["fit", "--simulate", "5", "2", "3000", "--scale", "2", "--resamples", "0", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["index"] == pytest.approx(5, rel=0.06)
+
+
+def test_the_separator_can_be_given(tmp_path, capsys):
+    (tmp_path / "pairs.csv").write_text("520,72\n130,71\n880,75\n")
+    for separator, scale in (("comma", 130), ("none", 130.71)):
+        options = f"--separator {separator} --column 1 --resamples 0 --json".split()
+        assert main(["fit", str(tmp_path / "pairs.csv"), *options]) == 0
+        assert json.loads(capsys.readouterr().out)["scale"] == scale
+
+
+def test_the_result_names_the_column_that_was_fitted(fit):
+    assert fit("--resamples 0").startswith("survey.csv, wealth\n")
+    assert fit("--resamples 0 --json")["column"] == "wealth"

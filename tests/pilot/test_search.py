@@ -4,7 +4,7 @@ from scipy import stats
 
 from planner.pilot import search
 from planner.pilot.observations import Observations, Tally
-from planner.pilot.search import best_scale, best_scales, choose_scales
+from planner.pilot.search import best_scales, choose_scales
 from tests.pilot.samples import KINDS, brute_force_scale, draw_fit, fit_of, pareto, plain_distance, plain_index
 
 SHAPES = {
@@ -24,18 +24,19 @@ def test_the_search_equals_brute_force_alone_and_in_a_batch(shape, size):
     batch = best_scales(np.log(samples))
     for values, place, estimate in zip(samples, batch.place, batch.estimate, strict=True):
         scale, distance = brute_force_scale(values)
-        found, tail = best_scale(values), values[values >= scale]
+        found, tail = fit_of(values, counts=False, cap="none"), values[values >= scale]
         assert (found.scale, found.n, values[place]) == (scale, tail.size, scale)
-        assert found.distance == pytest.approx(distance)
-        assert [found.estimate, estimate] == pytest.approx([1 / np.log(tail / scale).mean()] * 2)
+        assert found.ks == pytest.approx(distance)
+        assert [found.index, estimate] == pytest.approx([1 / np.log(tail / scale).mean()] * 2)
 
 
 def test_cutting_the_work_into_blocks_changes_nothing(monkeypatch):
     values = np.sort(SHAPES["body"](np.random.default_rng(0), 3000))
-    whole = best_scale(values)
+    whole = fit_of(values)
     for module in ("search", "misfit"):
         monkeypatch.setattr(f"planner.pilot.{module}.BLOCK", 100)
-    assert best_scale(values) == whole
+    cut = fit_of(values)
+    assert (cut.scale, cut.index, cut.ks) == (whole.scale, whole.index, whole.ks)
     assert whole.scale == brute_force_scale(values)[0]
 
 
@@ -80,5 +81,5 @@ def test_stopping_at_a_good_enough_distance_gives_the_same_answer_to_that_questi
 
 
 def test_equal_values_have_an_infinite_estimate():
-    assert best_scale(np.full(20, 3.0)) == (3.0, 20, np.inf, np.inf)
+    assert [part.item() for part in best_scales(np.zeros((1, 20)))] == [0, np.inf, np.inf]
     assert best_scales(np.zeros((2, 20))).estimate.tolist() == [np.inf, np.inf]
