@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
 from planner.base.arrays import Floats, floats
 from planner.check.strata import Draws, level_edges, weighted_quantile
@@ -51,8 +51,17 @@ def locate_quantile(
 
 
 def _monotone_misfit(values: Floats, weights: Floats, rises: bool) -> float:
-    fitted = optimize.isotonic_regression(values, weights=weights + 1e-300, increasing=rises).x
-    return float(weights @ (values - fitted) ** 2)
+    """Isotonic regression, by pooling neighbours. scipy's would add the import of scipy.optimize to every check."""
+    pools: list[tuple[float, float]] = []
+    misfit = 0.0
+    for mean, weight in zip((values if rises else -values).tolist(), (weights + 1e-300).tolist(), strict=True):
+        while pools and pools[-1][0] > mean:
+            earlier, earlier_weight = pools.pop()
+            share = earlier_weight / (earlier_weight + weight)
+            misfit += share * weight * (earlier - mean) ** 2
+            mean, weight = mean + share * (earlier - mean), weight + earlier_weight
+        pools.append((mean, weight))
+    return misfit
 
 
 def _best_kernel(scores: Floats, values: Floats, weights: Floats) -> tuple[float, Floats]:
