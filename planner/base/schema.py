@@ -26,6 +26,8 @@ class Model(BaseModel):
         if not isinstance(data, dict):
             return data
         known = _field_names(cls)
+        if None in data.values():  # in a dict from Python, None means "not given"
+            data = {key: value for key, value in data.items() if value is not None or key not in known}
         if data.keys() <= known:
             return data
         folded = {str(key).lower(): value for key, value in data.items()}
@@ -63,7 +65,7 @@ class Model(BaseModel):
     def changed(self, **updates: Any) -> Self:
         """A validated copy. None returns a key to its default."""
         merged = {key: getattr(self, key) for key in self.model_fields_set} | updates
-        return self.parse({key: value for key, value in merged.items() if value is not None})
+        return self.parse(merged)
 
     def value_at(self, path: KeyPath) -> Any:
         value: Any = self

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from planner.priors.law import Law
 Family = Callable[[float, float], Law]
 Statement = tuple[float, float]  # a probability, and the value below which it lies
 LEAST_SPREAD, MOST_SPREAD = 1e-7, 40.0
+_RUNG = 1 / 200  # close enough for one more evaluation to give twelve digits
 
 
 def fit_quantiles(family: Family, statements: Sequence[Statement]) -> Law:
@@ -21,30 +23,37 @@ def fit_quantiles(family: Family, statements: Sequence[Statement]) -> Law:
     lower, upper = statements[0], statements[-1]
     if len(statements) > 2:
         return _least_squares(family, statements)
-    wanted = math.log(upper[1] / lower[1])
-
-    def excess(log_spread: float) -> float:
-        return math.log(max(_log_gap(family(1.0, math.exp(log_spread)), lower[0], upper[0]), 1e-300) / wanted)
-
-    spread = math.exp(_secant_root(excess))
+    wanted = math.log(math.log(upper[1] / lower[1]))
+    spread = math.exp(_log_spread_for(family, lower[0], upper[0], wanted))
     return family(upper[1] / family(1.0, spread).quantile(upper[0]), spread)
 
 
-def _secant_root(excess: Callable[[float], float]) -> float:
-    """The excess is nearly the log spread plus a constant, so a few secant steps do, unless the law is very wide."""
+def _width(family: Family, lower: float, upper: float, log_spread: float) -> float:
+    """The log of the gap between two log quantiles: nearly the log spread plus a constant."""
+    return math.log(max(_log_gap(family(1.0, math.exp(log_spread)), lower, upper), 1e-300))
+
+
+@lru_cache(maxsize=4096)
+def _rung(family: Family, lower: float, upper: float, step: int) -> float:
+    """The width on a fixed ladder of spreads, which the thousands of fits in a sweep share."""
+    return _width(family, lower, upper, step * _RUNG)
+
+
+def _log_spread_for(family: Family, lower: float, upper: float, wanted: float) -> float:
     lowest, highest = math.log(LEAST_SPREAD), math.log(MOST_SPREAD)
-    place, slope = -1.5, 1.0
-    miss = excess(place)
-    for _ in range(7):
-        step = -miss / slope
-        if abs(miss) < 1e-9:
-            return place + step
-        if not lowest < place + step < 1:
+    step = -300
+    for _ in range(6):  # Newton's method along the ladder, unless the law is very wide
+        here, next_up = _rung(family, lower, upper, step), _rung(family, lower, upper, step + 1)
+        rungs = (wanted - here) / max(next_up - here, _RUNG / 10)
+        if not lowest < (step + rungs) * _RUNG < 1:
             break
-        place, before, miss = place + step, miss, excess(place + step)
-        slope = max((miss - before) / step, 0.1)
-    place = find_root(excess, lowest, highest)
-    if abs(excess(place)) > 1e-6:
+        if 0 <= rungs < 1:
+            bend = next_up - 2 * here + _rung(family, lower, upper, step - 1)
+            place = (step + rungs + bend * rungs * (1 - rungs) / 2 / (next_up - here)) * _RUNG
+            return place - (_width(family, lower, upper, place) - wanted) * _RUNG / (next_up - here)
+        step += math.floor(rungs)
+    place = find_root(lambda trial: _width(family, lower, upper, trial) - wanted, lowest, highest)
+    if abs(_width(family, lower, upper, place) - wanted) > 1e-6:
         raise InputError("are too close together or too far apart for this family. Check them, or fix the value.")
     return place
 

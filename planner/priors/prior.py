@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
@@ -57,21 +57,9 @@ class Prior(Model):
     def law(self) -> Law:
         return self.build_law()
 
-    @cached_property
+    @property
     def way(self) -> str:
-        given = {key for way in self.WAYS.values() for key in way.keys if getattr(self, key) is not None}
-        name = max(
-            self.WAYS, key=lambda name: (set(self.WAYS[name].keys) == given, len(given & {*self.WAYS[name].keys}))
-        )
-        keys = self.WAYS[name].keys
-        if given != set(keys):
-            ways = "; ".join(listing(way.keys) for way in self.WAYS.values())
-            key, fault = next(((key, "is missing") for key in keys if key not in given), None) or (
-                min(given - set(keys)),
-                f"cannot go with {listing(keys)}",
-            )
-            raise InputError(f"{fault}. Give this prior by one of: {ways}.", (key,))
-        return name
+        return _way_given(type(self), frozenset(self.model_fields_set))
 
     @property
     def quantity(self) -> Terms:
@@ -114,6 +102,20 @@ class Prior(Model):
         terms = terms if terms in kind.WAYS[way].terms else "index"
         keys = kind.keys_for(self.law, way, terms_named(terms, self.top))
         return kind.parse({"terms": terms, "top": self.top, "name": self.name, "weight": self.weight, **keys})
+
+
+@lru_cache(maxsize=256)
+def _way_given(kind: type[Prior], stated: frozenset[str]) -> str:
+    ways = {name: set(way.keys) for name, way in kind.WAYS.items()}
+    given = stated & set().union(*ways.values())
+    name = max(ways, key=lambda name: (ways[name] == given, len(given & ways[name])))
+    if given == ways[name]:
+        return name
+    keys = kind.WAYS[name].keys
+    mend = f"Give this prior by one of: {'; '.join(listing(way.keys) for way in kind.WAYS.values())}."
+    if missing := [key for key in keys if key not in given]:
+        raise InputError(f"is missing. {mend}", (missing[0],))
+    raise InputError(f"cannot go with {listing(keys)}. {mend}", (min(given - ways[name]),))
 
 
 def tidy(value: float) -> float:

@@ -1,7 +1,6 @@
 """Start-up, and the time from an edit to repainted plots."""
 
 import math
-import os
 import statistics
 import subprocess
 import sys
@@ -71,7 +70,7 @@ class BarePlots(QWidget):
             self.plots.append((view, plot, curves))
         self.show()
 
-    def follow(self):
+    def follow(self, with_ranges=True):
         for view, plot, curves in self.plots:
             for curve, mark in zip(curves, curves_of(view.figure), strict=True):
                 curve.setData(mark.x, mark.y if isinstance(mark, Line) else mark.high)
@@ -79,7 +78,8 @@ class BarePlots(QWidget):
                 [math.log10(end) if axis.log else end for end in (axis.low, axis.high)]
                 for axis in (view.figure.x, view.figure.y)
             )
-            plot.setRange(xRange=x, yRange=y, padding=0)
+            if with_ranges:
+                plot.setRange(xRange=x, yRange=y, padding=0)
         flush()
 
 
@@ -110,9 +110,13 @@ def edit_rows(window):
         QTest.keyClick(mean, Qt.Key(Qt.Key.Key_1.value + step % 9))
         flush()
 
-    pairs = [(seconds(lambda s=step: keystroke(s)), seconds(bare.follow)) for step in range(90)]
-    ours, repaint = map(statistics.median, zip(*pairs, strict=True))
-    return Row("A keystroke in the prior, to repainted plots", ours, repaint, "bare repaint", 2)
+    actions = bare.follow, lambda: bare.follow(with_ranges=False)
+    times = [(seconds(lambda step=step: keystroke(step)), *map(seconds, actions)) for step in range(90)]
+    ours, repaint, curves_only = map(statistics.median, zip(*times, strict=True))
+    return [
+        Row("A keystroke in the prior, to repainted plots", ours, repaint, "bare repaint", 2),
+        Row("The same", ours, curves_only, "bare repaint that leaves its axes as they are"),
+    ]
 
 
 def as_users_start_it(goal):
@@ -141,8 +145,6 @@ def goal_rows(window, repaint):
                 times[f"{name_of(goal)}-{criterion}"] = min(
                     seconds(lambda study=study: show(study)) for study in studies[1:]
                 )
-        if os.environ.get("SLOWEST"):
-            print(*[f"{times[key]:.3f} {key}" for key in sorted(times, key=times.get)[-12:]], sep="\n")
         yield Row(
             f"Solve and draw, {name} prior: median of {len(times)} goals",
             statistics.median(times.values()),
@@ -176,5 +178,5 @@ def run():
     with tempfile.TemporaryDirectory() as folder:
         rows = start_up_rows(str(Path(folder) / "picture.png"))
     with scratch_window() as window:
-        rows.append(edit_rows(window))
-        return [*rows, *goal_rows(window, rows[-1].peer)]
+        edits = edit_rows(window)
+        return [*rows, *edits, *goal_rows(window, edits[0].peer)]

@@ -59,6 +59,13 @@ def test_changing_the_family_keeps_the_mean(source, family):
     assert in_family(in_family(prior_of(**INCOME), source), family).law.mean == pytest.approx(1.9)
 
 
+@pytest.mark.parametrize("family", ELICITED)
+@given(st.floats(1.001, 10), st.floats(0.01, 0.25), st.floats(0.6, 0.999))
+def test_two_quantiles_are_met_closely_enough_for_a_billion(family, ratio, lower, upper):
+    law = prior_of(family=family, quantiles=[[lower, 1], [upper, ratio]]).law
+    assert [law.quantile(lower), law.quantile(upper)] == pytest.approx([1, ratio], rel=1e-10)
+
+
 def test_quartiles_give_prelizs_gamma_and_show_the_misfit():
     prior = prior_of(family="gamma", quantiles=[[0.25, 0.5], [0.5, 1], [0.75, 2.5]])
     assert (prior.law.shape, prior.law.rate) == pytest.approx((0.89420, 0.52362), abs=1e-4)
