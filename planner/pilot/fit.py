@@ -11,7 +11,7 @@ from planner.pilot.count_law import count_factor
 from planner.pilot.detection import COUNTS_BELOW, all_whole, may_be_counts
 from planner.pilot.likelihood import Likelihood
 from planner.pilot.observations import Observations
-from planner.pilot.options import FitOptions, ScaleOption
+from planner.pilot.options import FitOptions
 from planner.pilot.prepare import Pilot, prepare
 from planner.pilot.search import choose_scales, fit_from_first
 from planner.table.sample import Sample
@@ -78,11 +78,6 @@ class PilotFit:
 def fit_pilot(sample: Sample, options: FitOptions | None = None, progress: Progress = no_progress) -> PilotFit:
     options = options or FitOptions()
     return fit_prepared(prepare(sample, options.cap), options, progress)
-
-
-def refit(fit: PilotFit, scale: ScaleOption, progress: Progress = no_progress) -> PilotFit:
-    """At another scale, without sorting again: for dragging."""
-    return fit_prepared(fit.pilot, replace(fit.options, scale=scale), progress)
 
 
 def fit_prepared(pilot: Pilot, options: FitOptions, progress: Progress = no_progress) -> PilotFit:

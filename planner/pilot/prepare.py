@@ -1,5 +1,6 @@
 """From a table's sample to sorted observations, with capped values flagged."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +9,7 @@ import numpy as np
 from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.base.formatting import count
-from planner.pilot.detection import pile_at_maximum
+from planner.pilot.detection import may_be_counts, pile_at_maximum
 from planner.pilot.observations import Flags, Observations, Places
 from planner.pilot.options import CapOption
 from planner.table.sample import Sample
@@ -35,6 +36,7 @@ def prepare(sample: Sample, cap: CapOption) -> Pilot:
     censored = None if sample.censored is None else sample.censored[order]
     rule: CapRule = "flags"
     if not isinstance(cap, str):
+        cap = math.ceil(cap) if may_be_counts(values) else cap  # counts must stay whole when they are cut down
         censored = values >= cap if censored is None else censored | (values >= cap)
         values, rule = np.minimum(values, cap), "given"
     elif cap == "auto" and censored is None:

@@ -157,8 +157,11 @@ def _rounding_explains_misfit(fit: PilotFit) -> bool:
 
 
 def history_sentences(history: History) -> list[str]:
+    latest, usual = history.groups[-1].n, np.median([group.n for group in history.groups])
+    thin = f"The latest rests on only {latest:,} values, far fewer than most groups have. Is the group complete?"
     return [
         f'The latest estimate, for "{history.groups[-1].name}", is {number(history.latest, 5)}. '
         f"The {len(history.groups):,} estimates have a variance of {number(history.variance, 3)}.",
+        *([thin] if latest < usual / 4 else []),
         *(f'Group "{name}" was left out. {why}' for name, why in history.skipped),
     ]

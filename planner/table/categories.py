@@ -18,6 +18,7 @@ _NO = "0 0.0 0,0 0.00 0,00 no n false f nein falsch non faux não nee falso onwa
 _FLAGS = dict.fromkeys(_YES.split(), 1) | dict.fromkeys(_NO.split(), 0)
 _HEADS_DATES = re.compile(r"date|datum|fecha|\bdata\b|\bday\b|time")
 _TIME_OF_DAY = re.compile(rf"[T ]\d\d?:\d\d[^{JOINT}]*")
+_MONTH_OR_QUARTER = re.compile(r"\d{4}\D{1,2}\d\d?")
 _MOST_KINDS = 100_000
 NEITHER = -1
 
@@ -54,7 +55,8 @@ def read_groups(table: Table, column: int, used: Mask, progress: Progress) -> Gr
     years = {at: str(year) for at, year in found.items() if year}
     numbers = {at: name.removesuffix(".0") for at, name in names.items() if _is_plain_number(name)}
     known = sum(counts[at] for at, name in names.items() if not is_missing(name))
-    if years and sum(counts[at] for at in years) >= 0.8 * known:
+    one_year = len(set(years.values())) == 1 and all(map(_MONTH_OR_QUARTER.fullmatch, names.values()))
+    if years and not one_year and sum(counts[at] for at in years) >= 0.8 * known:
         names = years
     elif numbers and sum(counts[at] for at in numbers) == known:
         names = numbers

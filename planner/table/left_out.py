@@ -27,6 +27,7 @@ class Reason(IntEnum):
     WEIGHT = 11
     FLAG = 12
     GROUP = 13
+    CODE = 14
 
 
 # These never quote a cell, so they can go into a report on confidential data.
@@ -43,6 +44,7 @@ WORDING = {
     Reason.WEIGHT: "its weight is not a positive number",
     Reason.FLAG: "its flag is neither yes nor no",
     Reason.GROUP: "it has no group",
+    Reason.CODE: "a labelled code, not an amount",
 }
 
 

@@ -1,6 +1,7 @@
 """Going through one column to see which rows are usable. Doubts are recorded here, not raised."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
 from planner.table.columns import label_column, value_columns
-from planner.table.grid import Mask
+from planner.table.grid import TYPED, Mask
 from planner.table.left_out import Ledger, Reason
 from planner.table.number_forms import form_of
 from planner.table.numbers import Numbers, read_numbers
@@ -21,6 +22,7 @@ from planner.table.table import Table
 from planner.table.totals import Totals, find_totals
 
 _MOST_WITNESS_COLUMNS = 4
+_TOP_CODE = re.compile(r"(?i)\d|top.?cod|or more|and over|or above")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +48,7 @@ class Screening:
         ledger = Ledger(height)
         ledger.reasons[:] = self.ledger.reasons
         kept = np.array(sorted(keep_rows), np.intp) - 1
-        guessed = np.isin(ledger.reasons[kept], (Reason.TOTAL, Reason.HEADING, Reason.COMMENT))
+        guessed = np.isin(ledger.reasons[kept], (Reason.TOTAL, Reason.HEADING, Reason.COMMENT, Reason.CODE))
         ledger.reasons[kept[guessed]] = Reason.USED
         ledger.reasons[np.array(sorted(omit_rows), np.intp) - 1] = Reason.UNTICKED
         values = self.numbers.values
@@ -105,6 +107,8 @@ def screen_column(table: Table, column: int, decimal: str = "auto", progress: Pr
     lacking = numbers.blank if table.has_cases else grid.filled_rows(numbers.blank, stage(progress, 0.7, 0.75))
     ledger.leave_out(lacking, Reason.BLANK)
     ledger.leave_out(numbers.blank, Reason.IGNORED)
+    if column in table.value_labels:
+        ledger.leave_out(_labelled_codes(numbers.values, table.value_labels[column]), Reason.CODE)
 
     records = ledger.used() & is_number
     labels, names = read_labels(grid, records, stage(progress, 0.75, 0.85)), label_column(table, column)
@@ -122,6 +126,14 @@ def screen_column(table: Table, column: int, decimal: str = "auto", progress: Pr
     question = _lone_column_question(table, decimal) or numbers.question
     misaligned = np.union1d(_overfull_rows(table), _underfull_rows(table, column))
     return Screening(table, column, decimal, numbers, ledger, totals, misaligned, question, names)
+
+
+def _labelled_codes(values: Floats, labels: Mapping[str, str]) -> Mask:
+    """Surveys store "Don't know" as a number above all real ones. A label such as "500 or more" is an amount."""
+    codes = [float(code) for code, label in labels.items() if code.startswith(TYPED) and not _TOP_CODE.search(label)]
+    labelled = np.isin(values, codes)
+    above: Mask = labelled & (values > values.max(where=~labelled & ~np.isnan(values), initial=0))
+    return above
 
 
 def _lone_column_question(table: Table, decimal: str) -> NumberFormatQuestion | None:

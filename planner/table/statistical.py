@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyreadstat
 
 from planner.base.progress import Progress
@@ -24,6 +25,9 @@ def read_statistical(path: Path, stata: bool, progress: Progress) -> Table:
     while not declared or grid.height < declared:
         columns, _ = read(path, row_offset=grid.height, row_limit=step, output_format="dict")
         length = len(columns[about.column_names[0]])
+        for name, kind in about.readstat_variable_types.items():
+            if kind == "float":
+                columns[name] = list(map(_as_entered, columns[name]))
         start = 0
         while start < length:
             progress(grid.height / max(declared, grid.height + step))
@@ -39,3 +43,8 @@ def read_statistical(path: Path, stata: bool, progress: Progress) -> Table:
     }
     layout = declared_layout(grid, about.column_names, about.column_labels)
     return Table(grid, layout, path.name, has_cases=True, value_labels=labels)
+
+
+def _as_entered(cell: object) -> object:
+    """Stata's single precision holds 1.3 as 1.29999995, which a scale of 1.3 would leave out."""
+    return float(str(np.float32(cell))) if isinstance(cell, float) else cell

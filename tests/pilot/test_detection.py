@@ -86,3 +86,8 @@ def test_flags_that_may_be_the_wrong_way_round_are_pointed_out():
     values = pareto(np.random.default_rng(7), 200)
     assert "not the exact ones" in handling(fit_of(values, 1.0, censored=values < 5))[0]
     assert "not the exact ones" not in handling(fit_of(values, 1.0, censored=values > 5))[0]
+
+
+def test_counts_stay_counts_under_a_cap_between_whole_numbers():
+    values = zipf(np.random.default_rng(8), 900, 1)
+    assert fit_of(values, 1.0, cap=10.5).index == fit_of(values, 1.0, cap=11.0).index

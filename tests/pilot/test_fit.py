@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from planner.base.errors import InputError
-from planner.pilot.fit import fit_pilot, refit
+from planner.pilot.fit import fit_pilot
 from planner.pilot.options import FitOptions
 from planner.pilot.simulate import simulate_sample
 from tests.pilot.samples import INDEX, KINDS, draw_fit, fit_of, pareto, plain_index, plain_log_likelihood, zipf
@@ -68,9 +68,9 @@ def test_a_simulated_sample_is_seeded():
     assert not np.array_equal(first, other)
 
 
-def test_a_refit_is_a_fit_at_that_scale():
+def test_a_scale_between_counts_moves_up_to_the_next():
     values = zipf(np.random.default_rng(5), 500, 1)
-    dragged = refit(fit_of(values), 2.4)
+    dragged = fit_of(values, 2.4)
     assert (dragged.scale, dragged.scale_rule, dragged.index) == (3, "given", fit_of(values, 3.0).index)
 
 

@@ -9,6 +9,7 @@ from planner.pilot.history import fit_history
 from planner.pilot.intervals import headline
 from planner.pilot.options import FitOptions
 from planner.pilot.prior import prior_from_history, prior_from_pilot
+from planner.pilot.sentences import history_sentences
 from planner.pilot.summary import PilotSummary
 from planner.table.sample import Groups
 from tests.pilot.samples import INDEX, draw_fit, fit_of, pareto, sample_of, zipf
@@ -84,3 +85,9 @@ def test_history_needs_two_groups_that_differ():
         fit_history(fit_of([1.5, 2.5, 4], groups=Groups(("a",), np.zeros(3, np.intp))))
     with pytest.raises(InputError, match="same estimate"):
         prior_from_history(fit_history(fit_of([1.5, 2.5] * 2, groups=Groups(("a", "b"), np.array([0, 0, 1, 1])))))
+
+
+def test_a_thin_latest_group_is_pointed_out():
+    groups = Groups(("2019", "2020", "2021"), np.repeat([0, 1, 2], [100, 100, 3]))
+    history = fit_history(fit_of(pareto(np.random.default_rng(7), 203), 1.0, groups=groups))
+    assert "only 3 values" in history_sentences(history)[1]

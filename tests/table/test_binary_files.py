@@ -174,3 +174,16 @@ def test_one_long_text_in_a_repeated_ods_row(tmp_path):
     path = rewritten(tmp_path / "a.ods", "content.xml", lambda xml: xml.replace(b"</table:table>", repeated.encode()))
     with pytest.raises(InputError, match="unpacked"):
         read_table(path)
+
+
+def test_single_precision_gives_the_numbers_as_entered(tmp_path, values_in):
+    pd.DataFrame({"x": [1.3, None, 2.1, 70.7]}, dtype="float32").to_stata(tmp_path / "a.dta", write_index=False)
+    assert values_in(tmp_path / "a.dta") == [1.3, 2.1, 70.7]
+
+
+@pytest.mark.parametrize("write", [pyreadstat.write_dta, pyreadstat.write_sav])
+def test_labelled_codes_are_not_amounts(tmp_path, write):
+    labels = {"x": {1: "One", 500: "500 or more", 998: "Don't know"}}
+    write(pd.DataFrame({"x": [1, 40, 998, 500]}), tmp_path / "a", variable_value_labels=labels)
+    sample = take_sample(read_table(tmp_path / "a"))
+    assert (sample.values.tolist(), sample.left_out[0].reason) == ([1, 40, 500], "a labelled code, not an amount")
