@@ -14,7 +14,8 @@ ROOT = Path(SPECPATH)
 UNUSED_MODULES = """
     matplotlib pandas polars pyarrow PIL numba sympy IPython tkinter pytest hypothesis setuptools mypy openpyxl
     statsmodels psutil yaml cryptography sqlite3 ssl _hashlib curses readline
-    scipy.stats scipy.ndimage scipy.signal scipy.interpolate scipy.integrate scipy.io
+    scipy.stats scipy.optimize scipy.sparse scipy.spatial scipy.fft
+    scipy.ndimage scipy.signal scipy.interpolate scipy.integrate scipy.io
     lxml.objectify pyqtgraph.examples pyqtgraph.opengl pyqtgraph.jupyter
     PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtSql PySide6.QtDBus PySide6.QtTest
 """.split()

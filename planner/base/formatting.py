@@ -36,6 +36,11 @@ def stated_percent(share: float) -> str:
     return f"{number(100 * share, 10)}%"
 
 
+def with_article(share: str) -> str:
+    """Puts "a" before 90%, and "an" before 80%."""
+    return f"{'an' if share.startswith(('8', '11%', '11.', '18%', '18.', 'over', 'under')) else 'a'} {share}"
+
+
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 

@@ -48,6 +48,6 @@ def _data(plan: Plan, sentences: list[str]) -> dict[str, Any]:
     groups = [asdict(group) for group in plan.collection.groups] if plan.collection else []
     first = groups[0] if groups else {"invitations": None, "years": None}
     data["recruitment"] = first | {"cost": plan.collection.cost if plan.collection else None}
-    if len(groups) > 1:
-        data["recruitment"]["second_group"] = groups[1]
+    if plan.collection and len(groups) > 1:
+        data["recruitment"] |= {"second_group": groups[1], "total_invitations": plan.collection.invitations}
     return data

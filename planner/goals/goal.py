@@ -228,7 +228,8 @@ class Goal(Model):
             return np.full(values.shape, self.worst_risk)
         if self.power is not None:
             return self.factor(n) * values**self.power
-        return np.clip(self.general_risk(np.clip(values, 1e-60, 1e60), n), 0.0, self.worst_risk)
+        risks = np.minimum(self.general_risk(np.clip(values, 1e-60, 1e60), n), self.worst_risk)
+        return np.where(risks < 1e-150, 0.0, risks)  # slopes between smaller risks would overflow
 
     def revised(self, **updates: Any) -> Self:
         """As a form changes a goal: keys that the change calls for get their suggestions, and idle ones go."""

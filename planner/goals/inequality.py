@@ -55,7 +55,8 @@ class InequalityGoal(Goal):
         # The risk jumps where too high an estimate first becomes possible, and bends where too low a one ceases to be.
         least = float(self.inequality(floats(1e30)))
         levels = np.clip([1 / (1 + self.tolerance), least / (1 - self.tolerance)], 1e-30, 1)
-        return floats([1.0, *(1 / np.maximum(self.inverse_index_at(levels), 1e-30))])
+        jump, bend = (1 / np.maximum(self.inverse_index_at(levels), 1e-30)).tolist()
+        return np.concatenate([around(1.0, n), around(jump, n), [jump * (1 - 1e-9), jump * (1 + 1e-9), bend]])
 
     def simulate_loss(self, world: World, n: int) -> Floats:
         estimate, truth = self.inequality(world.draw(n, self.scale_known).index), self.truth_in(world)

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 
 import numpy as np
 
-from planner.base.arrays import Floats
+from planner.base.arrays import Floats, floats
 from planner.goals.goal import MAXIMUM_LIKELIHOOD, PIVOT, Formula, Question, TargetName
 from planner.goals.numerics import misses
 from planner.goals.order_statistics import RankEstimate
@@ -31,7 +31,7 @@ class QuantileGoal(TailLevelGoal):
 
     @property
     def least_size(self) -> int:
-        return super().least_size if self.method == "ml" else 1
+        return super().least_size if self.method == "ml" and self.loss == "miss" else 1
 
     @property
     def power(self) -> int | None:
@@ -75,6 +75,10 @@ class QuantileGoal(TailLevelGoal):
             return self._ranked(n).rank_error
         depth = self.depth
         return depth**2 / n if self.scale_known else (2 - 2 * depth + n * depth**2) / n**2
+
+    def landmarks(self, n: int) -> Floats:
+        # Beyond this index no estimate can be too low, as it would have to lie under the scale.
+        return floats([-self.depth / math.log1p(-self.tolerance)] if self.loss == "miss" else [])
 
     def log_level(self, inverse_index: Floats) -> Floats:
         return self.depth * inverse_index

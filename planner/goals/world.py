@@ -34,7 +34,7 @@ class Samples(ABC):
 
     def log_quantile(self, depth: float) -> Floats:
         """The fitted law's estimate of `World.log_quantile`."""
-        return self.log_scale + depth / self.index
+        return self.log_scale + depth * self.log_sum / self.size
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import math
 
-from planner.base.formatting import number, stated, stated_percent
+from planner.base.formatting import count, number, stated, stated_percent, with_article
 from planner.base.tabular import Cell, ResultTable
 from planner.plan.plan import Plan
 from planner.plan.recruiting import Effort
@@ -18,7 +18,7 @@ def _steps(plan: Plan, effort: Effort) -> list[tuple[str, Cell, str]]:
     """Each row is what is counted, how many, and why."""
     how, effect = plan.design.recruitment, plan.design.design_effect
     assert how is not None
-    sure = f"for a {stated_percent(how.assurance)} chance of enough"
+    sure = f"for {with_article(stated_percent(how.assurance))} chance of enough"
     steps: list[tuple[str, Cell, str]] = [("Effective tail observations", effort.n, "the sample size n")]
     if effect != 1:
         source = "" if how.design_effect else ", from the pilot's weights"
@@ -73,9 +73,10 @@ def collection_sentence(plan: Plan) -> str:
     if collection.invitations is not None:
         if math.isinf(collection.invitations):
             return "That would take more than 10¹⁵ invitations. Check the tail share and the response rate."
-        actions.append(f"{collection.invitations:,} invitations{' in all' if two else ''}")
+        actions.append(f"{count(int(collection.invitations), 'invitation')}{' in all' if two else ''}")
     if collection.years is not None:
         actions.append(f"{number(collection.years)} years")
     cost = "" if collection.cost is None else f", and costs {_money(plan, collection.cost)}"
-    chance = f"a {stated_percent(how.assurance)} chance of ending with enough{' in each group' if two else ''}"
+    sure = with_article(stated_percent(how.assurance))
+    chance = f"{sure} chance of ending with enough{' in each group' if two else ''}"
     return f"That takes {' or '.join(actions)}, for {chance}{cost}."

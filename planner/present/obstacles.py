@@ -1,8 +1,7 @@
 """Why a risk is infinite or a goal is out of reach, and what would reach it."""
 
-import math
-
 from planner.base.formatting import capitalised, count, percent, stated_percent
+from planner.present.requirement import is_certain
 from planner.risk.problem import Problem
 from planner.solver.solve import LARGEST_SIZE, Solution, has_infinite_mean
 
@@ -10,7 +9,7 @@ from planner.solver.solve import LARGEST_SIZE, Solution, has_infinite_mean
 def explain_infinite(problem: Problem, n: int) -> str:
     goal = problem.goal
     if problem.textbook_size(n) < goal.least_size:
-        fault = "the analysis cannot be done" if goal.reading.is_chance else f"the {goal.measure()} is infinite"
+        fault = f"the {goal.measure()} is infinite" if goal.power else "the analysis cannot be done"
         return f"{fault}: this method needs at least {count(problem.study_size(goal.least_size), 'observation')}"
     return "the Bayes risk is infinite at every size, because the prior gives too much weight to an index near zero"
 
@@ -29,17 +28,28 @@ def explain_unmet(problem: Problem, solution: Solution) -> str:
         other = "test in the other direction or on both sides" if one_sided else "change the question"
         if mass < 1e-6 or problem.law.is_fixed:
             return f"The prior gives next to no chance that {condition}. Revise the prior, or {other}."
-        on_average = goal.criterion == "mean"
-        capped = f"expected {goal.measure()}" if on_average else "assurance"
-        wanted = stated_percent(1 - goal.max_risk if on_average else goal.assurance)
-        return (
-            f"The prior gives a {percent(mass)} chance that {condition}. That is the ceiling on the {capped} at any "
-            f"size, and you ask for {wanted}. Ask for less than {percent(mass)}, or {other}."
-        )
+        return f"{describe_ceiling(problem)} Ask for less than the ceiling, or {other}."
     reached = problem.summary(LARGEST_SIZE)
-    if math.isinf(reached):
-        return "Even a billion observations, the most that can be planned, leave the risk too large. Narrow the prior."
+    narrow = "" if is_certain(problem) else ", or narrow the prior"
     return (
-        f"A billion observations, the most that can be planned, bring the {goal.measure()} only to "
-        f"{goal.reading.show(reached)}. Loosen the limit beyond that, or narrow the prior."
+        f"With a billion observations, the most that can be planned, the {goal.measure()} is still "
+        f"{goal.reading.show(reached)}. Loosen the limit beyond that{narrow}."
     )
+
+
+def describe_ceiling(problem: Problem) -> str:
+    goal, ceiling = problem.goal, problem.goal.ceiling(problem.law)
+    assert ceiling is not None
+    mass, condition = ceiling
+    on_average = goal.criterion == "mean"
+    capped, asked = (f"expected {goal.measure()}", 1 - goal.max_risk) if on_average else ("assurance", goal.assurance)
+    most = percent(mass, next((digits for digits in range(3, 12) if _is_apart(mass, asked, digits)), 12))
+    return (
+        f"The prior's chance that {condition} puts a ceiling of {most} on the {capped} at any size, "
+        f"where the goal asks for {stated_percent(asked)}."
+    )
+
+
+def _is_apart(ceiling: float, asked: float, digits: int) -> bool:
+    """Whether the ceiling, shown to these digits, does not seem to allow what is asked."""
+    return float(f"{ceiling:.{digits}g}") < asked or float(f"{ceiling:.{digits}g}") == ceiling

@@ -1,14 +1,17 @@
 """A goal's limit and criterion as clauses."""
 
+import math
+
 from planner.base.formatting import stated, stated_percent
-from planner.goals.goal import Goal
+from planner.goals.goal import TIE, Goal
+from planner.priors.prior import tidy
 from planner.risk.problem import Problem
 
 
-def bound_clause(goal: Goal, risk: float, digits: int = 3) -> str:
+def bound_clause(goal: Goal, risk: float) -> str:
     """That the risk is no worse than `risk`, in the loss's natural reading."""
     reading, subject = goal.reading, goal.subject()
-    value = reading.show(risk, digits)
+    value = reading.show(risk, 9)
     if goal.loss == "type-ii":
         return f"{subject} has a power of at least {value}"
     if goal.loss == "miss":
@@ -28,6 +31,18 @@ def criterion_clause(goal: Goal) -> str:
     return f"with {stated_percent(goal.assurance)} assurance"
 
 
+def _rounded_up(risk: float, limit: float) -> float:
+    """To the fewest digits that keep it on its side of the limit, so that "at most" stays true."""
+    if not 0 < risk < math.inf:
+        return risk
+    for digits in range(3, 10):
+        unit = 10.0 ** (math.floor(math.log10(risk)) + 1 - digits)
+        rounded = tidy(math.ceil(risk / unit * (1 - TIE)) * unit)
+        if rounded <= limit or risk > limit * (1 + TIE):
+            break
+    return rounded
+
+
 def is_certain(problem: Problem) -> bool:
     """Whether the risk is one number, so that the criterion plays no part."""
     return problem.law.is_fixed or problem.goal.power == 0
@@ -36,7 +51,7 @@ def is_certain(problem: Problem) -> bool:
 def requirement(problem: Problem, reached: float | None = None) -> str:
     """A clause with the goal's limit, or else the risk that is reached, and how surely it holds."""
     goal = problem.goal
-    clause = bound_clause(goal, goal.max_risk, 6) if reached is None else bound_clause(goal, reached)
+    clause = bound_clause(goal, goal.max_risk if reached is None else _rounded_up(reached, goal.max_risk))
     if goal.power == 0:
         return f"{clause}, whatever the true {goal.PARAMETER}"
     if problem.law.is_fixed:

@@ -107,6 +107,8 @@ def goal_remarks(plan: Plan, place: int) -> list[str]:
     item = plan.goals[place]
     goal, n = item.goal, plan.size or item.solution.n
     found = [*_allowance(plan, goal), *goal.remarks(item.problem.law)]
+    if plan.design.given and plan.size and item.solution.n is None:
+        found.insert(0, f"No sample size meets this goal. {explain_unmet(item.problem, item.solution)}")
     if n is None:
         return found
     risk = item.problem.distribution(n)

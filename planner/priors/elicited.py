@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from planner.base.errors import InputError
-from planner.base.formatting import count, listing, number, percent, stated, stated_percent
+from planner.base.formatting import count, listing, number, percent, stated, stated_percent, with_article
 from planner.base.inputs import Count, Input, Number, Share
 from planner.priors.fitting import LEAST_SPREAD, Statement, fit_mode, fit_quantiles
 from planner.priors.law import Law
@@ -154,7 +154,7 @@ class Elicited(Prior):
             ends = f"{self.show(self.low)} to {self.show(self.high)}"
             if self.chips:
                 return f"{count(sum(self.chips), 'chip')} placed from {ends}"
-            return f"a {stated_percent(self.probability or 0)} interval of {ends}"
+            return f"{with_article(stated_percent(self.probability or 0))} interval of {ends}"
         if self.mode is not None and self.bound is not None:
             side = f"{'below' if self.bound > self.mode else 'above'} {stated(self.bound)}"
             return (

@@ -2,9 +2,9 @@
 
 import math
 
-from planner.base.formatting import listing, number, percent, stated_percent
+from planner.base.formatting import listing, number, percent
 from planner.plan.plan import GoalPlan, Plan
-from planner.present.obstacles import explain_infinite
+from planner.present.obstacles import describe_ceiling, explain_infinite
 from planner.present.requirement import criterion_clause, is_certain
 from planner.present.sentences import given_phrase, observations
 from planner.report.answer import every
@@ -71,15 +71,9 @@ def _obstacle(item: GoalPlan, name: str) -> str:
     if item.solution.status != "unreachable" or ceiling is None:
         reached = goal.reading.show(problem.summary(LARGEST_SIZE))
         return f"No sample size up to a billion meets {name}: at that size the {goal.measure()} is still {reached}."
-    mass, condition = ceiling
     if problem.law.is_fixed:
-        return f"No sample size meets {name}, because at the assumed value it is not true that {condition}."
-    capped = f"expected {goal.measure()}" if goal.criterion == "mean" else "assurance"
-    wanted = stated_percent(1 - goal.max_risk if goal.criterion == "mean" else goal.assurance)
-    return (
-        f"No sample size meets {name}. The prior probability that {condition} is {percent(mass)}, and as the "
-        f"sample grows the {capped} tends to that ceiling, short of the {wanted} required."
-    )
+        return f"No sample size meets {name}, because at the assumed value it is not true that {ceiling[1]}."
+    return f"No sample size meets {name}. {describe_ceiling(problem)}"
 
 
 def _performance(plan: Plan, n: int | None) -> str:

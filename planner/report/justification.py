@@ -47,7 +47,7 @@ def _goal(problem: Problem, lead: str) -> str:
     wanted = f"that {requirement(problem)}"
     if goal.criterion == "quantile" and not is_certain(problem):
         assurance = stated_percent(goal.assurance)
-        wanted = f"an assurance (prior probability) of at least {assurance} that {bound_clause(goal, goal.max_risk, 6)}"
+        wanted = f"an assurance (prior probability) of at least {assurance} that {bound_clause(goal, goal.max_risk)}"
     return (
         f"{lead} {goal.analysis()}. The loss is {goal.reading.definition}, so the risk, or expected loss, is {risk}. "
         f"The requirement is {wanted}."

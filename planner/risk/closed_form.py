@@ -47,4 +47,4 @@ class PowerRisk(RiskDistribution):
 def prior_quantile(law: Law, probability: float, falling: bool) -> float:
     """The parameter at which a risk that only rises, or only falls, has this quantile."""
     # A falling risk turns the quantiles round; the nudge takes the far end of a gap between experts.
-    return law.quantile(min((1 - probability) * (1 + 1e-13), 1 - 1e-16) if falling else probability)
+    return law.quantile(min((1 - probability) * (1 + 1e-13) + 4e-16, 1 - 1e-16) if falling else probability)

@@ -1,5 +1,6 @@
 """The met sizes of a risk that falls in teeth."""
 
+import math
 from collections.abc import Callable
 
 from planner.solver.search import Margin, Run, first_met, met_runs
@@ -10,16 +11,29 @@ _CLEAR_TEETH, _CLEAR_SIZES = 2, 12
 
 
 def sawtooth_runs(margin: Margin, tooth: Callable[[int], Run], least: int, most: int) -> list[Run]:
+    def met_in(first: int, last: int) -> list[Run]:
+        probes = {first, min(first + 1, last), (first + last) // 2, max(last - 1, first), last}
+        if first <= least + 1:  # in the first long tooth the risk can fall, rise and fall again
+            probes |= {round(2.5**step) for step in range(1, int(math.log(last, 2.5)) + 1)}
+        return met_runs(margin, sorted(size for size in probes if first <= size <= last))
+
     start = first_met(margin, least, most) or most
+    early = {tooth(size) for size in (least, least + 1)}
+    floor = least if any(met_in(first, min(last, most)) for first, last in early) else most  # how far down to walk
     runs: list[Run] = []
     straddling = 0
     for upwards in (False, True):
         size, clear_teeth, clear_sizes = start, 0, 0
-        while least <= size <= most and (clear_teeth < _CLEAR_TEETH or clear_sizes < _CLEAR_SIZES + 3 * straddling):
+        while least <= size <= most:
+            if (
+                clear_teeth >= _CLEAR_TEETH
+                and clear_sizes >= _CLEAR_SIZES + 3 * straddling
+                and (upwards or size < floor)
+            ):
+                break
             first, last = tooth(size)
             first, last = max(first, least), min(last, most)
-            probes = sorted({first, min(first + 1, last), (first + last) // 2, max(last - 1, first), last})
-            found = met_runs(margin, probes)
+            found = met_in(first, last)
             runs += found
             clear = found == ([(first, last)] if upwards else [])
             clear_teeth, clear_sizes = (clear_teeth + 1, clear_sizes + last - first + 1) if clear else (0, 0)

@@ -58,6 +58,21 @@ def test_bayes_risk_against_adaptive_quadrature(keys, n):
     assert study.problem(goal).distribution(n).mean == pytest.approx(exact, rel=2e-6, abs=1e-9)
 
 
+def test_risks_too_small_for_a_float_give_a_mode_of_zero():
+    test = {
+        "target": "index-test",
+        "method": "exact",
+        "loss": "type-ii",
+        "null": 2,
+        "alpha": 0.05,
+        "alternative": "less",
+    }
+    study = study_of(
+        test | {"scale_known": True, "max_risk": 0.2}, index={"family": "gamma", "mean": 1.5, "variance": 0.0506}
+    )
+    assert study.problem(study.goals[0]).distribution(20_000).mode == 0
+
+
 def test_a_nearly_infinite_bayes_risk_keeps_its_far_tail():
     prior = {"family": "gamma", "shape": 2.05, "rate": 1}
     keys = {"target": "quantile", "loss": "log-squared", "probability": 0.9, "max_risk": 1}

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from planner.plan.plan import make_plan
-from planner.present.sentences import outcome, plan_remarks
+from planner.present.sentences import goal_remarks, outcome, plan_remarks
 from tests.core.every_goal import every_goal
 from tests.studies import INCOME, SQUARED, fixed, study_of
 
@@ -49,6 +49,24 @@ KNOWN = {"scale_known": True}
         ({"target": "gini", "method": "ml", "loss": "squared", "assurance": 0.8, "max_risk": 0.004}, TIGHT, 235),
         ({"target": "top-share", "method": "ml", "loss": "squared", "top": 0.01, "max_risk": 0.005}, TIGHT, 446),
         (TEST | {"alternative": "two-sided", "assurance": 0.8}, TIGHT, 230),
+        (
+            {"target": "top-share", "method": "ml", "loss": "miss", "top": 0.01, "tolerance": 0.05, "max_risk": 0.1}
+            | MEAN,
+            INCOME,
+            7060,
+        ),
+        ({"target": "gini", "method": "ml", "loss": "miss", "tolerance": 0.02, "max_risk": 0.1} | MEAN, INCOME, 12_626),
+        (
+            {"target": "gini", "method": "ml", "loss": "miss", "tolerance": 0.02, "max_risk": 0.5} | KNOWN,
+            {"family": "gamma", "mean": 0.7, "sd": 0.28},
+            3043,
+        ),
+        (LOG_SQUARED | {"probability": 0.5, "max_risk": 0.2}, fixed(3), 1),
+        (
+            LOG_SQUARED | {"probability": 0.9, "max_risk": 0.1, "assurance": 0.9999},
+            {"family": "mixture", "parts": [fixed(3) | {"weight": 9999}, fixed(1.5)]},
+            6,
+        ),
         # G*Power's published sizes for the matching variance tests.
         (TEST | KNOWN | {"alternative": "greater"}, fixed(3), 40),
         (TEST | KNOWN | {"alternative": "two-sided"}, fixed(3), 51),
@@ -91,6 +109,26 @@ def test_a_sawtooth_equals_a_scan(method, loss, probability, index, n):
         assert_equals_a_scan(study.with_value(("goals", 0, "max_risk"), limit), 2 * n + 150)
 
 
+@pytest.mark.parametrize(
+    ("index", "probability", "tolerance", "limit"), [(5, 0.995, 0.5, 0.018), (1.9, 0.999, 0.9, 0.0349)]
+)
+def test_a_dip_in_the_first_tooth_is_found(index, probability, tolerance, limit):
+    keys = {"method": "sample", "probability": probability, "tolerance": tolerance, "max_risk": limit}
+    assert_equals_a_scan(study_of(WITHIN | keys, index=fixed(index)), 1500)
+
+
+def test_rounding_never_makes_a_sentence_contradict_itself():
+    short = make_plan(study_of(WITHIN | {"probability": 0.995}, index=fixed(1.5), given={"n": 843}))
+    assert "at least 89.9% at the assumed index, against your limit of 90%" in outcome(short, 0)
+    near = make_plan(study_of(TEST | MEAN | {"alternative": "less", "max_risk": 0.3962}))
+    assert "ceiling of 60.3" in outcome(near, 0) and "asks for 60.38%" in outcome(near, 0)
+
+
+def test_a_given_size_does_not_hide_that_no_size_will_do():
+    plan = make_plan(study_of(TEST | MEAN | {"alternative": "less"}, given={"n": 100}))
+    assert "ceiling" in goal_remarks(plan, 0)[0]
+
+
 def test_the_largest_answer_may_fail_another_goal():
     saw = LOG_SQUARED | {"method": "order-statistic", "max_risk": 0.1}
     alone = make_plan(study_of(saw, index=fixed(1.5)))
@@ -131,7 +169,7 @@ def test_exact_up_to_a_billion_in_rational_arithmetic(limit):
             "unreachable",
             "near zero",
         ),
-        (TEST | MEAN | {"alternative": "less"}, INCOME, "unreachable", "Ask for less than 60.4%"),
+        (TEST | MEAN | {"alternative": "less"}, INCOME, "unreachable", "a ceiling of 60.4% on the expected power"),
         (TEST | {"alternative": "greater"}, fixed(1.5), "unreachable", "other direction"),
         (TEST | {"alternative": "two-sided"}, fixed(2), "unreachable", "no chance"),
         (

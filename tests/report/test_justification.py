@@ -28,7 +28,7 @@ SAYS = {
     "tiny n": ["needs at least 4 observations"],
     "budget": ["a budget of 500,000 EUR, which allows n = 278 observations. This is enough"],
     "no budget": ["too little to secure even one observation"],
-    "ceiling": ["No sample size meets the requirement", "60.4%", "short of the 90% required"],
+    "ceiling": ["No sample size meets the requirement", "60.4%", "where the goal asks for 90%"],
     "wrong side": ["No sample size meets goal 1", "goal 2 needs 191"],
     "infinite": ["Bayes risk is infinite at every size"],
     "beyond": ["No sample size up to a billion"],

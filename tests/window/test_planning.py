@@ -176,7 +176,7 @@ def test_an_unreachable_goal_gets_a_reason_and_no_number(open_window):
     test = {"target": "index-test", "method": "exact", "loss": "type-ii", "null": 2, "alpha": 0.05}
     user = open_window(study_of(test | {"alternative": "less", "criterion": "mean", "max_risk": 0.2}))
     assert user.answer == "No sample size meets this goal"
-    assert "ceiling on the expected power" in user.results.sentence.text()
+    assert "ceiling of 60.4% on the expected power" in user.results.sentence.text()
 
 
 def test_users_text_stays_text(open_window):
