@@ -32,12 +32,12 @@ _STATISTICS = "average avg mean median stdev std variance mittelwert durchschnit
 _STATISTICS_IF_ALONE = "max maximum min minimum count"  # Max Müller is no statistic
 _TOTAL = "|".join([*_TOTALS.casefold().split(), "i alt"])
 _ONLY_TOTAL = re.compile(rf"\W*(?:(?:grand|sub|sous|the)\W*)?(?:{_TOTAL})(?: g[eé]n[eé]ral| geral| total)?\W*")
-_ONLY_ALL = re.compile(r"\W*all\W*")
-_MENTIONS_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b|^\W*all\b")
+_ONLY_ALL = re.compile(r"\W*(?:all|world|worldwide)\W*")
+_MENTIONS_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b|^\W*all\b|^\W*world(?:wide)?\W*$")
 _STATISTIC = re.compile(
     rf"\W*(?:(?:{'|'.join(_STATISTICS.split())})\b.*|(?:{'|'.join(_STATISTICS_IF_ALONE.split())})\W*)"
 )
-_WORDS = [*_TOTAL.split("|"), *_STATISTICS.split(), *_STATISTICS_IF_ALONE.split(), "all"]
+_WORDS = [*_TOTAL.split("|"), *_STATISTICS.split(), *_STATISTICS_IF_ALONE.split(), "all", "world"]
 # Searching a block for a few stems is far quicker than looking at each of its cells.
 _STEMS = [word for word in _WORDS if not any(other != word and other in word for other in _WORDS)]
 _NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha() and chr(byte) != " ")

@@ -10,7 +10,8 @@ import numpy as np
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
-from planner.table.columns import label_column, value_columns
+from planner.table.cell_kinds import is_year
+from planner.table.columns import first_cells, label_column, value_columns
 from planner.table.grid import TYPED, Mask
 from planner.table.left_out import Ledger, Reason
 from planner.table.number_forms import form_of
@@ -36,6 +37,7 @@ class Screening:
     ledger: Ledger  # before any tick
     totals: Totals
     misaligned: Places  # rows whose cells may not stand under their headings
+    year_titles: Places  # a first row that may be a heading in digits
     format_question: NumberFormatQuestion | None
     label_column: int | None
 
@@ -68,6 +70,11 @@ class Screening:
                 f"Put such cells in quotes, or save the file with semicolons or tabs. Otherwise {_choice(rows)}",
                 rows,
             )
+        if rows := _unanswered(self.year_titles, used, keep_rows):
+            year = self.table.grid.cell(rows[0] - 1, self.column).strip()
+            return RowQuestion(
+                f"Row {rows[0]} ({year}) may be a year that heads the list. Either {_choice(rows)}", rows
+            )
         if rows := _unanswered(self.totals.unclear, used, keep_rows):
             cells = filter(None, (self.label(rows[0] - 1), self.table.grid.cell(rows[0] - 1, self.column)))
             return RowQuestion(
@@ -78,7 +85,9 @@ class Screening:
         return None
 
     def unanswered(self, used: Mask, keep_rows: frozenset[int]) -> tuple[int, ...]:
-        return _unanswered(np.union1d(self.misaligned, self.totals.unclear), used, keep_rows)
+        return _unanswered(
+            np.unique(np.concatenate([self.misaligned, self.year_titles, self.totals.unclear])), used, keep_rows
+        )
 
     def label(self, row: int) -> str:
         return "" if self.label_column is None else self.table.grid.cell(row, self.label_column)
@@ -125,7 +134,9 @@ def screen_column(table: Table, column: int, decimal: str = "auto", progress: Pr
     progress(1)
     question = _lone_column_question(table, decimal) or numbers.question
     misaligned = np.union1d(_overfull_rows(table), _underfull_rows(table, column))
-    return Screening(table, column, decimal, numbers, ledger, totals, misaligned, question, names)
+    return Screening(
+        table, column, decimal, numbers, ledger, totals, misaligned, _year_titles(table, column), question, names
+    )
 
 
 def _labelled_codes(values: Floats, labels: Mapping[str, str]) -> Mask:
@@ -147,6 +158,14 @@ def _lone_column_question(table: Table, decimal: str) -> NumberFormatQuestion | 
         f"(--decimal comma){thousands}. If there are two columns, choose the comma as separator (--separator comma).",
         (row + 1,),
     )
+
+
+def _year_titles(table: Table, column: int) -> Places:
+    """A bare year on top of a headless list in which nothing else is written like it."""
+    cells, layout = first_cells(table, column), table.layout
+    is_title = len(layout.names) == 1 and not layout.header_rows and len(cells) > 5 and is_year(cells[0])
+    stands_out = not any(re.fullmatch(r"\s*\d{1,5}\s*", cell) for cell in cells[1:])
+    return np.array([layout.first_data] if is_title and stands_out else [], np.intp)
 
 
 def _overfull_rows(table: Table) -> Places:

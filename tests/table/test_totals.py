@@ -54,16 +54,16 @@ def test_a_sum_under_a_plain_list(sample_of):
 UNCLEAR = {
     "a firm named Total": (rows(NORTH) + "Total,1500\n" + rows(SOUTH), (5,)),
     "a namesake that ties with one row": (rows(NORTH[:1]) + "Total SA,1089\n" + rows(ALL[1:]), (3,)),
-    "a named sum": (rows(ALL) + total("World", ALL), (8,)),
-    "a named sum on top": (total("World", ALL) + rows(ALL), (2,)),
+    "a named sum": (rows(ALL) + total("Europe", ALL), (8,)),
+    "a named sum on top": (total("Europe", ALL) + rows(ALL), (2,)),
     "named subtotals": (rows(NORTH) + total("North", NORTH) + rows(SOUTH) + total("South", SOUTH), (5, 9)),
     "named subtotals on top": (total("North", NORTH) + rows(NORTH) + total("South", SOUTH) + rows(SOUTH), (2, 6)),
     "two levels": (
-        rows(NORTH) + total("North", NORTH) + rows(SOUTH) + total("South", SOUTH) + total("World", ALL),
+        rows(NORTH) + total("North", NORTH) + rows(SOUTH) + total("South", SOUTH) + total("Europe", ALL),
         (5, 9, 10),
     ),
     "two levels on top": (
-        total("World", ALL) + total("North", NORTH) + rows(NORTH) + total("South", SOUTH) + rows(SOUTH),
+        total("Europe", ALL) + total("North", NORTH) + rows(NORTH) + total("South", SOUTH) + rows(SOUTH),
         (2, 3, 7),
     ),
     "a lone average": (rows(ALL) + "Average,1503.3\n", (8,)),
@@ -82,7 +82,7 @@ def test_unclear_rows_are_asked_about(sample_of, body, doubted):
 
 def test_a_total_in_the_middle_of_a_sorted_sheet(sample_of):
     with pytest.raises(RowQuestion) as asked:
-        sample_of("name,paid\n" + rows(NORTH) + total("World", ALL) + rows(SOUTH))
+        sample_of("name,paid\n" + rows(NORTH) + total("Europe", ALL) + rows(SOUTH))
     assert asked.value.rows == (5,)
 
 
@@ -126,9 +126,9 @@ MANY = np.round(1000 * (1 + np.random.default_rng(3).pareto(2, 40)), 2).tolist()
 NAMED = [f"{chr(65 + at % 26)}{'xy'[at // 26]},{value}\n" for at, value in enumerate(MANY)]
 BODY = "".join(NAMED)
 LOOSE = {
-    "rounded": (f"World,{round(sum(MANY), -2)}\n" + BODY, (2,)),
+    "rounded": (f"Europe,{round(sum(MANY), -2)}\n" + BODY, (2,)),
     "of more than is listed": (BODY + f"Portfolio,{1.13 * sum(MANY)}\n", (42,)),
-    "in a sorted sheet": ("".join([*NAMED[:25], f"World,{1.001 * sum(MANY)}\n", *NAMED[25:]]), (27,)),
+    "in a sorted sheet": ("".join([*NAMED[:25], f"Europe,{1.001 * sum(MANY)}\n", *NAMED[25:]]), (27,)),
     "under a total": (BODY + total("Total", MANY) + "Number of claims,40\nLargest claim,9000\n", (43, 44)),
     "under a mean": (BODY + "Mean,1800\nS.D.,900\nN,40\n", (42, 43, 44)),
     "statistics on top": ("Mean claim,1800\nMax,9000\n" + BODY, (2, 3)),
@@ -157,3 +157,15 @@ def test_the_leader_of_a_ranking_may_outweigh_the_rest(sample_of):
 def test_weaker_signs_of_false_values_give_a_note(sample_of):
     assert "all nines" in sample_of("name,paid\n" + "Zz,99999\n" * 3 + BODY).notes[0]
     assert "2 times the table's total" in sample_of(f"name,paid\n{BODY}Total,{sum(MANY) / 2}\n").notes[0]
+
+
+def test_the_world_on_top_of_a_ranking_is_asked_about(sample_of):
+    with pytest.raises(RowQuestion) as asked:
+        sample_of(f"name,paid\nWorld,{1.3 * sum(MANY)}\n" + rows(sorted(MANY, reverse=True)))
+    assert asked.value.rows == (2,)
+
+
+def test_a_year_on_top_of_a_list_is_asked_about_unless_it_looks_like_the_values(sample_of):
+    with pytest.raises(RowQuestion, match="year that heads the list"):
+        sample_of("2018\n1.5\n27.25\n3.5\n4.5\n95.5\n")
+    assert sample_of("2018\n150\n2725\n350\n450\n9550\n").values[0] == 2018

@@ -211,7 +211,7 @@ def test_a_long_list_left_out_is_copied_and_saved_whole(analyst, tmp_path):
 
 @pytest.mark.parametrize(("answer", "size"), [("Leave out", 60), ("Keep as data", 61)])
 def test_an_unclear_total_is_asked_about(analyst, answer, size):
-    analyst.paste(f"{CLAIMS}World,{sum(VALUES):.2f}\n")
+    analyst.paste(f"{CLAIMS}Europe,{sum(VALUES):.2f}\n")
     assert "may be a total" in analyst.texts() and "--" not in analyst.texts()
     assert not analyst.may_use
     analyst.click(answer)
