@@ -1,6 +1,7 @@
 """A figure described once, without Qt: pyqtgraph draws it on screen and Typst in exports."""
 
 import math
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from typing import Literal
 
@@ -75,6 +76,15 @@ def _log_ticks(low: float, high: float) -> list[float]:
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     values = [factor * 10.0**power for power in powers if power % stride == 0 for factor in factors]
     return [value for value in values if low * (1 - 1e-9) <= value <= high * (1 + 1e-9)]
+
+
+def round_end(value: float, upwards: bool = True) -> float:
+    """The next round number. An axis that ends on one holds still under small edits, so the curve is seen to move."""
+    if not 1e-300 < value < 1e300:
+        return value
+    decade = 10.0 ** math.floor(math.log10(value))
+    ends = [decade * factor for factor in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)]
+    return ends[min(bisect_left(ends, value), 10)] if upwards else ends[max(bisect_right(ends, value) - 1, 0)]
 
 
 def axis_around(label: str, *values: Floats, log: bool = False, from_zero: bool = False) -> Axis:

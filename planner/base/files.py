@@ -13,6 +13,8 @@ def write_atomically(path: Path, data: bytes) -> None:
     target = path.resolve()  # write through a link, not over it
     draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.tmp")
     try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"Could not write {path}: it is a folder or a device. Choose a file's name.")
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError
         with draft.open("xb") as stream:

@@ -72,6 +72,9 @@ class Observations:
         return values, places
 
     def tally(self, scale: float | None = None) -> tuple[Floats, Tally]:
+        is_plain = self.weights is None and self.censored is None and not self.counts and scale is None
+        if is_plain and (self.values[1:] > self.values[:-1]).all():
+            return self.values, Tally.of_logs(np.log(self.values)[None])
         values, places = self.distinct(scale)
         return values, self.tally_of(np.log(values), places)
 

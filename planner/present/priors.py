@@ -3,7 +3,7 @@
 import numpy as np
 
 from planner.base.arrays import floats
-from planner.base.figure import NEUTRAL, Axis, Band, Figure, Line, Mark
+from planner.base.figure import NEUTRAL, Axis, Band, Figure, Line, Mark, round_end
 from planner.base.formatting import capitalised, listing, number, percent
 from planner.base.tabular import Cell, ResultTable
 from planner.priors.law import Law
@@ -45,7 +45,7 @@ def prior_figure(prior: Prior, parameter: str) -> Figure:
     return Figure(
         f"Prior for the {name}",
         Axis(capitalised(name), float(edges[0]), float(edges[-1])),
-        Axis("Density" if pooled.any() else "Probability", 0.0, 1.1 * top),
+        Axis("Density" if pooled.any() else "Probability", 0.0, round_end(1.04 * top)),
         tuple(marks),
         f"The design prior for the {name}.{' The central 90% is shaded.' if pooled.any() else ''}{parts}",
     )

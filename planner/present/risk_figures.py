@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from planner.base.arrays import Floats, floats
-from planner.base.figure import NEUTRAL, Axis, Band, Figure, Line, Mark, Points, Rule
+from planner.base.figure import NEUTRAL, Axis, Band, Figure, Line, Mark, Points, Rule, round_end
 from planner.base.formatting import capitalised, percent
 from planner.base.progress import Progress, no_progress
 from planner.goals.goal import Goal
@@ -38,7 +38,8 @@ def _risk_range(goal: Goal, curves: Sequence[Curve]) -> tuple[float, float]:
     high = max(np.minimum(points[:, 3], 2 * points[:, 2]).max(), goal.max_risk)
     low = min(points[:, 0].min(), goal.max_risk)
     margin = 0.12 * (high - low if high - low > 1e-9 * high else high)
-    return (0.0 if low < high / 3 else low - margin), min(high + margin, goal.worst_risk)
+    start, end = (0.0, round_end(1.05 * high)) if low < high / 3 else (low - margin, high + margin)
+    return start, min(end, goal.worst_risk)
 
 
 def density_figure(curves: Sequence[Curve], cumulative: bool = False) -> Figure:
@@ -65,7 +66,12 @@ def density_figure(curves: Sequence[Curve], cumulative: bool = False) -> Figure:
     left, right = sorted(goal.reading.shown(end) for end in (low, high))
     x = Axis(capitalised(measure), left, right, percent=is_chance)
     y_label = f"Chance of {'at least' if is_chance else 'at most'} this" if cumulative else "Density"
-    y = Axis(y_label if spread or cumulative else "Probability", 0.0, 1.08 * top, percent=cumulative or not spread)
+    y = Axis(
+        y_label if spread or cumulative else "Probability",
+        0.0,
+        1.08 if top == 1 else round_end(1.04 * top),
+        percent=cumulative or not spread,
+    )
     caption = f"The distribution of the {measure} under the prior, for {goal.subject()}. The dashed line is the limit."
     note = (
         capitalised(explain_infinite(curves[0].problem, curves[0].n))
@@ -111,7 +117,7 @@ def size_figure(plan: Plan, place: int, progress: Progress = no_progress) -> Fig
     least = item.problem.study_size(goal.least_size)
     low = max(min(max(min(n, needed) // 6, least), n), 1)
     high = min(max(n, needed, low) * (4 if item.solution.n else 100), LARGEST_SIZE)
-    low = min(low, high // 4)
+    low, high = int(round_end(min(low, high // 4), upwards=False)), math.ceil(round_end(high))
     sizes, rows = _sizes_to_draw(plan, place, low, high), []
     chunk = len(sizes) if item.problem.is_closed_form else 4
     for start in range(0, len(sizes), chunk):
@@ -152,4 +158,4 @@ def _risk_axis(goal: Goal, held: Floats, band: Floats) -> Axis:
         return Axis(label, 0.0, 1.02, percent=True)
     core = np.append(held[(held > 1e-200) & (held < 1e200)], goal.max_risk)
     drawn = np.clip(np.append(band[np.isfinite(band)], core), core.min() / 10, core.max() * 3)
-    return Axis(label, float(drawn.min()) / 1.15, float(drawn.max()) * 1.15, log=True)
+    return Axis(label, round_end(drawn.min(), upwards=False) / 1.1, round_end(drawn.max()) * 1.1, log=True)

@@ -92,17 +92,12 @@ class Elicited(Prior):
     def with_parameters(self) -> Law: ...
 
     def build_law(self) -> Law:
-        keys = self.WAYS[self.way].keys
-        blamed = keys[-1] if self.way == "chips" else keys[min(1, len(keys) - 1)]
         try:
-            law = self._fitted()
+            return _computable(self._fitted())
         except InputError as error:
+            keys = self.WAYS[self.way].keys
+            blamed = keys[-1] if self.way == "chips" else keys[min(1, len(keys) - 1)]
             raise InputError(error.message, error.path or (blamed,)) from None
-        if not law.variance < 1e60 * law.mean**2 < math.inf or not 1e-100 < law.mean < 1e100:
-            raise InputError("makes the prior too wide or too extreme to compute with. Check its size.", (blamed,))
-        if law.variance < (LEAST_SPREAD * law.mean) ** 2:
-            raise InputError("leaves next to no doubt. Widen the prior, or choose a fixed value.", (blamed,))
-        return law
 
     def _fitted(self) -> Law:
         if self.mean is not None:
@@ -184,6 +179,15 @@ class Elicited(Prior):
         if way == "interval":
             return {"low": low, "high": high, "probability": coverage}
         return {"quantiles": [(tidy((1 - coverage) / 2), low), (tidy((1 + coverage) / 2), high)]}
+
+
+def _computable(law: Law) -> Law:
+    mean, variance = law.mean, law.variance
+    if not (1e-100 < mean < 1e100 and variance < 1e60 * mean * mean):
+        raise InputError("makes the prior too wide or too extreme to compute with. Check its size.")
+    if variance < (LEAST_SPREAD * mean) ** 2:
+        raise InputError("leaves next to no doubt. Widen the prior, or choose a fixed value.")
+    return law
 
 
 def _mode_keys(law: Law, terms: Terms) -> dict[str, Any]:

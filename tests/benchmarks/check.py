@@ -71,16 +71,16 @@ def run():
     chosen, searches = best_of(ours(Conditions(tail_share=0.5), N // 2, SEARCHED)), best_of(scipy_searches, 3)
     huge, small = (best_of(ours(Conditions(), n, many)) for n in (10**9, N))
     return [
-        Row("check: 2,000 studies of 1,000, exact model", best_of(ours(Conditions(), N)), peer, PEER, 1 / 20),
-        Row("check: 200,000 studies of a billion, exact model", huge, small, "the same at n = 1,000", 1.5),
+        Row("2,000 studies of 1,000, exact model", best_of(ours(Conditions(), N)), peer, PEER, 1 / 20),
+        Row("200,000 studies of a billion, exact model", huge, small, "the same at n = 1,000", 1.5),
         *(
-            Row(f"check: 2,000 studies of 1,000, {name}", best_of(ours(conditions, N)), peer, PEER, 1 / 2)
+            Row(f"2,000 studies of 1,000, {name}", best_of(ours(conditions, N)), peer, PEER, 1 / 2)
             for name, conditions in RAW.items()
         ),
-        Row("check: 20 studies of 1,000 values, scale chosen", chosen, searches, f"{PEER} and a full search", 1 / 2),
-        Row("check: refusing to search a billion values", best_of(refusal), at_most=0.1),
+        Row("20 studies of 1,000 values, scale chosen", chosen, searches, f"{PEER} and a full search", 1 / 2),
+        Row("Refusing to search a billion values", best_of(refusal), at_most=0.1),
         *(
-            Row(f"check: {name}", peak_megabytes(CHECK.format(goal=goal, settings=settings)), at_most=500, unit="MB")
+            Row(f"{name}", peak_megabytes(CHECK.format(goal=goal, settings=settings)), at_most=500, unit="MB")
             for name, (goal, settings) in LARGEST.items()
         ),
     ]

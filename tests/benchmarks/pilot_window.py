@@ -78,10 +78,10 @@ def run() -> list[Row]:
         root = Path(__file__).parents[2]
         found = json.loads(subprocess.check_output(command, cwd=root, env=os.environ | apart))
     return [
-        Row("Window: open, fit and plot 5 million values", found["first_fit"]),
-        Row("Window: fit and plot them at another scale", found["refit"]),
-        Row("Window: peak memory, 5 million values, with resampling", found["peak"], at_most=950, unit="MB"),
-        Row("Window: longest stall, 5 million values", found["stall"], at_most=0.25),
+        Row("Open, fit and plot 5 million values", found["first_fit"]),
+        Row("Fit and plot them at another scale", found["refit"]),
+        Row("Peak memory, 5 million values, with resampling", found["peak"], at_most=950, unit="MB"),
+        Row("Longest stall, 5 million values", found["stall"], at_most=0.25),
     ]
 
 

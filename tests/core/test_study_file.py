@@ -105,6 +105,8 @@ def test_a_failed_save_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="no space left"):
         save_study(study_of(title="New"), tmp_path / "study.toml")
     assert [path.read_text() for path in tmp_path.iterdir()] == [TEXT]
+    with pytest.raises(InputError, match="a folder or a device"):
+        save_study(study_of(), tmp_path)
     with pytest.raises(InputError, match="folder does not exist"):
         save_study(study_of(), tmp_path / "missing" / "study.toml")
 

@@ -201,3 +201,20 @@ def test_the_recruitment_follows_a_goals_tail_share_until_it_is_stated_apart(use
     user.window.session.commit(user.study.with_value(("recruitment", "tail_share"), 0.3))
     user.type("Tail share", "8%")
     assert (user.study.goals[0].tail_share, user.study.recruitment.tail_share) == (0.08, 0.3)
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<svg"), ("pdf", b"%PDF")])
+def test_a_plot_saves_in_each_format(user, tmp_path, suffix, start):
+    with user.answering(tmp_path / f"plot.{suffix}"):
+        user.results.against_n.actions()[1].trigger()
+    assert (tmp_path / f"plot.{suffix}").read_bytes().startswith(start)
+
+
+def test_a_plot_copies_and_a_table_saves(user, tmp_path):
+    user.find("Export Risk against n").setFocus()
+    user.press("Ctrl+C")
+    user.settle()
+    assert QGuiApplication.clipboard().image().width() > 500
+    with user.answering(tmp_path / "summary"):
+        user.click("Save CSV")
+    assert (tmp_path / "summary.csv").read_text("utf-8-sig").splitlines()[2].startswith("183,")

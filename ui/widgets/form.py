@@ -102,6 +102,8 @@ class Form(QWidget):
 
     def _edited(self) -> None:
         key = self.sender().objectName()
+        if self.fields.get(key) is not self.sender():  # a keystroke that reached a field on its way out
+            return
         # The limit has two fields, of which the one edited last counts: so order matters.
         self._unsent = [*(other for other in self._unsent if other != key), key]
         values = {}
