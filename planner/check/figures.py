@@ -38,7 +38,7 @@ def histogram_figure(item: GoalCheck) -> Figure:
     goal, title = item.goal, "Simulated risk over the exact density"
     if item.exact is None:
         return _empty(title, "Nothing was simulated." if item.refusal else "")
-    exact = density_figure([Curve(item.problem, item.n, "Exact", True)])
+    exact = density_figure([Curve(item.problem, item.n, "Exact")])
     risks, x = _shown(goal, item.exact.risks), exact.x
     if item.is_certain:  # the exact risk is one value, and the picture has to hold the noise around it
         x = replace(axis_around(x.label, risks, _shown(goal, [item.planned_mean])), percent=x.percent)

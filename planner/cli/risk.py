@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> Output:
         problem = study.problem(goal)
         rows = [{"n": n, **summaries(problem, n)} for n in sizes]
         goals.append({"sizes": rows})
-        table = summary_table([Curve(problem, n, "", False) for n in sizes])
+        table = summary_table([Curve(problem, n, "") for n in sizes])
         reasons = {explain_infinite(problem, n) for n in sizes if math.isinf(problem.distribution(n).mean)}
         notes = [f"{capitalised(reason)}." for reason in sorted(reasons)]
         blocks.append("\n".join([f"Goal {place}. {table.title}, for {goal.subject()}", table.aligned(), *notes]))

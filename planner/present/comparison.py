@@ -21,7 +21,6 @@ class Curve:
     problem: Problem
     n: int
     label: str
-    is_planned: bool
 
     @property
     def risk(self) -> RiskDistribution:
@@ -40,7 +39,7 @@ def size_curves(plan: Plan, place: int, sizes: Sequence[int] = ()) -> list[Curve
     problem, n = plan.goals[place].problem, focus_size(plan, place)
     least = problem.study_size(problem.goal.least_size)
     others = sizes or [size for size in (n // 2, 2 * n) if least <= size <= LARGEST_SIZE]
-    return [Curve(problem, size, f"n = {size:,}", size == n) for size in dict.fromkeys([n, *others])]
+    return [Curve(problem, size, f"n = {size:,}") for size in dict.fromkeys([n, *others])]
 
 
 def rivals(goal: Goal) -> list[Goal]:
@@ -58,7 +57,7 @@ def method_curves(plan: Plan, place: int) -> list[Curve]:
     """The goal's own method first, then its rivals, all at the planned size."""
     own, n = plan.goals[place].problem, focus_size(plan, place)
     problems = [own, *(plan.design.problem(goal) for goal in rivals(own.goal))]
-    return [Curve(item, n, item.goal.METHODS[item.goal.loss][item.goal.method], item is own) for item in problems]
+    return [Curve(item, n, item.goal.METHODS[item.goal.loss][item.goal.method]) for item in problems]
 
 
 def summaries(problem: Problem, n: int) -> dict[str, float]:

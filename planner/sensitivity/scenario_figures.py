@@ -49,7 +49,7 @@ def _measure(drawn: Sequence[tuple[str, GoalPlan]]) -> str:
 
 
 def _distributions(drawn: Sequence[tuple[str, GoalPlan]], n: int) -> Figure:
-    figure = density_figure([Curve(item.problem, n, name, item is drawn[0][1]) for name, item in drawn])
+    figure = density_figure([Curve(item.problem, n, name) for name, item in drawn])
     marks = tuple(replace(mark, handle="") if isinstance(mark, Rule) else mark for mark in figure.marks)
     caption = f"{figure.caption} Every scenario is drawn at n = {n:,}; limit and shading are the present study's."
     x = replace(figure.x, label=_measure(drawn))

@@ -23,6 +23,7 @@ def measure(path):
     from PySide6.QtWidgets import QApplication
 
     from planner.study.examples import OPENING, load_example
+    from ui.pilot.choices import Opened
     from ui.shell.application import set_up
     from ui.shell.window import MainWindow
     from ui.tasks import finish_all_tasks
@@ -47,7 +48,7 @@ def measure(path):
     bench, pages = tab.bench, tab.results.pages
     wait_until(tab.isVisible)
     start = time.perf_counter()
-    tab.open_file(path)
+    bench.load(Opened(path))
     bench.change(resamples=RESAMPLES)
     wait_until(lambda: bench.fit_is_current)
     first_fit = time.perf_counter() - start

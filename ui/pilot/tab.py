@@ -1,12 +1,9 @@
 """The Pilot data tab: three steps on the left, and on the right the data, their fit and the prior they give."""
 
-from pathlib import Path
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter
 
-from ui.pilot.choices import Opened
 from ui.pilot.data_step import DataStep
 from ui.pilot.fit_step import FitStep
 from ui.pilot.intake import Intake
@@ -37,9 +34,6 @@ class PilotTab(StudyTab):
         bench.loaded.connect(scratch.jumped)
         scratch.changed.connect(self._show_results)
         session.opened.connect(self._study_opened)
-
-    def open_file(self, path: Path) -> None:
-        self.bench.load(Opened(path))
 
     def _lay_out_sides(self) -> None:
         results = column(self.results, self.setback, self.prior_bar, gap=4, margin=10)
