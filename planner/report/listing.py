@@ -1,13 +1,12 @@
 """The study file as text that survives being copied from a page.
 
-A line that wrapped, or a character that a PDF reader drops or reorders, would change the study. TOML can say
+A line that wrapped, or a character that a font lacks or a PDF reader reorders, would change the study. TOML can say
 the same with escapes and continued lines.
 """
 
 import re
 import textwrap
 import tomllib
-import unicodedata
 
 from planner.study.file import study_text
 from planner.study.study import Study
@@ -15,6 +14,7 @@ from planner.study.study import Study
 COLUMNS = 100  # the templates fit this many to a line
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _NUMBER_LIST = re.compile(r"^\w+ = \[\n(?: +[\d\[\].,e+-]+\n)+\]$", re.MULTILINE)
+_SURELY_SHOWN = re.compile(r"[ -\u017f\u0391-\u03c9\u0410-\u044f–—‘’“”…€]")  # by the font that comes with Typst
 _SHORT_ESCAPES = {'"': r"\"", "\\": r"\\", "\n": r"\n", "\t": r"\t"}
 
 
@@ -31,7 +31,7 @@ def _packed(found: re.Match[str]) -> str:
 
 def _fitted(line: str) -> str:
     whole = _STRING.sub(lambda found: f'"{"".join(_spelled(found[0]))}"', line)
-    return whole if _width(whole) <= COLUMNS else _STRING.sub(lambda found: _continued(_spelled(found[0])), line)
+    return whole if len(whole) <= COLUMNS else _STRING.sub(lambda found: _continued(_spelled(found[0])), line)
 
 
 def _spelled(literal: str) -> list[str]:
@@ -43,22 +43,16 @@ def _spelled(literal: str) -> list[str]:
 def _spelling(sign: str, before: str) -> str:
     if sign in _SHORT_ESCAPES:
         return _SHORT_ESCAPES[sign]
-    reordered = unicodedata.bidirectional(sign) in ("R", "AL", "AN") or unicodedata.category(sign).startswith("M")
-    if sign.isprintable() and not reordered and ord(sign) <= 0xFFFF and before + sign != "  ":
+    if _SURELY_SHOWN.fullmatch(sign) and sign.isprintable() and before + sign != "  ":
         return sign
     return f"\\u{ord(sign):04X}" if ord(sign) <= 0xFFFF else f"\\U{ord(sign):08X}"
-
-
-def _width(text: str) -> int:
-    """Signs that the monospaced font may lack count double."""
-    return sum(1 if sign < "\u0500" else 2 for sign in text)
 
 
 def _continued(signs: list[str]) -> str:
     """A backslash at the end of a line swallows the blanks after it, so no line may start with a space."""
     lines, line = [], list[str]()
     for sign in signs:
-        if sign != " " and _width("".join(line) + sign) > COLUMNS - 10:
+        if sign != " " and len("".join(line) + sign) > COLUMNS - 10:
             cut = len(line) - line[::-1].index(" ") if " " in line else len(line)
             lines.append("".join(line[:cut]))
             line = line[cut:]

@@ -52,11 +52,7 @@ def test_the_study_file_runs_again_when_copied_out(name, suffix):
     listing = listing_of(written(name, suffix), suffix)
     if (name, suffix) == ("plain", "pdf"):  # a short one shares a numbered page
         listing = listing.rpartition("\n")[0]
-    copied, study = parse_study(listing), STUDIES[name]()
-    if (name, suffix) == ("awkward", "pdf"):  # the machine may have no font for a script
-        assert make_plan(copied).n == make_plan(study).n
-    else:
-        assert copied == study
+    assert parse_study(listing) == STUDIES[name]()
 
 
 def test_the_pdf_carries_the_study_as_an_attachment():
