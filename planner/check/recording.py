@@ -66,7 +66,9 @@ class Recording:
     def recorded(self, excess: Floats, with_body: bool = False) -> Floats:
         values = self._rounded(excess, with_body) if self.conditions.step else excess.copy()
         if self.conditions.cap < math.inf:
-            values[np.maximum(values, excess) >= self.log_cap] = self.log_cap
+            reached = excess >= self.log_cap
+            reached |= values >= self.log_cap
+            np.copyto(values, self.log_cap, where=reached)
         return values
 
     def _rounded(self, excess: Floats, with_body: bool) -> Floats:
@@ -79,7 +81,8 @@ class Recording:
         np.rint(values, out=values)
         # Nothing is rounded down to zero, which has no logarithm.
         lowest = math.ceil((offset - 1) / step + 1e-6) if with_body else 0
-        values[values < lowest] = lowest
+        if values.min(initial=lowest) < lowest:
+            values[values < lowest] = lowest
         values *= step
         values -= offset
         np.log1p(values, out=values)

@@ -50,7 +50,11 @@ class Lomax(Tail):
     shift: float
 
     def _unshifted(self, log_ratio: Floats) -> Floats:
-        return log_ratio + np.log1p(-self.shift * np.expm1(-log_ratio))
+        result: Floats = np.expm1(-log_ratio)  # then in place, as raw values come by the million
+        result *= -self.shift
+        np.log1p(result, out=result)
+        result += log_ratio
+        return result
 
     def excess(self, depth: Floats, index: Floats) -> Floats:
         return self._unshifted(depth / index)

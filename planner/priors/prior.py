@@ -79,6 +79,8 @@ class Prior(Model):
 
     def as_index(self, value: float, key: str) -> float:
         """A value in the user's terms as a value of the parameter."""
+        if self.terms == "index" and value > 0:
+            return value
         quantity = self.quantity
         if not quantity.range.admits(value):
             raise InputError(f"{quantity.range.label} must be {quantity.range.describe_range()}.", (key,))

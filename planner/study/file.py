@@ -41,7 +41,9 @@ def _check_format(document: dict[str, Any]) -> None:
     if found is None:
         raise InputError(f"is missing. A study file starts with the line: format = {FORMAT}", ("format",))
     if isinstance(found, int) and found > FORMAT:
-        raise InputError(f"is newer than the {FORMAT} that this version reads. Update Pareto Planner.", ("format",))
+        raise InputError(
+            "it was saved by a newer version, in a format that this one cannot read. Update Pareto Planner."
+        )
 
 
 def load_study(path: str | Path) -> Study:

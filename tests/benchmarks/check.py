@@ -31,10 +31,10 @@ run_check(study_of({goal}, check={settings}))
 INDEX = {"target": "index", "method": "ml", "loss": "squared", "max_risk": 0.05}
 MOMENTS = {"target": "scale", "method": "moments", "loss": "squared", "index": 3, "max_risk": 1}
 LARGEST = {
-    "a billion observations, rounded and capped": (INDEX, {"n": 10**9, "rounding": True, "capping": True}),
-    "the largest search for a scale": (INDEX, {"n": 25_000, "scale_choice": True, "effort": "quick"}),
-    "the largest sample mean": (MOMENTS, {"n": 100_000}),
-    "the largest bootstrap": (INDEX, {"n": 20_000}),
+    "A billion observations, rounded and capped": (INDEX, {"n": 10**9, "rounding": True, "capping": True}),
+    "The largest search for a scale": (INDEX, {"n": 25_000, "scale_choice": True, "effort": "quick"}),
+    "The largest sample mean": (MOMENTS, {"n": 100_000}),
+    "The largest bootstrap": (INDEX, {"n": 20_000}),
 }
 
 

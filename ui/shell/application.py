@@ -34,6 +34,8 @@ def set_up(app: QApplication) -> None:
     apply_theme(chosen_theme())
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(chosen_theme()))
     collect_garbage_on_gui_thread(app)
+    # A worker that lets go of the GIL more often than this, only to take it straight back, can starve the window.
+    sys.setswitchinterval(0.0005)
 
 
 def report_unexpected(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
