@@ -6,7 +6,7 @@ from typing import Any
 from planner.report.mathematics import formula_tree
 from planner.report.model import PAPER_MILLIMETRES, Block, Equation, Picture, Report, Table, kind_of
 from planner.report.shapes import plot_shapes
-from planner.report.typesetting import typeset
+from planner.report.typesetting import drop_caches, typeset
 
 _MILLIMETRES_PER_INCH = 25.4
 
@@ -33,4 +33,6 @@ def pdf_bytes(report: Report) -> bytes:
 def page_pictures(report: Report, pixels_across: int) -> list[bytes]:
     """A PNG of each page."""
     inches = PAPER_MILLIMETRES[report.paper][0] / _MILLIMETRES_PER_INCH
-    return typeset("report.typ", _content(report), "png", pixels_across / inches)
+    pages = typeset("report.typ", _content(report), "png", pixels_across / inches)
+    drop_caches()  # a preview is made again at every edit
+    return pages

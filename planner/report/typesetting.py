@@ -31,3 +31,10 @@ def typeset(name: str, content: object, suffix: Literal["pdf", "svg", "png"], pp
     result = compiler.compile(sources, format=suffix, ppi=ppi)
     assert result is not None
     return result if isinstance(result, list) else [result]
+
+
+def drop_caches() -> None:
+    """Typst keeps the workings of its last ten compilations, tens of megabytes each. Empty ones push them out."""
+    compiler = typst.Compiler(font_paths=_fonts(False))
+    for _ in range(11):
+        compiler.compile(b"", format="svg")
