@@ -118,3 +118,17 @@ def test_two_group_test_holds_its_level(n, allocation, alpha):
     keys = {"alternative": "two-sided", "alpha": alpha, "allocation": allocation, "scale_known": True}
     goal = goal_of(target="two-group-test", method="exact", loss="type-ii", **keys)
     assert 1 - goal.risk([1.0], n)[0] == pytest.approx(alpha, rel=1e-6)
+
+
+@pytest.mark.parametrize(("n", "rank"), [(2048, 1024), (2**17, 2**10), (2**24, 2**24 - 2**12), (2**29, 2**28)])
+def test_order_statistic_miss_at_huge_sizes(n, rank):
+    goal = goal_of(target="quantile", method="order-statistic", loss="miss", probability=rank / n, tolerance=0.1)
+    depth, sd = -math.log1p(-rank / n), math.sqrt(rank / n / (n - rank))
+    indices = np.geomspace(0.01, 5, 40) * sd / 0.1  # as many at once as a prior asks for
+    risks = goal.risk(indices, n)
+    with mpmath.workdps(30):
+        scale = mpmath.log(mpmath.beta(rank, n - rank + 1))
+        density = lambda z: mpmath.exp((rank - 1) * mpmath.log(-mpmath.expm1(-z)) - (n - rank + 1) * z - scale)  # noqa: E731
+        for index, risk in zip(indices[::13], risks[::13], strict=True):
+            within = mpmath.quad(density, [depth + index * math.log(ratio) for ratio in (0.9, 1, 1.1)])
+            assert risk == pytest.approx(float(1 - within), rel=1e-7)
