@@ -99,5 +99,8 @@ def goals_table(plan: Plan) -> ResultTable:
         goal, solution = item.goal, item.solution
         limit = f"{goal.measure()} {'≥' if goal.reading.is_chance else '≤'} {goal.reading.show(goal.max_risk, 6)}"
         needs = solution.n or {"unreachable": "unreachable", "beyond-limit": "over a billion"}[solution.status]
-        rows.append((place, capitalised(goal.subject()), f"{criterion_name(goal)}: {limit}", needs, solution.stable_n))
+        about = capitalised(goal.subject())
+        if any(other.subject() == goal.subject() and other.method != goal.method for other in plan.design.goals):
+            about += f" ({goal.METHODS[goal.loss][goal.method]})"
+        rows.append((place, about, f"{criterion_name(goal)}: {limit}", needs, solution.stable_n))
     return ResultTable("Goals", ("Goal", "About", "Limit", "Smallest n", "Met from"), tuple(rows))

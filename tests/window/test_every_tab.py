@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -12,17 +13,58 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QScrollArea,
     QTabBar,
+    QTableView,
     QWidget,
 )
 
 from planner.study.examples import load_example
+from tests.window.user import LEFT
 from ui.shell.window import TABS
 from ui.theme import apply_theme
 from ui.widgets.plot import PlotView
+from ui.widgets.table_fit import Column, fit_columns
 
 
 def shown(tab, kind=QWidget):
     return [widget for widget in tab.findChildren(kind) if widget.isVisible()]
+
+
+def cut_off(tab):
+    labels = [label for label in shown(tab, QLabel) if not label.wordWrap() and label.text()]
+    tables = [table for table in shown(tab, QTableView) if table.horizontalScrollBar().maximum()]
+    return [*tables, *(label.text() for label in labels if label.sizeHint().width() > label.width())]
+
+
+@pytest.mark.parametrize("example", ["guide-0-first-plan", "guide-3-two-groups", "paper-3-income-quantile"])
+def test_every_column_of_the_plan_is_in_view(open_window, example):
+    user = open_window(load_example(example))
+    user.window.resize(1280, 720)
+    user.settle()
+    tab, tables = user.window.plan_tab, user.results.tables
+    for place in filter(tables.isTabVisible, reversed(range(tables.count()))):
+        QTest.mouseClick(tables.tabBar(), LEFT, pos=tables.tabBar().tabRect(place).center())
+        user.settle()
+        assert not cut_off(tab)
+    if len(user.study.goals[0].METHODS[user.study.goals[0].loss]) > 1:
+        user.choose("Compare", "Compare methods")
+        user.settle()
+        assert not cut_off(tab)
+
+
+@pytest.mark.parametrize(
+    ("room", "heading", "cell"),
+    [
+        (400, "Chance met", "Sample quantile"),
+        (240, "Chance\nmet", "Sample quantile"),
+        (170, "Chance\nmet", "Sample\nquantile"),
+        (100, "Chance met", "Sample quantile"),
+    ],
+)
+def test_a_table_breaks_lines_only_where_that_makes_it_fit(room, heading, cell):
+    columns = [Column("Method", ["Sample quantile"], True, ""), Column("Chance met", ["90%"], False, "")]
+    fit = fit_columns(columns, room, lambda text: 10 * len(text))
+    assert (fit.headings[1], fit.cells[0][0]) == (heading, cell)
+    assert (sum(fit.widths) <= room) == (room > 100)
 
 
 @pytest.mark.parametrize("name", TABS)
@@ -55,6 +97,7 @@ def test_tab(open_window, name):
         assert all(area.widget().width() <= area.viewport().width() for area in shown(tab, QScrollArea))
         wrapped = [label for label in shown(tab, QLabel) if label.wordWrap()]
         assert not [label.text() for label in wrapped if label.heightForWidth(label.width()) > label.height()]
+        assert not cut_off(tab)
 
     try:
         apply_theme("dark")

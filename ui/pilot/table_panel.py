@@ -15,8 +15,7 @@ class TablePanel(QWidget):
         view.setAccessibleDescription(help)
         view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         view.setMinimumHeight(60)
-        self._title, self._caption = text_label(name, bold=True, wrap=False), text_label(role=MUTED)
-        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._title, self._caption = text_label(name, bold=True), text_label(role=MUTED)
         header = row(self._title, gap=0)
         header.setStretch(0, 1)
         for text, purpose, action in (

@@ -6,11 +6,13 @@ from PySide6.QtCore import QIdentityProxyModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QPalette
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from planner.base.tabular import ResultTable
 from ui.pilot.findings import RowList
 from ui.tasks import TaskRunner
 from ui.theme import MUTED
 from ui.widgets.saving import save_in_background
 from ui.widgets.table import TableView
+from ui.widgets.table_fit import Column
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role, _State = Qt.ItemDataRole, Qt.CheckState
@@ -81,10 +83,8 @@ class TickTable(TableView):
             self.show_table(rows.table)
             self.viewport().update()
 
-    def _share_width(self) -> None:
-        if self._widths:
-            self._widths[0] = self.fontMetrics().horizontalAdvance("unclear") + 40  # with room for the box
-        super()._share_width()
+    def _columns_of(self, table: ResultTable) -> list[Column]:
+        return [item._replace(extra=26 * (place == 0)) for place, item in enumerate(super()._columns_of(table))]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:  # from any column

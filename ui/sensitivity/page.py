@@ -52,9 +52,8 @@ class TablePanel(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.view, self._title = TableView(name), text_label(bold=True, wrap=False)
+        self.view, self._title = TableView(name), text_label(bold=True)
         set_help(self.view, name, "The arrow keys move through the table, and Ctrl+C copies all of it.")
-        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._buttons = (
             button("Copy table", "Copy the table, to paste into a spreadsheet.", self.view.copy),
             button("Save CSV…", "Save the table as a CSV file.", self.view.save),

@@ -40,8 +40,7 @@ class PlotView(QWidget):
         self._axes: tuple[Axis, Axis] | None = None
         self._labelled: dict[str, tuple[str, list[tuple[float, str]]]] = {}
         self._dragging = False
-        self._title, self._legend = text_label(name, bold=True, wrap=False), Legend()
-        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._title, self._legend = text_label(name, bold=True), Legend()
         self.graph = self._make_graph(name)
         self._view = self.graph.getViewBox()
         self._canvas, self._rules = Canvas(self._view), Rules(self._view, self)

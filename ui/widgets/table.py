@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from planner.base.tabular import ResultTable, show_cell
 from ui.widgets.saving import save_in_background
+from ui.widgets.table_fit import Column, Fit, fit_columns
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -20,9 +21,8 @@ _LEFT, _RIGHT = (
 
 class _Cells(QAbstractTableModel):
     table = ResultTable("", (), ())
-    texts: list[list[str]] = []
+    fit = Fit([], [], [], 1)
     sides: list[Qt.AlignmentFlag] = []
-    indents: list[str] = []  # keep a text column off the numbers before it
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return len(self.table.rows)
@@ -32,13 +32,13 @@ class _Cells(QAbstractTableModel):
 
     def data(self, index: _Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
-            return self.indents[index.column()] + self.texts[index.row()][index.column()]
+            return self.fit.cells[index.column()][index.row()]
         return self.sides[index.column()] if role == _ALIGNMENT else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role not in (_DISPLAY, _ALIGNMENT) or orientation != Qt.Orientation.Horizontal:
             return None
-        return self.indents[section] + self.table.columns[section] if role == _DISPLAY else self.sides[section]
+        return self.fit.headings[section] if role == _DISPLAY else self.sides[section]
 
 
 class TableView(QTableView):
@@ -56,8 +56,8 @@ class TableView(QTableView):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(0)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        self._widths: list[int] = []
+        self._columns: list[Column] = []
+        self._never_scrolls = False
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         copy, save = QAction("&Copy table", self), QAction("&Save as CSV…", self)
         copy.setShortcut(QKeySequence.StandardKey.Copy)
@@ -77,34 +77,50 @@ class TableView(QTableView):
         reshaped = table.columns != cells.table.columns or len(table.rows) != len(cells.table.rows)
         if reshaped:
             cells.beginResetModel()
-        cells.table, cells.texts = table, [[show_cell(cell) for cell in row] for row in table.rows]
+        cells.table = table
         cells.sides = [_LEFT if table.is_text(column) else _RIGHT for column in range(len(table.columns))]
-        cells.indents = ["\u2003" * (pair == (_RIGHT, _LEFT)) for pair in pairwise([_LEFT, *cells.sides])]
+        self._columns = self._columns_of(table)
+        earlier, cells.fit = cells.fit, self._fit()
         if reshaped:
             cells.endResetModel()
-        advance = self.fontMetrics().horizontalAdvance
-        columns = zip(table.columns, *cells.texts, strict=True)
-        widths = [min(max(advance(text) for text in sorted(texts, key=len)[-4:]), 420) + 14 for texts in columns]
-        widths = [width + advance(indent) for width, indent in zip(widths, cells.indents, strict=True)]
-        if reshaped or widths != self._widths:
-            self._widths = widths
-            self._share_width()
+        if reshaped or earlier._replace(cells=cells.fit.cells) != cells.fit:
+            self._follow_fit()
         self.viewport().update()
 
     def fit_height(self) -> None:
         """For a short table that should never scroll."""
+        self._never_scrolls = True
         rows = len(self.table.rows) * self.verticalHeader().defaultSectionSize()
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 2)
 
-    def _share_width(self) -> None:
-        spare = max(self.viewport().width() - sum(self._widths), 0) // max(len(self._widths), 1)
-        for column, width in enumerate(self._widths):
-            self.setColumnWidth(column, width + min(spare, 90))
+    def _columns_of(self, table: ResultTable) -> list[Column]:
+        texts = [[show_cell(row[place]) for row in table.rows] for place in range(len(table.columns))]
+        return [
+            Column(heading, cells, side == _LEFT, "\u2003" * ((before, side) == (_RIGHT, _LEFT)))
+            for heading, cells, (before, side) in zip(
+                table.columns, texts, pairwise([_LEFT, *self._cells.sides]), strict=True
+            )
+        ]
+
+    def _fit(self) -> Fit:
+        return fit_columns(self._columns, self.viewport().width(), self.fontMetrics().horizontalAdvance)
+
+    def _follow_fit(self) -> None:
+        """Each step may resize the view and so change the fit, which is therefore read afresh."""
+        cells = self._cells
+        cells.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, max(len(self._columns) - 1, 0))
+        self.verticalHeader().setDefaultSectionSize(cells.fit.lines * self.fontMetrics().height() + 6)
+        for column in range(len(self._columns)):
+            self.setColumnWidth(column, cells.fit.widths[column])
+        if self._never_scrolls:
+            self.fit_height()
 
     def resizeEvent(self, event: Any) -> None:
         super().resizeEvent(event)
-        self._share_width()
+        earlier, self._cells.fit = self._cells.fit, self._fit()
+        if earlier != self._cells.fit:
+            self._follow_fit()
 
     def copy(self) -> None:
         QGuiApplication.clipboard().setText(self.table.delimited("\t"))
