@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from planner.goals.catalogue import QUESTIONS
 from planner.plan.plan import make_plan
 from planner.present.sentences import headline
+from planner.study.examples import load_example
 from tests.studies import SQUARED, fixed, study_of
 
 
@@ -109,6 +110,21 @@ def test_several_goals_name_the_one_that_binds(user):
     assert "the interval you actually get" in user.texts()
     user.click("Remove goal")
     assert user.answer == "You need 183 observations"
+
+
+def test_goals_that_differ_only_in_method_are_told_apart(open_window):
+    rows = open_window(load_example("paper-3-income-quantile")).results.goals.table.rows
+    assert [row[1].rpartition("(")[2] for row in rows] == ["Maximum likelihood)", "Sample quantile)"]
+
+
+def test_a_plot_does_not_jump_back_and_forth_as_one_types(user):
+    user.window.resize(1280, 720)
+    heights = []
+    for limit in ("0.05", "0.00005", "0.05", "0.00005"):
+        user.type("Mean squared error ≤", limit)
+        user.settle()
+        heights.append(user.results.distribution.graph.y())
+    assert heights[1] == heights[2] == heights[3]
 
 
 def test_dragging_the_limit_changes_the_study_in_one_undo_step(user):

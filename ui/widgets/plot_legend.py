@@ -8,7 +8,7 @@ from planner.base.figure import Band, Boxes, Figure, HeatMap, Line, Points, Rule
 from ui.theme import series_colour
 from ui.widgets.plot_items import FILL_ALPHA, heat_colours, pen
 
-_SWATCH, _GAP = 18, 12
+_SWATCH, _GAP = 16, 10
 
 
 class Legend(QWidget):
@@ -17,6 +17,7 @@ class Legend(QWidget):
         self._entries: list[Line | Band | Points | Boxes] = []
         self._heat: HeatMap | None = None
         self._places: list[tuple[int, int]] = []
+        self._shape = (0, 0, False)
         self.setFixedHeight(0)
 
     def show_figure(self, figure: Figure) -> None:
@@ -35,7 +36,9 @@ class Legend(QWidget):
             self._places.append((x, y))
             x += width + _GAP
         height = y + metrics.height() * bool(self._entries)
-        if height != self.height():
+        earlier, self._shape = self._shape, (self.width(), len(self._entries), self._heat is None)
+        # A line once taken is kept, or the plot would jump as one types and a label gains or loses a digit.
+        if height > self.height() or (height < self.height() and earlier != self._shape):
             self.setFixedHeight(height)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
