@@ -18,7 +18,7 @@ _SPSS = re.compile(rb"\$FL[23]")
 _DOCUMENT = re.compile(
     rb"(?i)(?:\xef\xbb\xbf)?\s*(?:%PDF|<\?xml|<!doctype|<html|<table|\{\\rtf|\[?\s*\{\s*\")|\x1f\x8b"
 )
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # with more to choose from, cp1252 is misread
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first; with more to choose from, cp1252 is misread
 _MEND = "Save it again as CSV or xlsx, from the program that made it."
 
 
@@ -61,11 +61,11 @@ def read_pasted(text: str, progress: Progress = no_progress, *, separator: str |
 def _encoding(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    # To the default threshold, a column of "5 €" looks like noise.
-    text = None if _DOCUMENT.match(data) else from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf).best()
-    if text is None:
+    # The library scores prose, so a column of "5 €" looks like noise to it: neither its threshold nor its rank serves.
+    readings = [] if _DOCUMENT.match(data) else from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    if not readings:
         raise InputError(f"{name} is not a text table, a workbook, or a Stata or SPSS file. {_MEND}")
-    return text.encoding
+    return min((reading.encoding for reading in readings), key=_ENCODINGS.index)
 
 
 def _not_empty(table: Table) -> Table:

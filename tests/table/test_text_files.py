@@ -51,6 +51,14 @@ def test_encodings(saved, values_in, encoding):
     assert values_in(saved(text.encode(encoding)), "höhe") == VALUES
 
 
+@pytest.mark.parametrize("sign", "€₹₩₽₺")
+@pytest.mark.parametrize("line", ["{sign}{value}", "{value} {sign}", "Firm A;{sign}{value}"])
+def test_utf_8_that_is_mostly_currency_signs(saved, values_in, sign, line):
+    values = list(range(11, 71))
+    text = "".join(f"{line.format(sign=sign, value=value)}\n" for value in values)
+    assert values_in(saved(text.encode())) == values
+
+
 def test_a_sign_far_down_the_file_decides_the_encoding_too(saved, values_in):
     assert values_in(saved(("paid\n" + "12\n" * 60_000 + "30 €\n").encode("cp1252")))[-1] == 30
 
