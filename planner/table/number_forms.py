@@ -24,9 +24,11 @@ _POWERS = {
 DOUBTFUL_SIZES = {letter: _POWERS[letter] for letter in "mbt"}
 _CODES = (
     "USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON|RUB|TRY|BRL|MXN|ARS|CLP|COP|ZAR|"
-    "KRW|HKD|SGD|TWD|THB|IDR|ILS|AED|SAR|NGN"
+    "KRW|HKD|SGD|TWD|THB|IDR|ILS|AED|SAR|NGN|MYR|PHP|VND|PKR|BDT|LKR|EGP|MAD|KES|GHS|UAH|BGN|PEN|QAR|KWD"
 )
-_CURRENCY = rf"(?:[A-Z]{{0,2}}\$|[£¥¢₠-⃀]|(?:{_CODES}|[Kk]r\.?|Rs\.?|S?Fr\.|zł|Kč)(?![^\W\d]))"
+_ABBREVIATIONS = r"(?:[Kk]r|R[Mps]|[KTU][Ss]h|Tk|S/)\.?|S?Fr\.|zł|Kč"
+_RAND = r"R(?=\s++\d|\d++[.,\s]\d)"  # a bare R12 is more likely a code
+_CURRENCY = rf"(?:[A-Z]{{0,2}}\$|[£¥¢฿₠-⃀]|(?:{_CODES}|{_ABBREVIATIONS})(?![^\W\d])|{_RAND})"
 _SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "Rs": "₹", "Kr": "kr"}
 _MINUS = "-−–"
 _CELL = re.compile(

@@ -150,15 +150,16 @@ def _settle_format(
         return "auto", None
     row = shapes.first_row(doubtful)
     cell = table.grid.cell(row, column)
+    has_point = bool(re.search(r"\d\.\d", narrowed(cell)))  # not the stop in "Rs. 1,234"
     if not proven:
-        elsewhere = table.layout.proven_formats or ({"point"} if table.separator == "," and "." in cell else set())
+        elsewhere = table.layout.proven_formats or ({"point"} if table.separator == "," and has_point else set())
         if _marks_thousands(shapes, cell):
-            elsewhere = {*elsewhere, "comma" if "." in cell else "point"}
+            elsewhere = {*elsewhere, "comma" if has_point else "point"}
         if len(elsewhere) == 1:
             [decimal] = elsewhere
             notes.append(f"Going by the rest of the file, numbers such as {cell} were read with a decimal {decimal}.")
             return decimal, None
-    mark = "point" if "." in cell else "comma"
+    mark = "point" if has_point else "comma"
     message = (
         f"{table.describe(column)} is ambiguous: {table.quote(row, column)}, where the {mark} may mark decimals or "
         "thousands. Choose the number format (--decimal point or --decimal comma)."

@@ -17,9 +17,10 @@ _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 _SPSS = re.compile(rb"\$FL[23]")
 _DOCUMENT = re.compile(
     rb"(?i)(?:\xef\xbb\xbf)?\s*(?:%PDF|<\?xml|<!doctype|<html|<table|\{\\rtf|\[?\s*\{\s*\")|\x1f\x8b"
+    rb"|\0?(?:[^\0]\0){4}"  # UTF-16 without its mark, whose digits would each read as a number
 )
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # strictest first; with more to choose from, cp1252 is misread
-_MEND = "Save it again as CSV or xlsx, from the program that made it."
+_MEND = "Save it again as CSV (UTF-8) or xlsx, from the program that made it."
 
 
 def read_table(
@@ -62,8 +63,7 @@ def _encoding(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     # The library scores prose, so a column of "5 €" looks like noise to it: neither its threshold nor its rank serves.
-    readings = [] if _DOCUMENT.match(data) else from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    if not readings:
+    if _DOCUMENT.match(data) or not (readings := from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)):
         raise InputError(f"{name} is not a text table, a workbook, or a Stata or SPSS file. {_MEND}")
     return min((reading.encoding for reading in readings), key=_ENCODINGS.index)
 

@@ -23,6 +23,8 @@ def find_separator(sample: str) -> tuple[str, bool]:
     # Commas and spaces also occur inside numbers and names, so they only count when no other mark does.
     strong = [mark for mark in common if mark not in ", "]
     yielding = [mark for mark in [*strong, ","] if mark in common and _sets_numbers_apart(mark, records)]
+    if strong and yielding == [","] and _commas_split_amounts(lines, records):
+        yielding = []
     candidates = [mark for mark in yielding if mark in strong] or yielding or common[:1]
     if common == [",", " "] and _commas_are_in_numbers(lines, records):
         return " ", False
@@ -36,6 +38,13 @@ def find_separator(sample: str) -> tuple[str, bool]:
 
 def _sets_numbers_apart(mark: str, records: list[str]) -> bool:
     return 4 * sum(any(map(is_number, line.split(mark))) for line in records[-40:]) > len(records[-40:])
+
+
+def _commas_split_amounts(lines: list[str], records: list[str]) -> bool:
+    """As in "Ann;XY 50,60", whose amount is not understood. Its cents must not pass for a column."""
+    header = lines[: lines.index(records[0])][-1:]
+    joined = [re.sub(r"(?<=\d),(?=\d)", "", line) for line in records]
+    return "," not in "".join(header) and not _sets_numbers_apart(",", joined)
 
 
 def _are_spaced_pairs(records: list[str]) -> bool:

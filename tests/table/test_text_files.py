@@ -59,6 +59,24 @@ def test_utf_8_that_is_mostly_currency_signs(saved, values_in, sign, line):
     assert values_in(saved(text.encode())) == values
 
 
+@pytest.mark.parametrize("money", ["R ", "RM", "Rp ", "KSh ", "S/ ", "฿", "PHP "])
+@pytest.mark.parametrize("name", ["", "Ann;", "Ann\t"])
+def test_currencies_in_letters_before_decimal_commas(sample_of, money, name):
+    sample = sample_of("".join(f"{name}{money}{value}\n" for value in ("1.050,59", "28,24", "3,74")))
+    assert sample.values.tolist() == [1050.59, 28.24, 3.74]
+
+
+def test_the_cents_of_an_unknown_currency_are_not_taken_for_a_column(sample_of):
+    with pytest.raises(InputError, match="No column of sizes"):
+        sample_of("name;paid\nAnn;XY 50,60\nBob;XY 612,34\nCy;XY 155,25\n")
+    assert sample_of("tags,paid\na;b1,50\na;c2,612\nb;c3,155\n").values.tolist() == [50, 612, 155]
+
+
+def test_the_stop_of_an_abbreviation_is_no_decimal_point(sample_of):
+    values = sample_of("paid\nRs. 1,234\nRs. 950\nRs. 400\nRs. 12,500\nRs. 720\n").values
+    assert values.tolist() == [1234, 950, 400, 12_500, 720]
+
+
 def test_a_sign_far_down_the_file_decides_the_encoding_too(saved, values_in):
     assert values_in(saved(("paid\n" + "12\n" * 60_000 + "30 €\n").encode("cp1252")))[-1] == 30
 
@@ -115,6 +133,8 @@ def test_rows_keep_their_numbers_across_blocks(sample_of):
         (b"", "is empty"),
         (b" \n\n", "is empty"),
         (b"%PDF-1.4\n1 0 obj\n", "not a text table"),
+        ("12\n7\n30\n".encode("utf-16-le"), "UTF-8"),
+        ("paid\n12\n7\n".encode("utf-16-be"), "UTF-8"),
         (b"<html><table><tr><td>5", "not a text table"),
         (bytes(range(256)) * 20, "not a text table"),
         (b"PK\x03\x04broken", "damaged"),
