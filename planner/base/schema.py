@@ -129,7 +129,7 @@ def _plain(value: Any) -> Any:
 _PLAIN_MESSAGES = {
     "missing": "is missing. Add it.",
     "model_type": "must be a table of keys and values.",
-    "tuple_type": "must be a list in square brackets.",
+    "tuple_type": "must be a list in square brackets. For a list of sections, double them, as in [[goals]].",
 }
 
 

@@ -30,7 +30,7 @@ def parse_study(text: str) -> Study:
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except ValueError as error:
-        mend = "Mend that line: text needs quotes, and numbers a decimal point and no % sign."
+        mend = 'Mend that line: text needs straight quotes, as in "gamma", and numbers are written as in 0.05.'
         raise InputError(f"it is not valid TOML: {str(error)[:200]}. {mend}") from None
     _check_format(document)
     return Study.parse(document)
