@@ -200,6 +200,10 @@ class Goal(Model):
         return LOSSES[self.loss]
 
     @property
+    def method_label(self) -> str:
+        return self.METHODS[self.loss][self.method]
+
+    @property
     def question(self) -> Question:
         return next(item for item in self.QUESTIONS if all(getattr(self, k) == v for k, v in item.fixes.items()))
 

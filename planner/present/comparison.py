@@ -57,7 +57,7 @@ def method_curves(plan: Plan, place: int) -> list[Curve]:
     """The goal's own method first, then its rivals, all at the planned size."""
     own, n = plan.goals[place].problem, focus_size(plan, place)
     problems = [own, *(plan.design.problem(goal) for goal in rivals(own.goal))]
-    return [Curve(item, n, item.goal.METHODS[item.goal.loss][item.goal.method]) for item in problems]
+    return [Curve(item, n, item.goal.method_label) for item in problems]
 
 
 def summaries(problem: Problem, n: int) -> dict[str, float]:
@@ -101,6 +101,6 @@ def goals_table(plan: Plan) -> ResultTable:
         needs = solution.n or {"unreachable": "unreachable", "beyond-limit": "over a billion"}[solution.status]
         about = capitalised(goal.subject())
         if any(other.subject() == goal.subject() and other.method != goal.method for other in plan.design.goals):
-            about += f" ({goal.METHODS[goal.loss][goal.method]})"
+            about += f" ({goal.method_label})"
         rows.append((place, about, f"{criterion_name(goal)}: {limit}", needs, solution.stable_n))
     return ResultTable("Goals", ("Goal", "About", "Limit", "Smallest n", "Met from"), tuple(rows))

@@ -43,7 +43,7 @@ def _facts(design: Design, numbered: bool) -> dict[str, str]:
 
 
 def _goal_facts(goal: Goal) -> dict[str, str]:
-    named = {"target": goal.question.label, "loss": goal.reading.label, "method": goal.METHODS[goal.loss][goal.method]}
+    named = {"target": goal.question.label, "loss": goal.reading.label, "method": goal.method_label}
     facts = {}
     for key in goal.keys_in_use():
         kind, value = goal.inputs()[key], getattr(goal, key)

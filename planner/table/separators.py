@@ -19,14 +19,15 @@ def find_separator(sample: str) -> tuple[str, bool]:
     lone = [line.strip() for line in records if is_number(line) and "\t" not in line.strip()]
     if len(lone) >= 0.7 * len(records) and not _are_spaced_pairs(records):
         return _lone_column(lines, lone)
+    header = _line_above(lines, records[0])
     common = [mark for mark in "\t;|, " if 2 * sum(mark in line.strip(" ") for line in records) > len(records)]
     # Commas and spaces also occur inside numbers and names, so they only count when no other mark does.
     strong = [mark for mark in common if mark not in ", "]
     yielding = [mark for mark in [*strong, ","] if mark in common and _sets_numbers_apart(mark, records)]
-    if strong and yielding == [","] and _commas_split_amounts(lines, records):
+    if strong and yielding == [","] and _commas_split_amounts(header, records):
         yielding = []
     candidates = [mark for mark in yielding if mark in strong] or yielding or common[:1]
-    if common == [",", " "] and _commas_are_in_numbers(lines, records):
+    if common == [",", " "] and _commas_are_in_numbers(header, records):
         return " ", False
     if len(candidates) < 2:
         return "".join(candidates), False
@@ -36,15 +37,19 @@ def find_separator(sample: str) -> tuple[str, bool]:
     return (dialect and dialect.delimiter) or candidates[0], False
 
 
+def _line_above(lines: list[str], line: str) -> str:
+    place = lines.index(line)
+    return lines[place - 1] if place else ""
+
+
 def _sets_numbers_apart(mark: str, records: list[str]) -> bool:
     return 4 * sum(any(map(is_number, line.split(mark))) for line in records[-40:]) > len(records[-40:])
 
 
-def _commas_split_amounts(lines: list[str], records: list[str]) -> bool:
+def _commas_split_amounts(header: str, records: list[str]) -> bool:
     """As in "Ann;XY 50,60", whose amount is not understood. Its cents must not pass for a column."""
-    header = lines[: lines.index(records[0])][-1:]
     joined = [re.sub(r"(?<=\d),(?=\d)", "", line) for line in records]
-    return "," not in "".join(header) and not _sets_numbers_apart(",", joined)
+    return "," not in header and not _sets_numbers_apart(",", joined)
 
 
 def _are_spaced_pairs(records: list[str]) -> bool:
@@ -52,9 +57,9 @@ def _are_spaced_pairs(records: list[str]) -> bool:
     return sum(bool(re.fullmatch(r"\s*\d+ +[\d.]+\s*", line)) and not is_number(line) for line in records) > 1
 
 
-def _commas_are_in_numbers(lines: list[str], records: list[str]) -> bool:
-    if first := lines.index(records[0]):
-        return "," not in lines[first - 1] and _sets_numbers_apart(" ", records)
+def _commas_are_in_numbers(header: str, records: list[str]) -> bool:
+    if header:
+        return "," not in header and _sets_numbers_apart(" ", records)
     return all(all(map(is_number, line.split())) for line in records)
 
 

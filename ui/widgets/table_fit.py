@@ -34,21 +34,31 @@ def in_two_lines(text: str) -> str:
 
 def fit_columns(columns: Sequence[Column], room: int, advance: Callable[[str], int]) -> Fit:
     """With the fewest breaks that bring every column into view. Where none would, it stays whole and scrolls."""
-    for folds, padding in ((0, _PADDING), (1, _LEAST_PADDING), (2, _LEAST_PADDING), (0, _PADDING)):
-        headings, cells, widths = [], [], []
-        for column in columns:
-            texts = list(map(in_two_lines, column.cells)) if folds == 2 and column.is_text else list(column.cells)
-            width, heading = _width(texts, advance), column.heading
-            if folds and advance(heading) > width:
-                heading = in_two_lines(heading)
-            headings.append(_indented(heading, column.indent))
-            cells.append([_indented(text, column.indent) for text in texts] if column.indent else texts)
-            widths.append(max(width, _width([heading], advance)) + advance(column.indent) + column.extra)
-        spare = (room - sum(widths)) // max(len(widths), 1)
-        if spare >= padding:
-            break
-    padding = min(max(spare, padding), _MOST_PADDING)
-    return Fit(headings, cells, [width + padding for width in widths], max(folds, 1))
+    whole = _folded(columns, 0, advance)
+    for folds, least in enumerate((_PADDING, _LEAST_PADDING, _LEAST_PADDING)):
+        fit = _folded(columns, folds, advance) if folds else whole
+        spare = (room - sum(fit.widths)) // max(len(columns), 1)
+        if spare >= least:
+            return _padded(fit, min(spare, _MOST_PADDING))
+    return _padded(whole, _PADDING)
+
+
+def _folded(columns: Sequence[Column], folds: int, advance: Callable[[str], int]) -> Fit:
+    """One fold breaks the headings that are wider than their cells; two break text cells as well."""
+    headings, cells, widths = [], [], []
+    for column in columns:
+        texts = list(map(in_two_lines, column.cells)) if folds == 2 and column.is_text else list(column.cells)
+        width, heading = _width(texts, advance), column.heading
+        if folds and advance(heading) > width:
+            heading = in_two_lines(heading)
+        headings.append(_indented(heading, column.indent))
+        cells.append([_indented(text, column.indent) for text in texts] if column.indent else texts)
+        widths.append(max(width, _width([heading], advance)) + advance(column.indent) + column.extra)
+    return Fit(headings, cells, widths, max(folds, 1))
+
+
+def _padded(fit: Fit, padding: int) -> Fit:
+    return fit._replace(widths=[width + padding for width in fit.widths])
 
 
 def _indented(text: str, indent: str) -> str:
