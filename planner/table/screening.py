@@ -150,12 +150,14 @@ def _labelled_codes(values: Floats, labels: Mapping[str, str]) -> Mask:
 def _lone_column_question(table: Table, decimal: str) -> NumberFormatQuestion | None:
     if not table.commas_may_separate or decimal != "auto":
         return None
-    row = table.layout.first_data
+    split = (at for at, cells in table.grid.head.items() if re.search(r"\d,\d", cells[0]))
+    row = next(split, table.layout.first_data)
     form = form_of(table.grid.cell(row, 0))
     thousands = ", or decimal point if it marks thousands" if form and form.point else ""
+    mend = f"Choose the decimal comma (--decimal comma){thousands}" if form else "If one, remove the text before each"
     return NumberFormatQuestion(
-        f"The comma is ambiguous: {table.quote(row, 0)}, which may be one number or two. Choose the decimal comma "
-        f"(--decimal comma){thousands}. If there are two columns, choose the comma as separator (--separator comma).",
+        f"The comma is ambiguous: {table.quote(row, 0)}, which may be one number or two. {mend}. "
+        "If there are two columns, choose the comma as separator (--separator comma).",
         (row + 1,),
     )
 

@@ -1,6 +1,7 @@
 """Which character divides a text file's columns."""
 
 import re
+from itertools import pairwise
 
 from planner.table.cell_kinds import COMMENT, is_missing, is_number, is_words
 
@@ -8,6 +9,7 @@ SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spa
 
 _QUOTED = re.compile(r'"[^"]*"')
 _TWO_WHOLE_NUMBERS = re.compile(r"\d+,(?:0|[1-9]\d*)")
+_PREFIXED = re.compile(r"\s*(?P<prefix>[^\d\s,;|]{1,4}) ?(?P<amount>(?P<whole>\d+)[\d. \u00a0\u202f]*,[\d,.eE+-]+)\s*")
 
 
 def find_separator(sample: str) -> tuple[str, bool]:
@@ -19,6 +21,8 @@ def find_separator(sample: str) -> tuple[str, bool]:
     lone = [line.strip() for line in records if is_number(line) and "\t" not in line.strip()]
     if len(lone) >= 0.7 * len(records) and not _are_spaced_pairs(records):
         return _lone_column(lines, lone)
+    if _may_be_in_an_unknown_currency(lines, records):
+        return "", True
     header = _line_above(lines, records[0])
     common = [mark for mark in "\t;|, " if 2 * sum(mark in line.strip(" ") for line in records) > len(records)]
     # Commas and spaces also occur inside numbers and names, so they only count when no other mark does.
@@ -50,6 +54,15 @@ def _commas_split_amounts(header: str, records: list[str]) -> bool:
     """As in "Ann;XY 50,60", whose amount is not understood. Its cents must not pass for a column."""
     joined = [re.sub(r"(?<=\d),(?=\d)", "", line) for line in records]
     return "," not in header and not _sets_numbers_apart(",", joined)
+
+
+def _may_be_in_an_unknown_currency(lines: list[str], records: list[str]) -> bool:
+    """Lines such as "XY 4,59" under no two headings, unless they count up as the labels "ID 1", "ID 2" do."""
+    found = [match for match in map(_PREFIXED.fullmatch, records) if match and is_number(match["amount"])]
+    if len(found) < 0.7 * len(records) or len({match["prefix"] for match in found}) > 1:
+        return False
+    count_up = all(int(later["whole"]) == int(earlier["whole"]) + 1 for earlier, later in pairwise(found))
+    return not count_up and "," not in _line_above(lines, found[0].string)
 
 
 def _are_spaced_pairs(records: list[str]) -> bool:

@@ -72,6 +72,17 @@ def test_the_cents_of_an_unknown_currency_are_not_taken_for_a_column(sample_of):
     assert sample_of("tags,paid\na;b1,50\na;c2,612\nb;c3,155\n").values.tolist() == [50, 612, 155]
 
 
+@pytest.mark.parametrize("top", ["", "paid\n", "Claims 2024\n\npaid\n"])
+def test_a_lone_column_in_an_unknown_currency_is_asked_about(sample_of, top):
+    with pytest.raises(InputError, match=r"comma is ambiguous.*XY 4,59"):
+        sample_of(top + "XY 4,59\nXY 1,11\nXY 1.207,07\nXY 3,14\n")
+
+
+@pytest.mark.parametrize("text", ["ID 1,59\nID 2,11\nID 3,14\n", "id,paid\nID 4,59\nID 1,11\nID 9,14\n"])
+def test_labels_that_end_in_digits_are_a_column_of_their_own(sample_of, text):
+    assert sample_of(text).values.tolist() == [59, 11, 14]
+
+
 def test_the_stop_of_an_abbreviation_is_no_decimal_point(sample_of):
     values = sample_of("paid\nRs. 1,234\nRs. 950\nRs. 400\nRs. 12,500\nRs. 720\n").values
     assert values.tolist() == [1234, 950, 400, 12_500, 720]
