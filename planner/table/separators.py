@@ -21,8 +21,6 @@ def find_separator(sample: str) -> tuple[str, bool]:
     lone = [line.strip() for line in records if is_number(line) and "\t" not in line.strip()]
     if len(lone) >= 0.7 * len(records) and not _are_spaced_pairs(records):
         return _lone_column(lines, lone)
-    if _may_be_in_an_unknown_currency(lines, records):
-        return "", True
     header = _line_above(lines, records[0])
     common = [mark for mark in "\t;|, " if 2 * sum(mark in line.strip(" ") for line in records) > len(records)]
     # Commas and spaces also occur inside numbers and names, so they only count when no other mark does.
@@ -33,6 +31,8 @@ def find_separator(sample: str) -> tuple[str, bool]:
     candidates = [mark for mark in yielding if mark in strong] or yielding or common[:1]
     if common == [",", " "] and _commas_are_in_numbers(header, records):
         return " ", False
+    if _may_be_in_an_unknown_currency(lines, records):
+        return "", True
     if len(candidates) < 2:
         return "".join(candidates), False
     import clevercsv

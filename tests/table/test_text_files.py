@@ -72,10 +72,14 @@ def test_the_cents_of_an_unknown_currency_are_not_taken_for_a_column(sample_of):
     assert sample_of("tags,paid\na;b1,50\na;c2,612\nb;c3,155\n").values.tolist() == [50, 612, 155]
 
 
-@pytest.mark.parametrize("top", ["", "paid\n", "Claims 2024\n\npaid\n"])
+@pytest.mark.parametrize("top", ["", "Claims 2024\n\npaid\n"])
 def test_a_lone_column_in_an_unknown_currency_is_asked_about(sample_of, top):
     with pytest.raises(InputError, match=r"comma is ambiguous.*XY 4,59"):
         sample_of(top + "XY 4,59\nXY 1,11\nXY 1.207,07\nXY 3,14\n")
+
+
+def test_a_word_set_off_by_a_space_leaves_the_amounts_whole(sample_of):
+    assert sample_of("unit paid\nXY 4,59\nXY 1,11\nXY 3,14\n").values.tolist() == [4.59, 1.11, 3.14]
 
 
 @pytest.mark.parametrize("text", ["ID 1,59\nID 2,11\nID 3,14\n", "id,paid\nID 4,59\nID 1,11\nID 9,14\n"])
