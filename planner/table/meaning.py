@@ -17,7 +17,7 @@ from planner.table.columns import first_cells, heading_words, label_column
 from planner.table.grid import Grid
 from planner.table.numbers import read_numbers
 from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
-from planner.table.sample import Ledger, Mask
+from planner.table.sample import Ledger, Mask, Places
 from planner.table.settings import BASES
 from planner.table.table import Table
 
@@ -32,7 +32,8 @@ _MAGNITUDE = r"(.* )?(mag|magnitud[eo]?|richter)( .*)?|m ?[wlbsd]?"
 _LIMIT = r"(.* )?(limits?|cap|sum insured|tsi|coverage|cover|versicherungssumme|deckungssumme)( .*)?"
 _IMPLICATE = r"implicate|imputation|imp|mi m|im0100"
 _CLUSTER = r"(household|hh|cluster|psu|haushalt)( ?(id|no|nr|number))?|family ?id|hid|yy1|sa0010"
-_UNIT = r"(claim|loss|schaden|sinistre|person|respondent) ?(id|no|nr|num|number|nummer|ref|reference)"
+_NUMBER = r" ?(id|no|nr|num|number|nummer|ref|reference)"
+_PERSON, _CLAIM = f"(person|respondent){_NUMBER}", f"(claim|loss|schaden|sinistre){_NUMBER}"
 _CURRENCY = r"(.* )?(currency|ccy|curr?|währung|waehrung|devise|moneda|valuta)( code)?"
 _LOGARITHM = r"(.* )?(log ?(10|2|e)?|ln|lg|logged|logarithm)( .*)?|(log|ln)(?!in|on|ged|istic|[gs]$)\w+"
 _PROBABILITY = r"pr? ?[kxs]( .*)?|(.* )?(pdf|pmf|probability|prob)( .*)?"
@@ -225,7 +226,7 @@ def cluster_questions(table: Table, column: int, values: Floats, ledger: Ledger)
     """A household or cluster that recurs, or an identifier that always recurs equally often, as implicates do."""
     headings = {other: heading_words(table, other) for other in range(len(table.columns)) if other != column}
     imputed = [other for other, heading in headings.items() if re.fullmatch(_IMPLICATE, heading)]
-    units = f"{_CLUSTER}|{_UNIT}" + "|id" * (not table.pooled)  # each file may number its rows afresh
+    units = f"{_CLUSTER}|{_PERSON}|{_CLAIM}" + "|id" * (not table.pooled)  # each file may number its rows afresh
     named = [other for other, heading in headings.items() if re.fullmatch(units, heading)]
     possible = [other for other, heading in headings.items() if imputed or re.fullmatch(r"(.* |p|case)?id", heading)]
     for other in [*dict.fromkeys(named + possible)][:5]:
@@ -238,11 +239,7 @@ def cluster_questions(table: Table, column: int, values: Floats, ledger: Ledger)
             sizes = sizes[sizes > 0]
             regular = sizes.max(initial=0) > 1 and np.mean(sizes == sizes.max()) > 0.8
             if len(sizes) > 10 and (regular or (other in named and sizes.mean() > 1.1)):
-                text = f"The {sizes.sum():,} rows have {len(sizes):,} entries in {{}}. "
-                text += "Do rows that share one belong together, as a household's implicates do? "
-                text += "If they are valuations of one claim, open a file with only the latest of each."
-                answer = Answer("Yes, these are clusters", {"clusters": table.name_for(other)})
-                yield _ask(table, "clusters", text, [other], answer)
+                yield _about_repeats(table, other, sizes)
     for other in imputed:
         with suppress(InputError):
             kinds = read_kinds(table, other)
@@ -252,3 +249,14 @@ def cluster_questions(table: Table, column: int, values: Floats, ledger: Ledger)
                 answer = Answer("Use the first only", {"where": (f"{table.name_for(other)}={names[0]}",)})
                 text = f"Going by {{}}, each unit has {len(names)} rows, which would count as separate observations."
                 yield _ask(table, "clusters", text, [other], answer)
+
+
+def _about_repeats(table: Table, column: int, sizes: Places) -> Question:
+    """A claim's payments or valuations are no clusters: they are not its amount, and would each count in a rate."""
+    text = f"The {sizes.sum():,} rows have {len(sizes):,} entries in {{}}. "
+    if re.fullmatch(_CLAIM, heading_words(table, column)):
+        text += "If they are a claim's payments or valuations, open a file with one row and the full amount for each."
+        return _ask(table, "clusters", text, [column])
+    text += "Do rows that share one belong together, as a household's implicates do?"
+    answer = Answer("Yes, these are clusters", {"clusters": table.name_for(column)})
+    return _ask(table, "clusters", text, [column], answer)

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -23,7 +24,7 @@ from planner.table.settings import TableSettings
 from planner.table.table import Table, pool
 
 _AS_FOUND = TableSettings()
-_START_BYTES = 1 << 21  # these decide the format and the encoding
+_BLOCK_BYTES = 1 << 20
 _PACKED: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
 _RECORDS = {
     rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01|\$FL[23]": records.read_statistical,
@@ -34,6 +35,8 @@ _JSON = re.compile(rb'\s*(?:\[\s*)*\{\s*"')
 _DOCUMENT = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf)")
 # With more code pages to choose from, a column of "5 €" is taken for Hebrew or Russian.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+# Any code page decodes as Windows-1252, but no Western word has four accented letters in a row.
+_OTHER_SCRIPT = re.compile(rb"(?!(.)\1\1)[\x81-\xff]{4}")
 _MEND = "Save it again as CSV (UTF-8) or xlsx, from the program that made it."
 
 
@@ -73,7 +76,7 @@ def read_pasted(text: str, settings: TableSettings = _AS_FOUND, progress: Progre
 def _read(file: pa.NativeFile, name: str, settings: TableSettings, progress: Progress, unzip: bool = True) -> Table:
     if unpack := next((unpack for start, unpack in _PACKED.items() if file.read_at(8, 0).startswith(start)), None):
         file = _unpacked(unpack(pa.BufferReader(contents(file))), progress)
-    start = file.read_at(_START_BYTES, 0)
+    start = file.read_at(1000, 0)
     archive = ZipFile(file) if start.startswith(b"PK\x03\x04") else None
     if archive and unzip and not {"content.xml", "[Content_Types].xml", "xl/workbook.xml"} & {*archive.namelist()}:
         return _read_zipped(archive, name, settings, progress)
@@ -85,7 +88,9 @@ def _read(file: pa.NativeFile, name: str, settings: TableSettings, progress: Pro
         return records.read_r(contents(file), name, settings.sheet)
     if read := next((read for mark, read in _RECORDS.items() if re.match(mark, start)), None):
         return read(contents(file), name, progress)
-    file = _as_utf8(file, start, name)
+    if _DOCUMENT.match(start):
+        raise InputError(f"{name} is not a text table, but a document or web page. {_MEND}")
+    file = _as_utf8(file, name)
     if _JSON.match(file.read_at(1000, 0)):
         return records.read_json(contents(file), name, progress)
     return read_delimited(file, name, settings, progress)
@@ -107,7 +112,7 @@ def _read_zipped(archive: ZipFile, name: str, settings: TableSettings, progress:
 
 def _unpacked(stream: Any, progress: Progress) -> pa.NativeFile:
     """It is measured first, so that a file past the limit takes no memory."""
-    while stream.read(1 << 20):
+    while stream.read(_BLOCK_BYTES):
         progress(0)
         check_bytes(stream.tell())
     size = stream.tell()
@@ -115,13 +120,16 @@ def _unpacked(stream: Any, progress: Progress) -> pa.NativeFile:
     return pa.BufferReader(stream.read(size))
 
 
-def _as_utf8(file: pa.NativeFile, start: bytes, name: str) -> pa.NativeFile:
+def _as_utf8(file: pa.NativeFile, name: str) -> pa.NativeFile:
+    """The first block that is not plain ASCII decides the encoding."""
     from chardet import detect
 
-    encoding = detect(start, max_bytes=_START_BYTES, include_encodings=_ENCODINGS, no_match_encoding=None)["encoding"]
-    if encoding is None or _DOCUMENT.match(start):
+    blocks = (file.read_at(_BLOCK_BYTES, at) for at in range(0, file.size(), _BLOCK_BYTES))
+    block = next(filterfalse(bytes.isascii, blocks), None) or file.read_at(_BLOCK_BYTES, 0)
+    found = detect(block, max_bytes=_BLOCK_BYTES, include_encodings=_ENCODINGS, no_match_encoding=None)["encoding"]
+    if found is None or (found == "Windows-1252" and _OTHER_SCRIPT.search(block)):
         raise InputError(f"{name} is not a text table, or is in an encoding that cannot be read. {_MEND}")
-    return file if encoding in ("ascii", "utf-8") else pa.BufferReader(contents(file).decode(encoding).encode())
+    return file if found in ("ascii", "utf-8") else pa.BufferReader(contents(file).decode(found).encode())
 
 
 def _not_empty(table: Table) -> Table:

@@ -217,3 +217,8 @@ def test_subtotals_that_explain_the_excess_are_offered():
     text = table("name;paid", [*NAMES[:32], "Total"], [*parts[:9], 40_000, *parts[9:], 51_000, parts.sum()])
     question = asked(text, TableSettings())
     assert (question.kind, question.answers[0].options) == ("over-total", "--omit-rows 11,33")
+
+
+def test_a_claims_valuations_are_not_offered_as_clusters():
+    question = asked(ASKED["a claim's valuations"][1], TableSettings(column="paid"))
+    assert [answer.options for answer in question.answers] == ["--plain clusters"]

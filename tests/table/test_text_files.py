@@ -93,21 +93,31 @@ def test_the_stop_of_an_abbreviation_is_no_decimal_point(sample_of):
     assert values.tolist() == [1234, 950, 400, 12_500, 720]
 
 
-def test_a_sign_far_down_the_file_decides_the_encoding_too(saved, values_in):
-    assert values_in(saved(("paid\n" + "12\n" * 600_000 + "30 €\n").encode("cp1252")))[-1] == 30
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_a_sign_megabytes_down_the_file_decides_the_encoding(saved, values_in, encoding):
+    assert values_in(saved(("paid\n" + "123456789\n" * 320_000 + "30 €\n").encode(encoding)))[-1] == 30
 
 
-def test_an_encoding_that_shows_only_after_megabytes_is_refused(saved):
+def test_two_encodings_in_one_file_are_refused(saved):
     with pytest.raises(InputError, match=r"encoding.*UTF-8"):
-        read_table(saved(("paid\n" + "123456789\n" * 220_000 + "30 €\n").encode("cp1252")))
+        read_table(saved("paid\n5 €\n".encode() + b"123456789\n" * 220_000 + "30 €\n".encode("cp1252")))
 
 
-@pytest.mark.parametrize(("encoding", "city", "total"), [("cp1251", "Москва", "Итого"), ("gbk", "北京", "合计")])
-def test_other_code_pages_give_their_numbers_and_their_totals_are_asked_about(saved, values_in, encoding, city, total):
+@pytest.mark.parametrize(
+    ("encoding", "city"),
+    [("cp1251", "Москва"), ("cp1253", "Αθήνα"), ("cp1256", "الرياض"), ("gbk", "北京"), ("cp949", "서울")],
+)
+def test_other_scripts_are_read_from_utf_8_and_refused_in_their_code_pages(saved, values_in, encoding, city):
     text = "".join(f"{city};{value}\n" for value in VALUES)
-    assert values_in(saved(text.encode(encoding))) == VALUES
-    with pytest.raises(Question, match="total"):
-        values_in(saved(f"{text}{total};{sum(VALUES)}\n".encode(encoding)))
+    assert values_in(saved(text.encode())) == VALUES
+    with pytest.raises(InputError, match=r"encoding.*UTF-8"):
+        read_table(saved(text.encode(encoding)))
+
+
+@pytest.mark.parametrize("name", ["þýðing", "Töölö", "Ação", "Total………", "«\xa0Été\xa0»", "€€€€"])
+def test_western_words_are_not_taken_for_another_script(saved, name):
+    table = read_table(saved(f"name;paid\n{name};5\nb;70\n".encode("cp1252")))
+    assert table.cell(1, 0) == name
 
 
 @pytest.mark.parametrize("before", range(992, 999))

@@ -1,6 +1,5 @@
 """What was read from the user's table: its columns to choose from, and its rows as lists to look over."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -10,9 +9,10 @@ import numpy as np
 
 from planner.base.errors import InputError
 from planner.base.tabular import Cell, ResultTable
+from planner.pilot.likely_columns import likely_columns
 from planner.table.categories import read_kinds
-from planner.table.cell_kinds import is_year, year_of_date
-from planner.table.columns import find_column, first_cells, heading_words, value_columns
+from planner.table.cell_kinds import year_of_date
+from planner.table.columns import find_column, first_cells
 from planner.table.preview import first_rows, largest_values
 from planner.table.sample import LeftOutRows, Reason
 from planner.table.screening import Screening
@@ -25,8 +25,6 @@ _MOST_COLUMNS = 60
 _LARGEST = 50
 _MOST_FOR_EACH_REASON = 500
 _MOST_FILTER_VALUES = 500
-_WEIGHTS = re.compile(r"(.* )?(weights?|wgt|wt|gewicht)")
-_YEARS = re.compile(r"(.* )?(year|jahr)")
 _LEFT_OUT_COLUMNS = ("In the fit", "Row", "Reason", "Cell")
 
 
@@ -41,18 +39,8 @@ class Reading:
     def __init__(self, table: Table, files: tuple[DataFile, ...]) -> None:
         self.table, self.files = table, files
         self.columns = tuple(map(_one_line, table.columns))
-        self.likely: dict[str, str] = {}  # for the roles of dates and weights, a column that seems to have it
-        for column in range(min(len(self.columns), _MOST_COLUMNS) if len(self.columns) > 1 else 0):
-            if role := self._role_of(column):
-                self.likely.setdefault(role, table.name_for(column))
+        self.likely = likely_columns(table)
         self._filter_values: dict[str, list[str]] = {}
-
-    def _role_of(self, column: int) -> str:
-        heading, cells = heading_words(self.table, column), first_cells(self.table, column)
-        if _WEIGHTS.fullmatch(heading):
-            return "weights"
-        dated = 2 * sum(bool(is_year(cell) or year_of_date(cell)) for cell in cells) > len(cells)
-        return "dates" if (dated or _YEARS.fullmatch(heading)) and column not in value_columns(self.table) else ""
 
     def place(self, name: str | None) -> int | None:
         with suppress(InputError):
