@@ -86,12 +86,20 @@ def rows_where(test: Callable[[pa.Array], Any], cells: pa.ChunkedArray, progress
     return np.concatenate([np.empty(0, np.intp), *found])
 
 
+def starts_of(cells: pa.Array) -> NDArray[np.int32]:
+    """Where each cell begins in `bytes_of`, and where the last one ends."""
+    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
+
+
 def is_blank(cells: pa.Array) -> Mask:
-    filled = cells.is_valid()
-    if pa.types.is_string(cells.type):
-        is_space = pc.ascii_is_space if bytes_of(cells).max(initial=0) < 128 else pc.utf8_is_space  # which is slower
-        filled = pc.and_not(pc.binary_length(cells).cast(pa.bool_()), is_space(cells))
-    return to_numpy(filled, "u1") < 1
+    if not pa.types.is_string(cells.type):
+        return to_numpy(cells.is_valid(), "u1") < 1
+    text, starts = bytes_of(cells), starts_of(cells)
+    first = text.take(starts[:-1], mode="clip") if text.size else text
+    blank: Mask = starts[1:] == starts[:-1]
+    if first.min(initial=255) <= ord(" ") or first.max(initial=0) > 127:  # or else no cell begins with a space
+        blank |= to_numpy(pc.utf8_is_space(cells), "u1") > 0
+    return blank
 
 
 def is_filled(cells: pa.Array) -> Mask:

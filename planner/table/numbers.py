@@ -12,7 +12,7 @@ from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
 from planner.table.columns import first_cells
-from planner.table.grid import bytes_of, chunks_of, from_texts, in_parallel, to_numpy
+from planner.table.grid import bytes_of, chunks_of, from_texts, in_parallel, starts_of, to_numpy
 from planner.table.number_forms import DOUBTFUL_SIZES, Form, form_of, narrowed
 from planner.table.questions import Answer, Question
 from planner.table.sample import Note, Places
@@ -91,7 +91,7 @@ def _shapes_of(cells: pa.Array) -> pa.Array:
     text = bytes_of(cells)
     digit = (text >= ord("0")) & (text <= ord("9"))
     inner = np.append(False, digit | (text == ord(".")) | (text == ord(",")))
-    inner[np.frombuffer(cells.buffers()[1], np.int32, len(cells), 4 * cells.offset)] = False
+    inner[starts_of(cells)] = False
     nine = digit & (inner[:-1] | (text != ord("0")))
     return _with_bytes(cells, np.maximum(text, nine.view(np.uint8) * np.uint8(ord("9"))))
 

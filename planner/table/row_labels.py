@@ -90,6 +90,8 @@ def _rows_by_label(grid: Grid, values: int, records: Mask, progress: Progress) -
 
 def _has_stem(cells: pa.Array) -> object:
     text = bytes_of(cells)
+    if text.max(initial=0) < ord("A"):
+        return False
     letters = text >= ord("A")
     whole = pa.StringArray.from_buffers(1, pa.py_buffer(np.array([0, text.size], np.int32)), pa.py_buffer(text))
     return (letters[1:] & letters[:-1]).any() and pc.match_substring_regex(whole, _STEMS)[0].as_py()

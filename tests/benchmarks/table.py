@@ -53,13 +53,13 @@ def longest_silence(path):
 
 
 def loading_rows(name, path, pandas_options):
-    ours, title = best_of(lambda: take_sample(read_table(path)), 3), f"Load 5 million values, {name}"
+    ours, title = best_of(lambda: take_sample(read_table(path)), 5), f"Load 5 million values, {name}"
     memory = Row(
         f"Peak memory, 5 million values, {name}", peak_megabytes(LOAD.format(path=str(path))), None, "", 700, "MB"
     )
     if pandas_options is None:
         return [Row(title, ours), memory]
-    peer = best_of(lambda: pd.read_csv(path, **pandas_options), 3)
+    peer = best_of(lambda: pd.read_csv(path, **pandas_options), 5)
     return [Row(title, ours, peer, "pandas.read_csv (no checks)", at_most=2), memory]
 
 
