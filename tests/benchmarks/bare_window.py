@@ -1,5 +1,6 @@
 """The yardstick for start-up: three plots, scipy.special, and a saved picture."""
 
+import gc
 import sys
 
 import numpy as np
@@ -18,3 +19,4 @@ if __name__ == "__main__":
     window.show()
     app.processEvents()
     window.grab().save(sys.argv[1], "PNG", 80)
+    gc.freeze()  # it ends as quickly as the app does

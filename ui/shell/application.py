@@ -147,3 +147,4 @@ def run(path: Path | None, screenshot: Path | None, tab: str | None) -> int:
         return app.exec()
     finally:
         finish_all_tasks()
+        gc.freeze()  # Python would search all that is left for cycles, only to end

@@ -17,7 +17,6 @@ from ui.session import Session
 from ui.shell.document import Document
 from ui.shell.menus import build_menus
 from ui.shell.page import Page
-from ui.shell.start_page import StartPage
 from ui.tasks import TaskRunner
 from ui.theme import ACCENT, MUTED
 from ui.widgets.basics import text_label
@@ -27,6 +26,7 @@ from ui.widgets.tab import StudyTab
 if TYPE_CHECKING:
     from ui.pilot.tab import PilotTab
     from ui.plan.tab import PlanTab
+    from ui.shell.start_page import StartPage
 
 # Each is imported and built when it is first shown, so that start-up pays for one at most.
 TABS = {
@@ -86,6 +86,8 @@ class MainWindow(QMainWindow):
     def show_start_page(self) -> None:
         """The open study stays as it is until another is chosen."""
         if self._start_page is None:
+            from ui.shell.start_page import StartPage
+
             self._start_page = StartPage(self.document, self._open_data, self._leave_start_page)
             self._stack.addWidget(self._start_page)
         self._stack.setCurrentWidget(self._start_page)
