@@ -1,6 +1,7 @@
 """What a target happens to be in a finite population. With heavy tails that can lie far from its law's value."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -29,20 +30,21 @@ class Census(TailLaw):
     excesses: Floats  # at those ranks
     block_sums: Floats  # of the values after the rank before, up to this one
 
-    def _at_rank(self, logs: Floats, hazard: Reals) -> Floats:
+    def _at_rank(self, logs: Callable[[int], Floats], hazard: Reals) -> Floats:
         place = float(np.interp(math.log(self.ranks[-1]) - hazard, np.log(self.ranks), np.arange(self.ranks.size)))
         first = min(int(place), self.ranks.size - 2)
-        return floats(logs[first] + (place - first) * (logs[first + 1] - logs[first]))
+        low, high = logs(first), logs(first + 1)
+        return floats(low + (place - first) * (high - low))
 
     def excess_at(self, hazard: Reals) -> Floats:
-        return self._at_rank(self.excesses, hazard)
+        return self._at_rank(lambda place: self.excesses[place], hazard)
 
     def hazard_at(self, excess: Reals) -> Floats:
         passed = (self.excesses > excess).sum(axis=0)
         return floats(np.log(self.ranks[-1] / self.ranks[np.maximum(passed - 1, 0)]))
 
     def log_mean_beyond(self, hazard: Reals) -> Floats:
-        return self._at_rank(np.log(self.block_sums.cumsum(axis=0) / self.ranks[:, None]), hazard)
+        return self._at_rank(lambda place: np.log(self.block_sums[: place + 1].sum(axis=0) / self.ranks[place]), hazard)
 
     def gini(self) -> Floats:
         middles = (self.ranks + np.append(0, self.ranks[:-1]) + 1) / 2
@@ -66,10 +68,12 @@ def _order_statistics(size: int) -> tuple[Floats, Floats]:
 def census_of(law: TailLaw, ranks: Floats, shares_above: Floats) -> Census:
     """The values between two ranks count at their mean given both ends, by Simpson's rule."""
     excesses = law.excess_at(-np.log(shares_above))
-    halfway = law.excess_at(-np.log((shares_above[1:] + shares_above[:-1]) / 2))
-    values, between = np.exp(np.minimum(excesses, 600.0)), np.exp(np.minimum(halfway, 600.0))
-    sums = values.copy()
-    sums[1:] += (np.diff(ranks) - 1)[:, None] * (values[1:] + 4 * between + values[:-1]) / 6
+    sums = np.exp(np.minimum(excesses, 600.0))
+    # Rank by rank, from the bottom: one rank's values stay in the cache, and the one above is not yet a sum.
+    for place in np.flatnonzero(np.diff(ranks) > 1)[::-1] + 1:
+        halfway = law.excess_at(-np.log((shares_above[place] + shares_above[place - 1]) / 2))
+        mean = (sums[place] + 4 * np.exp(np.minimum(halfway, 600.0)) + sums[place - 1]) / 6
+        sums[place] += (ranks[place] - ranks[place - 1] - 1) * mean
     return Census(ranks, excesses, sums)
 
 

@@ -24,10 +24,18 @@ def _first_terms(index: Floats, start: Floats) -> tuple[Floats, Floats]:
 
 def _far_sum(index: Floats, start: Floats) -> Floats:
     """`normaliser` by the Euler–Maclaurin series alone, which needs a start well above the index."""
-    inverse_square, series = start**-2.0, floats(_BERNOULLI[-1])
-    for order in range(len(_BERNOULLI) - 1, 0, -1):
-        series = series * ((index + 2 * order) * (index + 2 * order + 1)) * inverse_square + _BERNOULLI[order - 1]
-    return floats(series * (index + 1) * inverse_square + 0.5 / start + 1 / index)
+    inverse, coefficients, rising = 1 / start, [], index + 1
+    for order, bernoulli in enumerate(_BERNOULLI, 1):
+        coefficients.append(bernoulli * rising)
+        rising = rising * (index + 2 * order) * (index + 2 * order + 1)
+    square = inverse * inverse
+    series = floats(coefficients.pop() * square)
+    for coefficient in reversed(coefficients):  # in place, as a scale's search spends most of its time here
+        series += coefficient
+        series *= square
+    series += 0.5 * inverse
+    series += 1 / index
+    return series
 
 
 def normaliser(index: Reals, start: Reals) -> Floats:

@@ -17,6 +17,7 @@ USUAL_RESAMPLES = 2000
 STEADY_RESAMPLES = 400
 _FEWEST_RESAMPLES = 40
 _MOST_WORK = 1e8  # in values searched: some seconds
+_MOST_WORK_TO_SETTLE = 7e6  # a p-value on a verdict's bound never settles, however long the user waits
 _CHEAP_WORK = 1000  # of a resample that costs less, more are drawn than the fewest that would do
 _COSTLY_BATCH = 100  # resamples at most, so that little is drawn in vain after the answer is settled
 _MOST_AT_ONCE = 10**7  # numbers in all the batches under way, which bounds the memory
@@ -52,15 +53,20 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _affordable(work: float, budget: float, fewest: int) -> int:
+    return int(min(max(budget / work // 20 * 20, fewest), USUAL_RESAMPLES))
+
+
 def default_resamples(work: float, fewest: int = STEADY_RESAMPLES) -> tuple[int, int]:
     """The fewest after which resampling may stop, and the most."""
-    most = int(min(max(_MOST_WORK / work // 20 * 20, _FEWEST_RESAMPLES), USUAL_RESAMPLES))
+    most = _affordable(work, _MOST_WORK_TO_SETTLE, STEADY_RESAMPLES)
+    most = min(most, _affordable(work, _MOST_WORK, _FEWEST_RESAMPLES))
     return min(int(fewest * max(_CHEAP_WORK / work, 1)), most), most
 
 
 def how_many(asked: int | None, work: float) -> int:
     """For resampling that does not stop early."""
-    return default_resamples(2 * work)[1] if asked is None else asked
+    return _affordable(2 * work, _MOST_WORK, _FEWEST_RESAMPLES) if asked is None else asked
 
 
 def resample(task: Task, asked: int | None, seed: int, purpose: int, progress: Progress) -> Floats:

@@ -85,7 +85,8 @@ def _from_sums(fit: PilotFit) -> Task:
         total, spread = tail.size if is_plain else exact.take(picks).sum(axis=1), excess.take(picks).sum(axis=1)
         return floats(np.divide(total, spread, out=np.full(samples, np.inf), where=spread > 0))[None]
 
-    return Task(run, tail.size, tail.size / 10, partial(_is_settled, fit))
+    # A resample is so little work that batches of the usual size would spend most of their time being handed out.
+    return Task(run, tail.size // 16 + 1, tail.size / 10, partial(_is_settled, fit))
 
 
 def _resampler(rows: Observations, cells: Cells) -> tuple[Callable[[int, np.random.Generator], Tally], int]:

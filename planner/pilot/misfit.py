@@ -68,11 +68,12 @@ def misfits(laws: Floats, points: Floats, counts: bool) -> tuple[Floats, Floats]
 
 
 def raise_bounds(bounds: Floats, laws: Floats, points: Floats, counts: bool) -> None:
-    """The misfit at any one point is a lower bound on a law's distance."""
+    """The misfit at any one point is a lower bound on a law's distance. Each law may be given several points."""
     over, under = misfits(laws, points, counts)
     np.maximum(over, under, out=over)
     over /= laws[SPAN]
-    np.maximum(bounds, over, out=bounds)
+    for misfit in over if over.ndim > bounds.ndim else (over,):
+        np.maximum(bounds, misfit, out=bounds)
 
 
 def first_bounds(table: Floats, usable: Flags, counts: bool) -> Floats:

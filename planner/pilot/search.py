@@ -110,9 +110,9 @@ def _search_one(table: Floats, bounds: Floats, counts: bool, tick: Tick) -> tupl
         measured[place], worst_points = _measure(table, place, counts)
         least = min(least, measured[place])
         bounds[pick] = math.inf
-        kept = bounds < least + _TIE
-        live = live[kept]
-        bounds[: live.size] = bounds[kept]  # in place, as the caller still holds the full array
+        kept = (bounds < least + _TIE).nonzero()[0]
+        live = live.take(kept)
+        bounds[: live.size] = bounds.take(kept)  # in place, as the caller still holds the full array
         bounds = bounds[: live.size]
         for start in range(0, live.size, BLOCK):
             laws = table.take(live[start : start + BLOCK], axis=1)
@@ -144,8 +144,7 @@ def _search_batch(table: Floats, bounds: Floats, counts: bool, good_enough: floa
         probes[:, samples] = np.array(worst) + (samples * size + start)
         live = (bounds < limit[:, None]).reshape(-1).nonzero()[0]
         raised, laws, owners = flat_bounds.take(live), cells.take(live, axis=1), live // size
-        for probe in probes:
-            raise_bounds(raised, laws, cells[:INDEX].take(probe.take(owners), axis=1), counts)
+        raise_bounds(raised, laws, cells[:INDEX].take(probes.take(owners, axis=1), axis=1), counts)
         flat_bounds[live] = raised
     place = (measured <= measured.min(axis=1, keepdims=True) + _TIE).argmax(axis=1)
     return place, measured[np.arange(len(place)), place]

@@ -7,7 +7,6 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -32,9 +31,9 @@ _RECORDS = {
 }
 _R_DATA = re.compile(rb"RD[XAB][23]\r?\n|[XB]\n\0")
 _JSON = re.compile(rb'\s*(?:\[\s*)*\{\s*"')
-_DOCUMENT = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf)")
+_DOCUMENT = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|%PDF)")
 # With more code pages to choose from, a column of "5 €" is taken for Hebrew or Russian.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 # Any code page decodes as Windows-1252, but no Western word has four accented letters in a row.
 _OTHER_SCRIPT = re.compile(rb"(?!(.)\1\1)[\x81-\xff]{4}")
 _MEND = "Save it again as CSV (UTF-8) or xlsx, from the program that made it."
@@ -122,14 +121,16 @@ def _unpacked(stream: Any, progress: Progress) -> pa.NativeFile:
 
 def _as_utf8(file: pa.NativeFile, name: str) -> pa.NativeFile:
     """The first block that is not plain ASCII decides the encoding."""
+    blocks = (file.read_at(_BLOCK_BYTES, at) for at in range(0, file.size(), _BLOCK_BYTES))
+    block = next((block for block in blocks if not block.isascii() or b"\0" in block), None)
+    if block is None:
+        return file
     from chardet import detect
 
-    blocks = (file.read_at(_BLOCK_BYTES, at) for at in range(0, file.size(), _BLOCK_BYTES))
-    block = next(filterfalse(bytes.isascii, blocks), None) or file.read_at(_BLOCK_BYTES, 0)
     found = detect(block, max_bytes=_BLOCK_BYTES, include_encodings=_ENCODINGS, no_match_encoding=None)["encoding"]
     if found is None or (found == "Windows-1252" and _OTHER_SCRIPT.search(block)):
         raise InputError(f"{name} is not a text table, or is in an encoding that cannot be read. {_MEND}")
-    return file if found in ("ascii", "utf-8") else pa.BufferReader(contents(file).decode(found).encode())
+    return file if found == "utf-8" else pa.BufferReader(contents(file).decode(found).encode())
 
 
 def _not_empty(table: Table) -> Table:

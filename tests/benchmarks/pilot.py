@@ -99,7 +99,7 @@ def fixed_scale_bootstrap(size, resamples, method, times):
     rounds = 1 if method == "BCa" else 5
     times_taken = side_by_side(ours, partial(scipy_bootstrap, values, resamples, method), rounds)
     name = f"Bootstrap ({method}), {size:,} values, {resamples:,} resamples"
-    return Row(name, *times_taken, "scipy.stats.bootstrap", times and 1 / times)
+    return Row(name, *times_taken, "scipy.stats.bootstrap", 1 / times)
 
 
 def default_fit(size):
@@ -118,11 +118,11 @@ def five_million(kind, **file):
 
 def run() -> list[Row]:
     return [
-        scale_search(2000, 20, times=7),
+        scale_search(2000, 20, times=8),
         scale_search(20_000, 4, times=50),
         goodness(200, 0.01, times=2),
         goodness(2000, 0.025, times=5),
-        fixed_scale_bootstrap(2000, 2000, "percentile", times=None),
+        fixed_scale_bootstrap(2000, 2000, "percentile", times=2),
         fixed_scale_bootstrap(100_000, 1000, "percentile", times=2),
         fixed_scale_bootstrap(100_000, 1000, "BCa", times=10),
         default_fit(20_000),

@@ -89,7 +89,7 @@ def test_resamples_without_an_estimate_are_counted():
 @pytest.mark.parametrize("work", [lambda *given: bootstrap(*given).se, lambda *given: goodness_of_fit(*given).p_value])
 def test_slow_work_is_seeded_reports_progress_and_can_be_cancelled(work, scale):
     fit, shares = draw_fit("plain", np.random.default_rng(6), 1024, scale), []
-    assert work(fit, 500, 1, shares.append) == work(fit, 500, 1) != work(fit, 500, 2)
+    assert work(fit, 1600, 1, shares.append) == work(fit, 1600, 1) != work(fit, 1600, 2)
     assert len(shares) > 3
     assert shares == sorted(shares)
 
