@@ -137,5 +137,5 @@ def _left_out(result: PilotResult) -> str:
     for reason, rows in result.left_out.by_reason().items():
         shown = ", ".join(map(str, rows[:_LEFT_OUT_SHOWN]))
         more = f" and {len(rows) - _LEFT_OUT_SHOWN:,} more" if len(rows) > _LEFT_OUT_SHOWN else ""
-        lines.append(f"  {reason.words}: row{'s' * (len(rows) > 1)} {shown}{more}")
+        lines.append(f"  {reason.words}: {'rows' if len(rows) > 1 else 'row'} {shown}{more}")
     return "\n".join((f"{count(len(result.left_out), 'row')} left out:", *lines)) if lines else ""

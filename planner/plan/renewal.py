@@ -1,6 +1,7 @@
 """A renewal: new data are added to a study, and the study keeps a look at where it then stands."""
 
 import datetime
+import io
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +11,6 @@ from typing import Any
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
 from planner.base.rounding import rounded_down
-from planner.pilot.pipeline import Data
 from planner.pilot.scripting import Paths, paths_in
 from planner.plan.plan import Plan, make_plan
 from planner.plan.precision import reached
@@ -34,7 +34,7 @@ class Renewal:
 
 def update(
     study: Study,
-    data: Paths,
+    data: Paths | io.StringIO,
     changes: Mapping[str, Any] | None = None,
     *,
     all_new: bool = False,
@@ -51,7 +51,7 @@ def update(
     study
         It is not changed.
     data
-        A file's path, or a list of paths. They are read as the study's earlier data were.
+        A file's path, a list of paths, or text in an `io.StringIO`. They are read as the study's earlier data were.
     changes
         To that reading, named as the options of `fit`. `period` is the years that the new data cover.
     all_new, replace
@@ -71,35 +71,16 @@ def update(
 
     Examples
     --------
-    >>> import pathlib, tempfile
+    >>> import io
     >>> fitted = with_pilot(study, fit([12, 15, 19, 26, 40, 95], scale=10))
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     new = pathlib.Path(folder, "new.txt")
-    ...     _ = new.write_text("11\\n17\\n33\\n58")
-    ...     update(fitted, new).study.looks[-1].added
+    >>> update(fitted, io.StringIO("11 17 33 58")).study.looks[-1].added
     4
     """
-    if not (paths := paths_in(data)):
+    new = data.getvalue() if isinstance(data, io.StringIO) else paths_in(data)
+    if new == ():
         raise InputError("must be a file's path, or a list of paths.", ("data",))
     answers = {"all_new": all_new, "replace": replace, "keep_share": keep_share}
-    return renew(study, paths, changes, **answers, folder=folder, date=date, progress=progress)
-
-
-def renew(
-    study: Study,
-    data: Data,
-    changes: Mapping[str, Any] | None = None,
-    *,
-    all_new: bool = False,
-    replace: bool = False,
-    keep_share: bool = False,
-    folder: Path | None = None,
-    date: datetime.date | None = None,
-    progress: Progress = no_progress,
-) -> Renewal:
-    """As `update`, where a string is pasted text."""
-    answers = {"all_new": all_new, "replace": replace, "keep_share": keep_share}
-    added = with_new_data(study, data, changes, **answers, folder=folder, progress=stage(progress, 0, 0.7))
+    added = with_new_data(study, new, changes, **answers, folder=folder, progress=stage(progress, 0, 0.7))
     before = look_at(make_plan(study, stage(progress, 0.7, 0.85)))
     plan = make_plan(added.study, stage(progress, 0.85, 1))
     day = (date or datetime.date.today()).isoformat()

@@ -41,7 +41,9 @@ def effort_name(plan: Plan, key: str) -> str:
     if key == "budget":
         return f"Cost ({collection.how.currency})" if collection.how.currency else "Cost"
     noun = key if key == "years" else f"{approached(collection.how, words)}s"
-    return f"More {noun}" if collection.how.held else capitalised(noun) + " in all" * (noun == f"{words.member}s")
+    return (
+        f"More {noun}" if collection.how.held else capitalised(noun) + (" in all" if noun == f"{words.member}s" else "")
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,10 +36,13 @@ _ESTIMATORS = {
 _MODELS = {"generalized": "a generalized Pareto tail", "bounded": "a Pareto tail with a known upper bound"}
 
 
-def subject(goal: Goal, words: Vocabulary = GENERAL) -> str:
+def is_of_unshifted(goal: Goal, words: Vocabulary) -> bool:
     """A relative error is one of the index itself, so there the exponent is named with its 1 taken off."""
-    is_relative = "tolerance" in goal.loss_keys() and isinstance(goal.as_target, Index) and words.index_shift
-    return target_name(goal.as_target, words) + (" less 1" if is_relative else "")
+    return "tolerance" in goal.loss_keys() and isinstance(goal.as_target, Index) and bool(words.index_shift)
+
+
+def subject(goal: Goal, words: Vocabulary = GENERAL) -> str:
+    return target_name(goal.as_target, words) + (" less 1" if is_of_unshifted(goal, words) else "")
 
 
 def plus_or_minus(goal: Goal, words: Vocabulary = GENERAL, width: float | None = None, digits: int = 6) -> str:

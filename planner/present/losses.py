@@ -11,7 +11,6 @@ from planner.goals.goal import Goal
 class LossWords:
     label: str  # in the form's list
     measure: str  # what is shown of the risk, as a noun
-    definition: str  # of the loss, for the report
     root: str = ""  # the name of the risk's square root, where that is the natural unit
     is_chance: bool = False  # the risk is a chance of failure, and people read its complement
 
@@ -28,31 +27,12 @@ class LossWords:
 
 
 LOSS_WORDS = {
-    "squared": LossWords(
-        "Squared error", "mean squared error", "the squared error of the estimate", "root-mean-square error"
-    ),
-    "log-squared": LossWords(
-        "Squared log error",
-        "mean squared log error",
-        "the squared error of the estimate's logarithm",
-        "root-mean-square log error",
-    ),
-    "miss": LossWords(
-        "Within ±",
-        "chance of being within",
-        "1 if the estimate is off by more than the tolerance, and 0 otherwise",
-        is_chance=True,
-    ),
-    "length": LossWords("An interval's expected length", "expected length", "the length of the interval"),
-    "too-long": LossWords(
-        "An interval no longer than…",
-        "chance of a short enough interval",
-        "1 if the interval is longer than the stated length, and 0 otherwise",
-        is_chance=True,
-    ),
-    "type-ii": LossWords(
-        "Power", "power", "1 if the test fails to reject the null hypothesis, and 0 otherwise", is_chance=True
-    ),
+    "squared": LossWords("Squared error", "mean squared error", "root-mean-square error"),
+    "log-squared": LossWords("Squared log error", "mean squared log error", "root-mean-square log error"),
+    "miss": LossWords("Within ±", "chance of being within", is_chance=True),
+    "length": LossWords("An interval's expected length", "expected length"),
+    "too-long": LossWords("An interval no longer than…", "chance of a short enough interval", is_chance=True),
+    "type-ii": LossWords("Power", "power", is_chance=True),
 }
 
 

@@ -6,8 +6,7 @@ from planner.base.arrays import floats
 from planner.base.figure import NEUTRAL, Axis, Band, Figure, Line, Mark, round_end
 from planner.base.formatting import listing, number, percent
 from planner.base.tabular import Cell, ResultTable
-from planner.present.forms.items import heading_word
-from planner.present.vocabulary import GENERAL, Vocabulary
+from planner.present.vocabulary import GENERAL, Vocabulary, heading_word
 from planner.priors.law import Law
 from planner.priors.mixture import Mixture
 from planner.priors.prior import Prior

@@ -8,7 +8,7 @@ from planner.plan.expected import expected
 from planner.plan.plan import GoalPlan
 from planner.plan.precision import detectable, reached
 from planner.present.differences import detectable_phrase
-from planner.present.goals import plus_or_minus, subject
+from planner.present.goals import is_of_unshifted, plus_or_minus, subject
 from planner.present.losses import loss_words
 from planner.present.obstacles import explain_infinite
 from planner.present.requirement import requirement, rounded_up_risk
@@ -24,7 +24,7 @@ def expected_phrase(problem: Problem, words: Vocabulary) -> str:
     found, target = expected(problem), problem.risk.target
     if found is None or not isinstance(target, Quantity) or math.isinf(found.value):
         return ""
-    if subject(problem.goal, words).endswith(" less 1"):
+    if is_of_unshifted(problem.goal, words):
         words = replace(words, index_shift=0)
     low, high = (show_value(target, end, replace(words, unit="")) for end in (found.low, found.high))
     middle = show_value(target, found.value, words)

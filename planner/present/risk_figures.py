@@ -13,12 +13,11 @@ from planner.goals.goal import Goal
 from planner.plan.plan import Plan
 from planner.present.comparison import Curve, focus_size
 from planner.present.effort import Effort
-from planner.present.forms.items import heading_word
 from planner.present.goals import measure, quantile_name, subject
 from planner.present.losses import loss_words
 from planner.present.obstacles import explain_infinite
 from planner.present.priors import with_the
-from planner.present.vocabulary import GENERAL, Vocabulary, vocabulary
+from planner.present.vocabulary import GENERAL, Vocabulary, heading_word, vocabulary
 from planner.risk.distribution import CertainRisk
 from planner.solver.solve import LARGEST_SIZE
 

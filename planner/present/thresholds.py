@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from planner.base.arrays import floats
 from planner.base.errors import InputError
-from planner.base.figure import Axis, Figure, Line, Mark, Points, Rule, axis_around
+from planner.base.figure import Axis, Figure, Rule, axis_around
 from planner.base.formatting import capitalised, stated
 from planner.base.progress import Progress, no_progress
 from planner.base.tabular import Cell, Percent, ResultTable
@@ -14,13 +14,11 @@ from planner.pilot.threshold_fit import ThresholdFit
 from planner.plan.expected import expected
 from planner.plan.plan import clear_bias
 from planner.present.headline import collection_at
-from planner.present.pilot.evidence import VERDICTS
+from planner.present.pilot.thresholds import MODELS, fit_word, marks_by_model, table_of
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.solver.solve import solve_goal
 from planner.study.design import Design
 from planner.study.refitting import D, share_in_use, with_fit
-
-_MODELS = {"pareto": "Pareto", "generalized": "Generalized"}
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ def _fields(choice: _Choice) -> dict[str, Cell]:
 
 
 def _choice(design: Design, place: int, fit: ThresholdFit) -> _Choice:
-    verdict = VERDICTS[fit.verdict] if fit.xi > 0 else "Not heavy"
+    verdict = fit_word(fit)
     with suppress(InputError):
         is_in_use = (fit.threshold, fit.model) == (design.population.scale, design.population.model)
         moved = design if is_in_use else with_fit(design, fit)
@@ -92,12 +90,10 @@ def _table(design: Design, place: int, choices: list[_Choice], words: Vocabulary
     is_share = getattr(goal.TARGET, "UNIT", "") == "share"
     values = [Percent(item.value) if is_share and item.value else item.value for item in choices]
     columns: dict[str, list[Cell]] = {
-        capitalised(words.scale) if words.scale != "x_min" else "x_min": [item.fit.threshold for item in choices],
-        "Model": [_MODELS[item.fit.model] for item in choices],
+        words.scale_heading: [item.fit.threshold for item in choices],
+        "Model": [MODELS[item.fit.model] for item in choices],
         "In pilot": [item.fit.n for item in choices],
-        capitalised(words.parameter("index")): [
-            item.fit.index and item.fit.index + words.index_shift for item in choices
-        ],
+        words.index_heading: [item.fit.index and item.fit.index + words.index_shift for item in choices],
         "A year": [item.rate for item in choices],
         "Layer cost" if goal.target == "layer" else "Estimate": [*values] if goal.target != "index" else [None],
         "Fit": [item.verdict for item in choices],
@@ -105,34 +101,27 @@ def _table(design: Design, place: int, choices: list[_Choice], words: Vocabulary
         "More years" if design.recruitment and design.recruitment.held else "Years": [item.years for item in choices],
         "Units to see": [item.invitations for item in choices],
     }
-    filled = {name: cells for name, cells in columns.items() if name == "n" or any(cell is not None for cell in cells)}
-    return ResultTable("The answer by threshold and model", tuple(filled), tuple(zip(*filled.values(), strict=True)))
+    return table_of("The answer by threshold and model", columns, always="n")
 
 
 def _figure(design: Design, choices: list[_Choice], words: Vocabulary) -> Figure:
     keys = {"years": "Years needed", "invitations": "Units to see", "n": f"{capitalised(words.item)}s n"}
     key = next((key for key in keys if any(getattr(item, key) for item in choices)), "n")
-    title, marks = f"{keys[key]} by {words.scale}", list[Mark]()
+    title = f"{keys[key]} by {words.scale}"
     drawn = [item for item in choices if getattr(item, key)]  # a log axis has no place for "none"
     if not drawn:
         return Figure(title, Axis(words.scale, 0, 1), Axis(keys[key], 0, 1), (), note="No threshold gives an answer.")
-    for colour, (model, name) in enumerate(_MODELS.items()):
-        if own := [(item.fit.threshold, getattr(item, key)) for item in drawn if item.fit.model == model]:
-            x, y = floats(own).T
-            marks += [Line(x, y, name, colour), Points(x, y, "", colour)]
-    x, y = floats([(item.fit.threshold, getattr(item, key)) for item in drawn]).T
-    if any(rejected := [item.fit.verdict == "rejected" for item in drawn]):
-        marks.append(Points(x[rejected], y[rejected], "Fit rejected", 7))
+    y = floats([getattr(item, key) for item in drawn])
+    marks = marks_by_model([item.fit for item in drawn], y)
     scale = design.population.scale
     marks += [Rule(scale, True, f"In use: {stated(scale)}")] if scale is not None else []
     across = floats([item.fit.threshold for item in choices])
-    label = words.scale if words.scale == "x_min" else capitalised(words.scale)
     caption = "What the goal takes under each model, with the prior and the rate that the pilot gives from there up."
     if any(goal.scale_chosen for goal in design.goals):
         caption += " Only the one in use allows for having been chosen from the data."
     return Figure(
         title,
-        axis_around(label, across, log=bool(across.min() > 0)),
+        axis_around(words.scale_heading, across, log=bool(across.min() > 0)),
         axis_around(keys[key], y, log=True),
         tuple(marks),
         caption,

@@ -4,10 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from planner.base.formatting import number, stated
+from planner.base.formatting import capitalised, number, stated
 
 if TYPE_CHECKING:  # `fit` has a vocabulary too, and need not load the plan's layers
     from planner.study.design import Design
+
+
+def heading_word(word: str) -> str:
+    """A symbol keeps its case at the start of a label."""
+    return word if word.startswith(("x_min", "b-value", "ξ")) else capitalised(word)
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,14 @@ class Vocabulary:
         return self.scale if self.scale == "x_min" else f"the {self.scale}"
 
     @property
+    def scale_heading(self) -> str:
+        return heading_word(self.scale)
+
+    @property
+    def index_heading(self) -> str:
+        return heading_word(self.parameter("index"))
+
+    @property
     def indices(self) -> str:
         return self.index.replace("index", "indice") + "s"
 
@@ -51,6 +64,10 @@ class Vocabulary:
         """What a prior is about, without an article."""
         index = "index" if self.is_technical else self.index
         return {"index": index, "scale": self.scale, "ratio": "ratio", "analysis": "benchmark"}[name]
+
+    def unshifted(self, name: str) -> str:
+        """What a prior's law is of. That is the index, even where the field quotes the exponent."""
+        return f"{self.parameter(name)} less 1" if name == "index" and self.index_shift else self.parameter(name)
 
 
 GENERAL = Vocabulary()

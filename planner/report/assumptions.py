@@ -38,7 +38,7 @@ def tail_values(design: Design) -> str:
     """The subject of a sentence: "Claims from 10 EUR million up"."""
     population, words = design.population, vocabulary(design)
     usual = "Claims" if design.field == "claims" else "Values"
-    about = "about " * any(goal.scale_chosen for goal in design.goals)
+    about = "about " if any(goal.scale_chosen for goal in design.goals) else ""
     start = words.the_scale if population.scale is None else about + words.show_amount(population.scale, 7)
     return f"{usual if population.values == 'amounts' else capitalised(population.values)} from {start} up"
 
@@ -51,7 +51,7 @@ def assumptions(plan: Plan) -> tuple[str, ...]:
         for text in _of_goal(item, words):
             goals_of.setdefault(text, []).append(str(item.place + 1))
     of_goals = [
-        text if len(goals) == len(plan.goals) else f"Goal{'s' * (len(goals) > 1)} {listing(goals)}: {text}"
+        text if len(goals) == len(plan.goals) else f"{'Goals' if len(goals) > 1 else 'Goal'} {listing(goals)}: {text}"
         for text, goals in goals_of.items()
     ]
     return (*_of_population(plan, words), *of_goals, *_of_collection(plan, words))
@@ -74,7 +74,7 @@ def _of_population(plan: Plan, words: Vocabulary) -> Iterator[str]:
         step = words.show_amount(population.step or 0, None)
         yield f"Values are recorded in steps of {step}. The size allows for that."
     absent = ["error", *([] if is_rounded else ["rounding"]), *(["capping"] if population.cap is None else [])]
-    yield f"Values are {'otherwise ' * (len(absent) < 3)}recorded without {listing(absent, 'or')}."
+    yield f"Values are {'otherwise ' if len(absent) < 3 else ''}recorded without {listing(absent, 'or')}."
     if population.tail_size:
         yield f"The population has {count(population.tail_size, words.item)}, and the study can take no more."
     if plan.adoption:
@@ -123,7 +123,7 @@ def _of_collection(plan: Plan, words: Vocabulary) -> Iterator[str]:
         chance = estimated if how.rate_basis else "is taken as known in counting the effort"
         yield f"The units approached yield {words.item}s independently. The chance that one does {chance}."
     if any((rate or 1) < 1 for rate in (how.response_rate, *(stratum.response_rate for stratum in how.strata))):
-        yield f"Whether a unit responds does not depend on its value{', within its stratum' * bool(how.strata)}."
+        yield f"Whether a unit responds does not depend on its value{', within its stratum' if how.strata else ''}."
     if how.events_per_year:
         rate = estimated if how.rate_basis else "is taken as known in counting the years"
         yield f"{capitalised(words.item)}s arrive as a steady Poisson process, with no drift in size. The rate {rate}."

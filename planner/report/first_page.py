@@ -39,12 +39,12 @@ def key_facts(plan: Plan, said: Answer) -> list[tuple[str, str]]:
     """Each under its label. What is given is kept apart from what the goal takes."""
     design, has_size = plan.design, bool(plan.size) and not is_biased(plan)
     today = [] if is_biased(plan) or not _holds_data(plan) else today_sentences(design, leading_place(plan))
-    chain = " → ".join(said.chain) + " effective" * (bool(said.chain) and design.design_effect != 1)
+    chain = " → ".join(said.chain) + (" effective" if said.chain and design.design_effect != 1 else "")
     needed = f"That is n = {plan.n:,}." if plan.n and plan.collection and said.chain and said.comparison else ""
     facts = [
         ("What that buys" if design.given else "What to collect", chain * has_size),
         *_goals(plan, "What it will tell" if has_size else "Why"),
-        ("But", "That is not assured, because of the problems below." * is_disputed(plan, said)),
+        ("But", "That is not assured, because of the problems below." if is_disputed(plan, said) else ""),
         ("What to expect", _expectation(plan) * has_size),
         ("What it costs", said.cost * has_size),
         ("What is needed", sentences(said.comparison, needed) if design.given else ""),
@@ -86,7 +86,7 @@ def first_page(plan: Plan, said: Answer) -> Iterator[Item]:
     yield with_caveat(main_figure(plan, place), plan, place)
     for item in plan.goals:
         if item.solution.status == "biased" and (table := alternatives_table(plan, item.place)):
-            yield replace(table, title=f"Goal {item.place + 1}. " * (len(plan.goals) > 1) + table.title)
+            yield replace(table, title=(f"Goal {item.place + 1}. " if len(plan.goals) > 1 else "") + table.title)
 
 
 def _findings(plan: Plan, said: Answer) -> Iterator[Finding]:

@@ -70,7 +70,8 @@ def formulas(plan: Plan) -> Iterator[Item]:
         goals_of.setdefault(risk_formula(item.problem), []).append(item)
     for formula, items in goals_of.items():
         numbers = listing([str(item.place + 1) for item in items])
-        name = f"goal{'s' * (len(items) > 1)} {numbers}" if len(plan.goals) > 1 else f"a study of n {words.item}s"
+        noun = "goals" if len(items) > 1 else "goal"
+        name = f"{noun} {numbers}" if len(plan.goals) > 1 else f"a study of n {words.item}s"
         goal = items[0].goal
         risk = "the chance of falling short" if goal.is_chance else f"the {measure(goal, words)}"
         yield f"The risk of {name} is {risk}{'' if items[0].problem.risk.analysis.is_exact else ', approximately'}:"
@@ -89,7 +90,7 @@ def formulas(plan: Plan) -> Iterator[Item]:
 
 def _law(population: Population, words: Vocabulary) -> Formula:
     law = _LAWS["counts" if population.values == "counts" else population.model]
-    names = f"θ is {words.the_index}{' less 1' * words.index_shift} and η {words.the_scale}"
+    names = f"θ is {words.the_index}{' less 1' if words.index_shift else ''} and η {words.the_scale}"
     if population.values == "magnitudes":
         names = "X is 10 to the power of the magnitude, θ the b-value, and η the value of X where the tail starts"
     local = f"η/σ is {number(population.local_index, 4)}" if population.local_index else "σ is η/θ for planning"

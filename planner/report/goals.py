@@ -39,7 +39,7 @@ def caption(text: str, plan: Plan, place: int) -> str:
         caveat = f"There is no planned size, so n = {focus_size(plan, place):,} is only an illustration."
     elif plan.adoption:
         caveat = "This is under the exact model, without the simulated departures."
-    return sentences(f"Goal {place + 1}." * (len(plan.goals) > 1), text, caveat)
+    return sentences(f"Goal {place + 1}." if len(plan.goals) > 1 else "", text, caveat)
 
 
 def with_caveat(figure: Figure, plan: Plan, place: int) -> Figure:

@@ -41,7 +41,7 @@ def justification(plan: Plan, settings: ReportSettings, is_disputed: bool = Fals
         _required(plan.goals[0], words) if len(plan.goals) == 1 else "",
         _own_words("Rationale for the target", settings.why),
         *_sizes(plan, words),
-        "Because of the problems stated with this plan, the precision is not assured." * is_disputed,
+        "Because of the problems stated with this plan, the precision is not assured." if is_disputed else "",
         _software(plan),
     ]
     return [printable(paragraph) for paragraph in sentences(*parts).split("\n")]
@@ -107,7 +107,7 @@ def _model(plan: Plan, words: Vocabulary) -> str:
     law = law_name(design) + density
     parameters = dict.fromkeys(item.goal.parameter for item in plan.goals if item.problem.degree != 0)
     return sentences(
-        f"{tail_values(design)} are taken to follow {law}{capped}{finite}." * takes_the_law(design),
+        f"{tail_values(design)} are taken to follow {law}{capped}{finite}." if takes_the_law(design) else "",
         _mean_below(design, words),
         *(belief(design, parameter, words) for parameter in parameters),
         pilot_as_source(design) if parameters else "The result rests on no prior.",
@@ -233,9 +233,10 @@ def _collecting(plan: Plan, words: Vocabulary, with_effort: bool = True) -> str:
         rates.append("that every respondent is in the tail")
     answers = round(sum(group.respondents or 0 for group in collection.groups) if how.states_survey else 0)
     has_response = bool(how.strata) or (how.response_rate or 1) < 1
+    inflated = f"A design effect of {number(effect, 4)}{source} makes that {count(needed, words.item)}."
     return sentences(
-        f"A design effect of {number(effect, 4)}{source} makes that {count(needed, words.item)}." * (effect != 1),
-        f"With {needed - missing:,} in hand, {missing:,} more are needed." * (missing != needed),
+        inflated if effect != 1 else "",
+        f"With {needed - missing:,} in hand, {missing:,} more are needed." if missing != needed else "",
         f"We assume {listing([*filter(None, rates)])}." if any(rates) else "",
         collection_sentence(plan) if with_effort and (any(rates) or how.strata or how.has_costs) else "",
         f"We expect {count(answers, words.respondent)}." if answers and has_response else "",
@@ -249,7 +250,8 @@ def _given(plan: Plan, words: Vocabulary) -> str:
         return f"The study is limited to {given_phrase(design, words)}, too little to secure one {words.item}."
     has = f"will have {_sample(design, size, words)}"
     if design.given.key != "n":
-        bought = f"{effort_phrase(design, size, words)} and " * (design.given.key == "budget" and bool(plan.collection))
+        is_bought = design.given.key == "budget" and plan.collection
+        bought = f"{effort_phrase(design, size, words)} and " if is_bought else ""
         has = f"is limited to {given_phrase(design, words)}, which allows {bought}{_sample(design, size, words)}"
     result = goal_sentence(plan, leading_place(plan), words)
     verdict = "enough" if plan.suffices(size) and not (plan.collection and plan.collection.shortage) else "not enough"

@@ -15,12 +15,11 @@ from planner.base.tabular import Cell, ResultTable
 from planner.pilot.summary import SCALE_RULES, PilotSummary
 from planner.plan.plan import Plan
 from planner.present.bias import alternatives_table, bias_figure, pilot_tail_figure
-from planner.present.forms.items import heading_word
 from planner.present.pilot.kept import LAWS, kept_verdict
 from planner.present.pilot.looks import looks_table
 from planner.present.pilot.today import today_table
 from planner.present.thresholds import threshold_choices
-from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.report.goals import is_biased, leading_place
 from planner.report.numbering import Item
 from planner.report.text import sentences
@@ -43,7 +42,7 @@ def pilot_as_source(design: Design) -> str:
     pilot, words, population = design.pilot, vocabulary(design), design.population
     if pilot is None or "index" not in design.parameters:
         return ""
-    sample, discounted = count(pilot.n, words.item), ", discounted" * (pilot.trust < 1)
+    sample, discounted = count(pilot.n, words.item), ", discounted" if pilot.trust < 1 else ""
     if _is_the_prior(design, pilot):
         source = f"{len(pilot.history)} earlier samples" if pilot.history else f"a pilot of {sample}"
         return f"The prior comes from {source}{discounted}."
@@ -82,8 +81,9 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
             kept_verdict(pilot, words),
             "The study keeps only a summary, and none of the data.",
         )
-        title = f"The fit to the {'latest group of the ' * (pilot.history[-1:] == (pilot.index,))}pilot data"
-        title += f" ({pilot.group})" * bool(pilot.group)
+        is_latest = pilot.history[-1:] == (pilot.index,)
+        title = "The fit to the latest group of the pilot data" if is_latest else "The fit to the pilot data"
+        title += f" ({pilot.group})" if pilot.group else ""
         yield ResultTable(title, ("Quantity", "Value", "Note"), tuple(_rows(pilot, words)))
         yield from _tail(plan)
         yield _history_figure(pilot, words) if pilot.history else None
@@ -91,7 +91,7 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
     if looks := looks_table(study):
         yield replace(looks, title="The plan at each update")
     if choices := threshold_choices(study, place, progress):
-        of_goal = f", for goal {place + 1}" * (len(plan.goals) > 1)
+        of_goal = f", for goal {place + 1}" if len(plan.goals) > 1 else ""
         yield replace(choices.table, title=choices.table.title + of_goal)
         yield choices.figure
 

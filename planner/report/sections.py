@@ -60,7 +60,7 @@ def _recruitment(study: Study, plan: Plan, progress: Progress) -> Content:
 def _summary(study: Study, plan: Plan, progress: Progress) -> Content:
     words = vocabulary(study)
     if len(plan.goals) > 1:
-        rest = f" The {MOST_DRAWN} most demanding are shown further." * (len(plan.goals) > MOST_DRAWN)
+        rest = f" The {MOST_DRAWN} most demanding are shown further." if len(plan.goals) > MOST_DRAWN else ""
         yield replace(goals_table(plan), title=f"The goals, and the sample size that each needs alone.{rest}")
     for place, share in _each_goal(plan, progress):
         problem, n = plan.goals[place].problem, plan.goals[place].solution.n

@@ -9,10 +9,9 @@ from planner.base.progress import Progress, stage
 from planner.base.tabular import Cell, ResultTable, show_cell
 from planner.goals.goal import Goal
 from planner.plan.plan import Plan
-from planner.present.forms.items import heading_word
 from planner.present.goals import measure
 from planner.present.priors import LEVELS, parameter_name
-from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.report.goals import MOST_DRAWN
 from planner.report.numbering import Item
 from planner.report.text import sentences
@@ -48,7 +47,7 @@ def what_if(plan: Plan, progress: Progress) -> Iterator[Item]:
         return
     yield sentences(
         "Each input is moved on its own, and the study is planned again.",
-        f"Only goal {plan.binding + 1} is considered." * (len(goals) < len(whole.goals)),
+        f"Only goal {plan.binding + 1} is considered." if len(goals) < len(whole.goals) else "",
         basis(whole),
     )
     title = f"{name} with one input moved. As planned: {show_cell(_rounded(outcomes.at(())))}"
@@ -97,7 +96,7 @@ def _variables(design: Design, goal: Goal, words: Vocabulary) -> Iterator[Variab
         if variable.is_alias or (variable.part == POPULATION and is_simulated):
             continue
         if variable.part == ("goals", place) and key in of_goal:
-            yield replace(variable, label=of_goal[key] + f" of goal {place + 1}" * (len(design.goals) > 1))
+            yield replace(variable, label=of_goal[key] + (f" of goal {place + 1}" if len(design.goals) > 1 else ""))
         elif len(variable.part) == 1 and key in of_study and (variable.value != 1 or key == "events_per_year"):
             yield replace(variable, label=of_study[key])
 

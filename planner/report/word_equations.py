@@ -27,4 +27,5 @@ def office_math(node: Node) -> str:
     is_name = node.kind == "space" or (node.kind == "upright" and node.text.isalpha())
     text = "\u2003" if node.kind == "space" else escape(node.text)
     font = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
-    return f'<m:r>{"<m:rPr><m:nor/></m:rPr>" * is_name}{font}<m:t xml:space="preserve">{text}</m:t></m:r>'
+    upright = "<m:rPr><m:nor/></m:rPr>" if is_name else ""
+    return f'<m:r>{upright}{font}<m:t xml:space="preserve">{text}</m:t></m:r>'

@@ -33,7 +33,7 @@ def _facts(design: Design, numbered: bool) -> dict[str, str]:
     facts, words = {}, vocabulary(design)
     for parameter in design.parameters:
         # By the law rather than by the keys, so that priors entered in different ways can be compared.
-        name = words.parameter(parameter) + " less 1" * (parameter == "index" and words.index_shift)
+        name = words.unshifted(parameter)
         law, title = design.priors.of(parameter).law, f"{capitalised(name)} prior"
         facts[title] = law.describe() if len(law.parts) == 1 else count(len(law.parts), "expert")
         for place, (weight, part) in enumerate(law.parts if len(law.parts) > 1 else (), 1):

@@ -59,7 +59,7 @@ def _about(prior: Prior, parameter: str, words: Vocabulary) -> str:
         return f"top {stated_percent(prior.top)} share"
     if prior.terms != "index":
         return prior.quantity.range.label.removeprefix("the ")
-    return words.parameter(parameter) + " less 1" * (parameter == "index" and words.index_shift)
+    return words.unshifted(parameter)
 
 
 def _prior_title(design: Design, parameter: str) -> str:

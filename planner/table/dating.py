@@ -61,9 +61,10 @@ def settle_dates(
         answers = [Answer("Count in those years", {"undated": "spread"}), Answer("Leave out", {"undated": "omit"})]
         row, others = int((strays if strays.size else rows)[0]), count(rows.size - 1, "more row")
         text = f"is dated {years[row]}, which may be a placeholder or a slip" if strays.size else "has no date"
-        text = f"R{place(row)[1:]} {text}{f', and {others} may lack a true date' * (rows.size > 1)}. The rest run from "
+        text += f", and {others} may lack a true date" if rows.size > 1 else ""
+        text = f"R{place(row)[1:]} {text}. The rest run from "
         text += f"{known.min()} to {known.max()}. Leaving out what belongs to those years lowers the yearly rate."
-        answers += [plain_answer("dates", f"{years[row]} is right")] * bool(strays.size)
+        answers += [plain_answer("dates", f"{years[row]} is right")] if strays.size else []
         raise Question("dates", text, answers, (rows + 1).tolist())
     return settled
 

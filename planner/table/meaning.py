@@ -108,7 +108,7 @@ def _summary(sketch: _Sketch) -> Iterator[Question]:
             found.append(other)
     for (lower, low), (_, high) in permutations(sketch.numbers.items(), 2):
         adjoining = np.all((low[1:] >= high[:-1]) & (low[1:] <= high[:-1] + 1) & (high[:-1] > low[:-1] + 1))
-        found += [lower] * bool(adjoining and len(low) <= _MOST_SUMMARY_ROWS)
+        found += [lower] if adjoining and len(low) <= _MOST_SUMMARY_ROWS else []
     text = "Going by {}, this is a summary in percentiles, return periods or brackets, which cannot be fitted. "
     text += "Open the records behind it."
     return (_ask(sketch.table, "summary", text, [column]) for column in found[:1])
@@ -226,7 +226,8 @@ def cluster_questions(table: Table, column: int, values: Floats, ledger: Ledger)
     """A household or cluster that recurs, or an identifier that always recurs equally often, as implicates do."""
     headings = {other: heading_words(table, other) for other in range(len(table.columns)) if other != column}
     imputed = [other for other, heading in headings.items() if re.fullmatch(_IMPLICATE, heading)]
-    units = f"{_CLUSTER}|{_PERSON}|{_CLAIM}" + "|id" * (not table.pooled)  # each file may number its rows afresh
+    numbering = "" if table.pooled else "|id"  # each file may number its rows afresh
+    units = f"{_CLUSTER}|{_PERSON}|{_CLAIM}{numbering}"
     named = [other for other, heading in headings.items() if re.fullmatch(units, heading)]
     possible = [other for other, heading in headings.items() if imputed or re.fullmatch(r"(.* |p|case)?id", heading)]
     for other in [*dict.fromkeys(named + possible)][:5]:

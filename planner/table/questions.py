@@ -27,7 +27,7 @@ class Answer:
         words = []
         for key, value in self.changes.items():
             if key.endswith("_rows"):
-                value = ",".join(map(str, value[:200])) + ",…" * (len(value) > 200)
+                value = ",".join(map(str, value[:200])) + (",…" if len(value) > 200 else "")
             for item in value if isinstance(value, tuple) else [value]:
                 item = f"{item:.15g}" if isinstance(item, float) else item
                 shown = str(item) if re.fullmatch(r"[\w.,…-]+", str(item)) else quoted(str(item))

@@ -142,7 +142,7 @@ def _open_questions(screening: Screening, settings: TableSettings, used: Mask) -
         if rows := screening.unanswered(kind, used, settings):
             cells = filter(None, (screening.label(rows[0]), table.cell(rows[0], screening.column)))
             text = f"R{table.place(rows[0])[1:]} ({', '.join(map(quoted, cells))}) {doubt}."
-            text += f" There are {len(rows):,} such rows." * (len(rows) > 1)
+            text += f" There are {len(rows):,} such rows." if len(rows) > 1 else ""
             shown = tuple(row + 1 for row in rows)
             answers = Answer("Leave out", {"omit_rows": shown}), Answer("Keep as data", {"keep_rows": shown})
             yield Question(kind, text, answers, shown)

@@ -1,4 +1,5 @@
 import datetime
+import io
 import json
 
 import numpy as np
@@ -9,7 +10,7 @@ from planner.base.errors import InputError
 from planner.cli.main import main
 from planner.pilot.new_data import CountedTwice, ShareInDoubt
 from planner.pilot.scripting import fit
-from planner.plan.renewal import renew, update
+from planner.plan.renewal import update
 from planner.present.pilot.looks import looks_table, renewal_sentences
 from planner.study.file import load_study, parse_study, save_study, study_text
 from planner.study.from_pilot import with_pilot
@@ -219,7 +220,7 @@ def test_every_kind_of_data_updates_to_the_fit_of_all_without_the_old_rows(tmp_p
 def test_claims_in_other_units_are_refused(claims, factor, cause):
     pasted = "year,paid\n" + "\n".join(f"2023,{factor * value:.6f}" for value in VALUES[NEW])
     with pytest.raises(InputError, match=cause):
-        renew(planned(claims("old.csv", OLD)), pasted)
+        update(planned(claims("old.csv", OLD)), io.StringIO(pasted))
 
 
 def test_the_command_writes_the_study_only_when_asked(claims, tmp_path, capsys):
@@ -263,7 +264,7 @@ def test_an_update_asks_whether_plain_values_bear_on_the_tail_share():
     rng = np.random.default_rng(1)
     tail, body = ("\n".join(map(str, part.round(4))) for part in (pareto(rng, 60), rng.uniform(1, 9, 240)))
     with pytest.raises(ShareInDoubt, match="60 of 300"):
-        renew(study, f"{tail}\n{body}")
-    assert renew(study, f"{tail}\n{body}", {"whole_population": True}).study.population.tail_share == 0.2
-    for kept in (renew(study, f"{tail}\n{body}", keep_share=True), renew(study, tail)):
+        update(study, io.StringIO(f"{tail}\n{body}"))
+    assert update(study, io.StringIO(f"{tail}\n{body}"), {"whole_population": True}).study.population.tail_share == 0.2
+    for kept in (update(study, io.StringIO(f"{tail}\n{body}"), keep_share=True), update(study, io.StringIO(tail))):
         assert kept.study.population.tail_share == 0.05

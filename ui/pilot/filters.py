@@ -10,7 +10,9 @@ class Filter(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Filter":
         column, _, value = text.partition("=")
-        return cls(column.removesuffix("!").strip(), f"{'!' * column.endswith('!')}={value.removeprefix('=')}")
+        return cls(
+            column.removesuffix("!").strip(), f"{'!=' if column.endswith('!') else '='}{value.removeprefix('=')}"
+        )
 
     @property
     def text(self) -> str:

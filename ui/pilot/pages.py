@@ -60,9 +60,11 @@ class Page(QWidget):
         for key, item in drawn.items():
             if isinstance(item, Figure):
                 self._plot(key).show_figure(item)
-                self._captions[key].setText(item.caption + _DRAG_HINT * (key == "survival" and "hill" in keys))
+                self._captions[key].setText(item.caption + (_DRAG_HINT if key == "survival" and "hill" in keys else ""))
             elif isinstance(item, ResultTable):
-                self._table(key).show_table(item, "Double-click a row to fit from there." * (key == "thresholds-table"))
+                self._table(key).show_table(
+                    item, "Double-click a row to fit from there." if key == "thresholds-table" else ""
+                )
             else:
                 view = self._table(key).view
                 assert isinstance(view, Preview | TickTable)

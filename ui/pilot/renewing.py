@@ -1,5 +1,6 @@
 """Updating a study with new data, off the GUI thread, and the questions that may stand in the way."""
 
+import io
 from pathlib import Path
 from typing import Any
 
@@ -7,12 +8,12 @@ from planner.base.errors import InputError
 from planner.base.formatting import listing
 from planner.base.progress import Progress
 from planner.pilot.new_data import CountedTwice, ShareInDoubt
-from planner.plan.renewal import renew
+from planner.plan.renewal import update
 from planner.present.pilot.looks import renewal_sentences
 from planner.study.study import Study
 from planner.table.questions import Answer, Question
 
-Answers = dict[str, dict[str, Any]]  # by its label, the arguments of `renew` that each answer sets
+Answers = dict[str, dict[str, Any]]  # by its label, the arguments of `update` that each answer sets
 
 
 def try_update(
@@ -26,7 +27,8 @@ def try_update(
         return {"changes": {**given, **answer.changes, **joined}}
 
     try:
-        renewal = renew(study, data, folder=folder, progress=progress, **answered)
+        new = io.StringIO(data) if isinstance(data, str) else data
+        renewal = update(study, new, folder=folder, progress=progress, **answered)
     except CountedTwice as doubt:
         ways = {"They are all new": {"all_new": True}, "They hold everything so far": {"replace": True}}
         return None, str(doubt), ways

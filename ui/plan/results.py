@@ -121,7 +121,9 @@ class Results(QWidget):
         self.compare.setVisible(is_drawn and has_methods and picture != AS_PRINTED)
         self.cumulative.setVisible(is_drawn and picture == "density")
         has_sizes = is_drawn and not self.view(place).by_method
-        self.sizes.show_rows([Row("compare", SIZE, study.compare, "half and twice n", NumberListField)] * has_sizes)
+        self.sizes.show_rows(
+            [Row("compare", SIZE, study.compare, "half and twice n", NumberListField)] if has_sizes else []
+        )
 
     def _show_insist(self) -> None:
         goals, study = self._plan.goals if self._plan else (), self._session.study

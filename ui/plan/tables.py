@@ -72,7 +72,11 @@ class Tables(QWidget):
         table, is_choice = self.tables.get(self.name) or _NOTHING, self.name in self._choices
         behaviours = TableView.SelectionBehavior
         self.view.setSelectionBehavior(behaviours.SelectRows if is_choice else behaviours.SelectItems)
-        set_help(self.view, "Table", f"{table.title}. Click a row, or press Enter on it, to plan with it." * is_choice)
+        set_help(
+            self.view,
+            "Table",
+            f"{table.title}. Click a row, or press Enter on it, to plan with it." if is_choice else "",
+        )
         self._hint.setVisible(is_choice)
         show_text(self.caption, self._captions.get(self.name, ""))
         self.view.show_table(table)

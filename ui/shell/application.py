@@ -68,7 +68,7 @@ def _end_on_signal(number: int, frame: FrameType | None) -> None:
         for window in windows:
             window.document.keep_draft()
         is_unsaved = any(window.document.is_modified for window in windows)
-        print("Interrupted." + " Unsaved work comes back at the next start." * is_unsaved, file=sys.stderr)
+        print("Interrupted." + (" Unsaved work comes back at the next start." if is_unsaved else ""), file=sys.stderr)
         QApplication.exit(128 + number)
 
     QTimer.singleShot(0, end)  # the signal may have come in the middle of an edit

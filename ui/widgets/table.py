@@ -107,7 +107,7 @@ class TableView(QTableView):
     def _columns_of(self, table: ResultTable) -> list[Column]:
         texts = [[show_cell(row[place]) for row in table.rows] for place in range(len(table.columns))]
         return [
-            Column(heading, cells, side == _LEFT, "\u2003" * ((before, side) == (_RIGHT, _LEFT)))
+            Column(heading, cells, side == _LEFT, "\u2003" if (before, side) == (_RIGHT, _LEFT) else "")
             for heading, cells, (before, side) in zip(
                 table.columns, texts, pairwise([_LEFT, *self._cells.sides]), strict=True
             )

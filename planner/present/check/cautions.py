@@ -78,7 +78,7 @@ def _harm(plan: Plan, record: CheckRecord, start: str) -> str:
         return f"{start}, the formulas' n = {plan.solution.n or 0:,} is not safe."
     place = max(missed)[1]
     item, goal = record.goals[place], plan.goals[place].goal
-    name = criterion_phrase(goal, vocabulary(plan.design)) + f" in goal {place + 1}" * (len(plan.goals) > 1)
+    name = criterion_phrase(goal, vocabulary(plan.design)) + (f" in goal {place + 1}" if len(plan.goals) > 1 else "")
     return f"{start}, {name} at n = {item.n:,} {change(goal, item.planned, item.deciding.risk or 0)}."
 
 
@@ -89,7 +89,12 @@ def _passed(plan: Plan, record: CheckRecord, good: Caution) -> Caution | None:
 
 def _gravest(plan: Plan, record: CheckRecord, kinds: tuple[str, ...] = ()) -> Caution | None:
     found = [
-        Caution(caution.kind, caution.gravity, f"Goal {place + 1}: " * (len(record.goals) > 1) + caution.text, (_SEE,))
+        Caution(
+            caution.kind,
+            caution.gravity,
+            (f"Goal {place + 1}: " if len(record.goals) > 1 else "") + caution.text,
+            (_SEE,),
+        )
         for place in range(len(record.goals))
         for caution in goal_findings(plan, record, place)
         if caution.gravity in ("grave", "warning") and (caution.kind in kinds or not kinds)

@@ -15,10 +15,9 @@ from planner.study.design import Design
 
 def label(name: str, settings: CheckSettings, words: Vocabulary) -> str:
     """Of a set of conditions, for a row or a legend."""
-    scale = words.scale if words.scale == "x_min" else words.scale.capitalize()
     return {
         STATED: "Simulated as stated",
-        "scale_choice": f"{scale} chosen",
+        "scale_choice": f"{words.scale_heading} chosen",
         "near_pareto": f"{settings.tail.capitalize()} tail",
         "rounding": "Rounded",
         "capping": "Capped",

@@ -12,7 +12,7 @@ from planner.goals.goal import CRITERIA, Goal
 from planner.goals.questions import Question, all_questions, question_of, revised
 from planner.models.population import LOCAL_FACTS
 from planner.present.forms import groups
-from planner.present.forms.items import Item, Section, Values, choice, heading_word, item_of
+from planner.present.forms.items import Item, Section, Values, choice, item_of
 from planner.present.forms.margin import margin_items, with_typed_width, with_unit
 from planner.present.forms.population import facts_asked
 from planner.present.forms.terms import following_goal
@@ -21,7 +21,7 @@ from planner.present.limits import limits_of
 from planner.present.losses import LOSS_WORDS
 from planner.present.priors import parameter_name
 from planner.present.questions import offered_questions, question_label, question_topic
-from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.priors.fixed import Fixed
 from planner.priors.prior import tidy
 from planner.study.editing import FIRST_FACTS, with_goal, with_population, with_question

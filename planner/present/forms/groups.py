@@ -10,9 +10,9 @@ from planner.base.inputs import Number
 from planner.base.rounding import rounded_down, rounded_up
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
-from planner.present.forms.items import Item, Values, choice, heading_word, item_of
+from planner.present.forms.items import Item, Values, choice, item_of
 from planner.present.forms.terms import in_field_terms, terms_options, with_terms, without_idle_facts
-from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.priors.fixed import Fixed
 from planner.priors.mixture import Mixture
 from planner.priors.prior import Prior, tidy

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from planner.base.formatting import capitalised, stated, stated_percent
+from planner.base.formatting import stated, stated_percent
 from planner.base.inputs import Choice, Flag, Input, Number
 from planner.base.schema import Model
 from planner.present.vocabulary import Vocabulary
@@ -64,11 +64,6 @@ def item_of(model: Model, key: str, words: Vocabulary, blank: str | None = None,
 def choice(key: str, label: str, help: str, options: Mapping[str, str], value: str) -> list[Item]:
     """Nothing, if there is nothing to choose between."""
     return [Item(key, Choice(label, help, options), value)] if len(options) > 1 else []
-
-
-def heading_word(word: str) -> str:
-    """A symbol keeps its case at the start of a label."""
-    return word if word.startswith(("x_min", "b-value", "ξ")) else capitalised(word)
 
 
 def departures(items: Iterable[Item]) -> list[str]:

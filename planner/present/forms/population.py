@@ -11,8 +11,8 @@ from planner.goals.assembly import needed_facts
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
 from planner.models.population import LOCAL_FACTS
-from planner.present.forms.items import Item, Section, Values, heading_word, item_of
-from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.forms.items import Item, Section, Values, item_of
+from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.priors.mixture import Mixture
 from planner.priors.prior import tidy
 from planner.study.editing import fact_in_force, with_fact, with_population

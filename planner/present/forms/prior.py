@@ -10,7 +10,7 @@ from planner.base.errors import KeyPath
 from planner.base.inputs import Choice, Number
 from planner.present import goals
 from planner.present.forms import groups
-from planner.present.forms.items import Item, Section, Values, choice, heading_word, item_of
+from planner.present.forms.items import Item, Section, Values, choice, item_of
 from planner.present.forms.terms import (
     GOALS_SHARE,
     chosen_terms,
@@ -21,7 +21,7 @@ from planner.present.forms.terms import (
 )
 from planner.present.priors import belief_sentence, heavy_tail_chances
 from planner.present.promise import expected_phrase
-from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.priors.elicited import Elicited
 from planner.priors.families import SINGLE_FAMILIES
 from planner.priors.mixture import FAMILIES, Mixture, in_family

@@ -16,7 +16,6 @@ from planner.pilot.fit import PilotFit
 from planner.pilot.grid import Grid
 from planner.pilot.observations import Observations, Places
 from planner.pilot.tally import suffix_sums
-from planner.present.pilot.evidence import scale_heading
 from planner.present.pilot.labels import index_label, the_index
 from planner.present.vocabulary import GENERAL, Vocabulary
 
@@ -65,7 +64,7 @@ def survival_figure(fit: PilotFit, law: TailModel | None = None, words: Vocabula
         f"Fit, {the_index(words).removeprefix('the ')} {words.show_index(float(law.index))}" if law.index > 0 else "Fit"
     )
     marks.append(Line(shown(grid), tail_share * fit.survival(grid, law), label, 1))
-    start = "From" if fit.pilot.magnitudes else scale_heading(words)
+    start = "From" if fit.pilot.magnitudes else words.scale_heading
     return Figure(
         "Frequency against magnitude" if fit.pilot.magnitudes else "Survival on log–log axes",
         _value_axis(fit, shown(x), shown(grid), log=True),

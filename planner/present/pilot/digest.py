@@ -71,7 +71,7 @@ def fit_digest(study: Study, result: PilotResult, words: Vocabulary, likely: Map
         headline += f". The history's prior: {words.show_index(result.prior.mean)}"
     return Digest(
         _of_group(group, headline),
-        "All groups are taken together here. " * bool(result.history and not group)
+        ("All groups are taken together here. " if result.history and not group else "")
         + sentences.result_sentence(result, words),
         _of_group(group, _today_if_taken(study, whole)),
         tuple(sorted(lines, key=lambda line: (line.kind != "verdict", GRAVITIES.index(line.gravity)))),

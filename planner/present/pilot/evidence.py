@@ -1,8 +1,7 @@
 """A test's evidence in words, and the headings that a pilot's tables share."""
 
-from planner.base.formatting import capitalised, number
+from planner.base.formatting import number
 from planner.pilot.verdicts import verdict_of
-from planner.present.vocabulary import Vocabulary
 
 # Of two dozen fits in a table a few are borderline by chance, so only a rejection is marked.
 VERDICTS = {"consistent": "Fits", "borderline": "Fits", "rejected": "Rejected"}
@@ -21,11 +20,3 @@ def fit_sentence(law: str, p_value: float, is_beaten: bool = False) -> str:
         "rejected": f"The tail is not {law}",
     }
     return f"{claims[verdict_of(p_value, is_beaten)]} (goodness of fit {shown_p(p_value)})."
-
-
-def index_heading(words: Vocabulary) -> str:
-    return words.index if words.index == "b-value" else capitalised(words.parameter("index"))
-
-
-def scale_heading(words: Vocabulary) -> str:
-    return words.scale if words.scale == "x_min" else capitalised(words.scale)

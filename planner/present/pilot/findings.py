@@ -25,7 +25,7 @@ _MENDS = {
 def finding_text(finding: Finding, words: Vocabulary = GENERAL) -> str:
     """A wording may hold the field's terms as {the_index}, {The_index}, {the_scale} and {one}."""
     if "why" in finding.facts:  # it may quote the user's text, which is no template
-        return f"{'The fit gives no prior. ' * (finding.kind == 'no-prior')}{finding.facts['why']}"
+        return f"{'The fit gives no prior. ' if finding.kind == 'no-prior' else ''}{finding.facts['why']}"
     wording = _WORDINGS[finding.kind]
     terms = {"the_index": the_index(words), "the_scale": words.the_scale}
     terms |= {"The_index": capitalised(terms["the_index"]), "one": words.show_index(1)}
@@ -83,7 +83,7 @@ def _capped(capped: int, caps: int, lowest: float, highest: float) -> str:
 def _design(
     n: int, effective_n: float, design_effect: float, weighted: bool, clusters: int | None, implicates: int
 ) -> str:
-    values = f"{n:,} {'weighted ' * weighted}values"
+    values = f"{n:,} {'weighted values' if weighted else 'values'}"
     if clusters is not None:
         values += f", {implicates} for each of {clusters:,} units," if implicates > 1 else f" in {clusters:,} clusters"
     return (

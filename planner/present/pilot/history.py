@@ -11,7 +11,6 @@ from planner.base.figure import Band, Boxes, Figure, Mark, Points, axis_around
 from planner.base.formatting import number, stated_percent
 from planner.base.tabular import ResultTable
 from planner.pilot.history import History
-from planner.present.pilot.evidence import index_heading, scale_heading
 from planner.present.vocabulary import GENERAL, Vocabulary
 
 _MOST_NAMED_GROUPS = 7
@@ -43,7 +42,7 @@ def history_sentences(history: History, rule: str = "random-effects", words: Voc
 def history_table(history: History, words: Vocabulary = GENERAL) -> ResultTable:
     return ResultTable(
         "Estimates by group",
-        ("Group", scale_heading(words), "n", index_heading(words), "From", "To"),
+        ("Group", words.scale_heading, "n", words.index_heading, "From", "To"),
         tuple(
             (group.name, group.scale, group.n, *(index + words.index_shift for index in (group.index, *group.interval)))
             for group in history.groups
@@ -73,7 +72,7 @@ def history_figure(history: History, rule: str = "random-effects", words: Vocabu
     return Figure(
         "Estimates by group",
         replace(axis_around("Group", across), named_ticks=ticks),
-        axis_around(index_heading(words), low, high, ends, log=bool(high.max() > 10 * low.min() > 0)),
+        axis_around(words.index_heading, low, high, ends, log=bool(high.max() > 10 * low.min() > 0)),
         tuple(marks),
         "Each group's estimate. Small groups scatter more by chance, so their intervals are longer.",
     )

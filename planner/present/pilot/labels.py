@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from planner.pilot.fit import PilotFit
-from planner.present.pilot.evidence import index_heading, scale_heading
 from planner.present.vocabulary import GENERAL, Vocabulary
 
 
@@ -19,11 +18,11 @@ def is_general(words: Vocabulary) -> bool:
 
 
 def index_label(words: Vocabulary) -> str:
-    return "Index θ" if is_general(words) else index_heading(words)
+    return "Index θ" if is_general(words) else words.index_heading
 
 
 def scale_label(words: Vocabulary) -> str:
-    return "Scale η" if is_general(words) else scale_heading(words)
+    return "Scale η" if is_general(words) else words.scale_heading
 
 
 def the_index(words: Vocabulary) -> str:

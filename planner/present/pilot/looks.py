@@ -7,7 +7,6 @@ from planner.base.formatting import capitalised, count, number, percent
 from planner.base.tabular import Cell, ResultTable
 from planner.goals.goal import Goal
 from planner.present.goals import plus_or_minus
-from planner.present.pilot.evidence import index_heading
 from planner.present.targets import show_value, target_name
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.study.looks import Look, goal_mark
@@ -46,7 +45,7 @@ def looks_table(study: Study) -> ResultTable | None:
         "Look": [look.date or "First plan" for look in looks],
         "Added": [look.added for look in looks],
         "In hand": [look.held for look in looks],
-        index_heading(words): [look.index and look.index + words.index_shift for look in looks],
+        words.index_heading: [look.index and look.index + words.index_shift for look in looks],
         "A year": [look.events_per_year for look in looks],
         "Estimate": [_estimate(_goal_of(study, look), look, words) for look in looks],
         "Precision": [_precision(_goal_of(study, look), look, words) for look in looks],

@@ -10,7 +10,7 @@ from planner.base.tabular import ResultTable
 from planner.models.rivals import LEAST_VALUES, CutOff, Lognormal
 from planner.pilot.bounded import BoundedFit
 from planner.pilot.rivals import LEVEL, Rivals
-from planner.present.pilot.evidence import index_heading, shown_p
+from planner.present.pilot.evidence import shown_p
 from planner.present.pilot.kept import RIVAL_LAWS
 from planner.present.pilot.labels import the_index
 from planner.present.vocabulary import GENERAL, Vocabulary
@@ -82,7 +82,7 @@ def power_sentence(n: int, index: float, words: Vocabulary, scale: float) -> str
     top, cutoff = detectable_rivals(n, index)
     if top is None and cutoff is None:
         return "So few values could not rule out either."
-    kinds = ["a strongly curved lognormal"] * bool(top) + ["an early cut-off"] * bool(cutoff)
+    kinds = (["a strongly curved lognormal"] if top else []) + (["an early cut-off"] if cutoff else [])
     cases = [f"the tail were the top {stated_percent(top)} or more of a lognormal"] if top else []
     cases += [f"it were cut off below {_cut_at(cutoff, scale, words)}"] if cutoff else []
     return (
@@ -99,5 +99,5 @@ def bounded_table(fit: BoundedFit, words: Vocabulary = GENERAL) -> ResultTable:
     return ResultTable(
         f"Bounded Pareto, with a {stated_percent(fit.confidence)} interval",
         ("Parameter", "Estimate", "From", "To", "Standard error"),
-        ((index_heading(words), *(index + words.index_shift for index in (fit.index, *fit.interval)), fit.se),),
+        ((words.index_heading, *(index + words.index_shift for index in (fit.index, *fit.interval)), fit.se),),
     )

@@ -31,7 +31,7 @@ def result_sentence(result: PilotResult, words: Vocabulary = GENERAL) -> str:
     index, low, high = (words.show_index(value, 4) for value in (result.index, *result.interval))
     exponent = f" (exponent {number(result.index + 1, 4)})" if is_general(words) else ""
     share = f"all {fit.n:,} values" if fit.n == fit.rows.total else f"the {fit.n:,} of {fit.rows.total:,} values"
-    share += f" of {name}" if (name := group_name(result)) else " of all groups" * bool(fit.pilot.groups)
+    share += f" of {name}" if (name := group_name(result)) else (" of all groups" if fit.pilot.groups else "")
     bound = f", with no value above {stated(result.settings.upper or 0)}" if result.bounded else ""
     return (
         f"{capitalised(the_index(words))} is {index}{exponent}, with a {stated_percent(fit.options.confidence)} "

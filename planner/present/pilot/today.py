@@ -36,7 +36,8 @@ def today_sentences(design: Design, place: int, beside_table: bool = False) -> l
         fitted, own = _shown(now, now.estimate, words), _shown(now, now.own, words)
         found = [f"{data} suggest about {own} for {name}. The fitted law gives {fitted}, and is biased there."]
     if now.burning_cost is not None and not (beside_table and pilot.trend is None and not pilot.capped):
-        how = ", at the current rate" * (pilot.trend is not None) + ", with capped claims as paid" * bool(pilot.capped)
+        how = ", at the current rate" if pilot.trend is not None else ""
+        how += ", with capped claims as paid" if pilot.capped else ""
         found.append(f"The burning cost is about {words.show_amount(now.burning_cost)} a year{how}.")
     if now.target.UNIT == "amount" and pilot.largest is not None:
         found.append(f"The largest {words.member} so far is about {words.show_amount(pilot.largest)}.")
