@@ -10,9 +10,8 @@ class Filter(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Filter":
         column, _, value = text.partition("=")
-        return cls(
-            column.removesuffix("!").strip(), f"{'!=' if column.endswith('!') else '='}{value.removeprefix('=')}"
-        )
+        sign = "!=" if column.endswith("!") else "="
+        return cls(column.removesuffix("!").strip(), sign + value.removeprefix("="))
 
     @property
     def text(self) -> str:
