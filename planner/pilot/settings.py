@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Self
 
 from planner.base.inputs import Count, Number
-from planner.base.schema import Items, Model
+from planner.base.schema import Items, Model, checksum
 from planner.pilot.options import SCALE, SEED, FitOptions
 from planner.table.settings import DataFile, TableSettings, fingerprint
 
@@ -31,6 +31,13 @@ class PilotSettings(FitOptions, TableSettings):
 
     files: Items[DataFile] = ()
     simulate: Simulation | None = None
+
+    @property
+    def mark(self) -> str:
+        """A checksum of all that decides the fit, wherever its files lie and however it is resampled."""
+        fields = type(self).model_fields
+        choices = self.model_copy(update={"files": (), **{key: fields[key].default for key in _FOR_ANY_DATA}})
+        return checksum((choices, tuple(file.sha256 for file in self.files)))
 
     def for_files(self, paths: Iterable[str | Path], add: bool = False) -> Self:
         """Files that are added keep every choice. Files that replace the data keep only those that suit any data."""

@@ -19,8 +19,9 @@ from planner.pilot.generalized_estimate import GeneralizedEstimate
 from planner.pilot.summary import PilotSummary
 from planner.plan.alternatives import FEWEST_FITTED
 from planner.plan.plan import clear_bias
+from planner.priors.gamma import Gamma
 from planner.study.design import Design
-from planner.study.refitting import share_in_use
+from planner.study.refitting import prior_of, share_in_use
 from planner.targets.index import Index
 from planner.targets.layer import Layer
 from planner.targets.target import Quantity, Tail
@@ -100,7 +101,8 @@ def _estimates_by_threshold(pilot: PilotSummary, target: Quantity, rate: float) 
                 facts = {"events_per_year": rate * fit.share, "local_index": fit.local_index}
                 population = Population.parse({"scale": fit.threshold, "model": fit.model, **facts})
                 target.check(population)
-                found.append(_values(target, Tail.of(population, population.tail_model.at(fit.index))).item())
+                index = Gamma.parse(prior_of(fit, pilot.trust)).law.quantile(0.5)  # as a plan from there would expect
+                found.append(_values(target, Tail.of(population, population.tail_model.at(index))).item())
     return [value for value in found if math.isfinite(value)]
 
 

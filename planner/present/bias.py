@@ -72,7 +72,8 @@ def pilot_tail_figure(design: Design, reach: float = 0.0) -> Figure | None:
     label = "Magnitude" if not is_log else f"Value ({words.unit})" if words.unit else "Value"
     x = axis_around(label, amounts, fitted, log=is_log)
     y = axis_around("Share of the tail above", shares, np.exp(-hazards), log=True)
-    caption = "The share of the pilot's tail at or above each value, and the law that the plan assumes."
+    caption = "The share of the pilot's tail at or above each value, and the law that the plan assumes. "
+    caption += "The study does not keep the few largest values, so they are not drawn."
     return Figure("The pilot's tail and its fit", x, y, tuple(marks), caption)
 
 

@@ -17,6 +17,7 @@ from planner.present.targets import level_name
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.solver.solve import LARGEST_SIZE
 from planner.study.study import Study
+from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
 from planner.targets.target import Quantity
@@ -106,6 +107,9 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Caution]:
     if is_of_population and problem.risk.population.tail_size is None and words.key != "claims":
         text = "With no population size, this is about the fitted law. State the size, and the answer will rise."
         yield Caution("fitted-law", "note", text)
+    if isinstance(target, TwoGroupTest) and (same := _same_in_both(item, words)):
+        text = f"The test is of {words.the_index} alone. It takes both groups to have {same}."
+        yield Caution("same-body", "note", text)
     if isinstance(target, TailLevel) and target.meaning == "return-period" and words.key != "science":
         yield Caution(
             "single-claim", "note", f"{capitalised(level_name(target, words))} is a single claim's, not a year's total."
@@ -123,6 +127,16 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Caution]:
         yield Caution("approximate", "note", text)
     elif not analysis.is_exact:
         yield Caution("approximate", "note", _approximate(item))
+
+
+def _same_in_both(item: GoalPlan, words: Vocabulary) -> str:
+    """What turns two top shares of everyone into two indices. Empty if they were stated otherwise."""
+    prior, population = item.design.priors.index, item.design.population
+    if prior is None or prior.terms != "top-share" or getattr(prior, "meaning", "") != "population":
+        return ""
+    share, mean = (getattr(prior, key) or getattr(population, key) or 0 for key in ("tail_share", "mean_below"))
+    below = words.show_amount(mean * population.scale) if population.scale else f"{percent(mean)} of {words.the_scale}"
+    return f"{percent(share)} in the tail, and a mean of {below} below it"
 
 
 def _reaches_past_cap(item: GoalPlan) -> bool:

@@ -2,7 +2,7 @@
 
 from functools import singledispatch
 
-from planner.base.formatting import number, stated, stated_percent
+from planner.base.formatting import count, number, stated, stated_percent
 from planner.goals.goal import Goal
 from planner.present.losses import loss_words
 from planner.present.targets import claim, show_margin, target_name
@@ -79,7 +79,7 @@ def scale_clause(goal: Goal, words: Vocabulary = GENERAL) -> str:
     if not isinstance(target, TwoGroupTest):
         return f"with {words.the_scale} {how}"
     if target.second_n:
-        sizes = f"{target.second_n:,} observations already in {target.second_name or 'the second group'}"
+        sizes = f"{count(target.second_n, words.item)} already in {target.second_name or 'the second group'}"
     else:
         sizes = (
             "groups of equal size"

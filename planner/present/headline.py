@@ -141,10 +141,10 @@ def chain(plan: Plan, words: Vocabulary) -> tuple[str, ...]:
         steps.append(duration(design.given.years if design.given and design.given.years else collection.years))
     if splits := [group.split for group in groups if group.split]:  # whose weights take more than the design effect
         found = round(sum(float(split.observations.sum()) for split in splits)) + needed - missing
-        return (*steps, count(found, words.item), f"n = {sizes}")
+        return (*steps, count(found, words.item), f"n = {sizes} effective")
     if missing != needed:  # what the effort yields is random, and it is sized to make sure of this many
         steps.append(f"{'at least ' if steps else ''}{missing:,} new + {needed - missing:,} in hand")
     if needed == sum(group.n for group in groups):
         return (*steps, f"n = {sizes} {words.item}s") if steps else ()
     sure = "at least " if steps and missing == needed else ""
-    return (*steps, sure + count(needed, words.item), f"n = {sizes}")
+    return (*steps, sure + count(needed, words.item), f"n = {sizes} effective")

@@ -34,9 +34,12 @@ def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Caution]:
     if pilot is None:
         if isinstance(design, Study) and design.data and design.data.files:
             text = f"This plan does not use {PureWindowsPath(design.data.files[0].path).name} yet."
-            yield Caution("unused-data", "warning", text, (Mend("Plan from the data", tab="pilot"),))
+            yield Caution("unused-data", "warning", text, (Mend("Go to the data", tab="pilot"),))
         return
     is_assumed = any(item.goal.fits_the_model for item in plan.goals)
+    if isinstance(design, Study) and design.data and design.data_mark not in ("", design.data.mark):
+        text = "The data or their settings have changed, and this plan still rests on the earlier fit."
+        yield Caution("earlier-fit", "warning", text, (Mend("See the new fit", tab="pilot"),))
     yield from _of_stale_facts(design, pilot, words)
     yield from _of_fit(design, pilot, is_assumed, words)
     for item in plan.goals:
@@ -51,7 +54,12 @@ def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Caution]:
             yield Caution("rival", "warning", f"{_RIVALS[pilot.rival]} fits the pilot clearly better.", _SEE_PILOT)
     if pilot.trend and design.population.events_per_year:
         change = f"{'rise' if pilot.trend > 0 else 'fall'} by {percent(abs(pilot.trend), 2)} a year"
-        yield Caution("trend", "note", f"The yearly counts {change}, so the pilot gave the current rate.", _SEE_PILOT)
+        if pilot.trend > 0 and not pilot.inflation and design.population.values == "amounts":
+            text = f"The yearly counts {change}. If that is inflation, the amounts need bringing up to date."
+            yield Caution("trend", "warning", text, (Mend("State the inflation", tab="pilot"),))
+        else:
+            text = f"The yearly counts {change}, so the pilot gave the current rate."
+            yield Caution("trend", "note", text, _SEE_PILOT)
 
 
 def _of_stale_facts(design: Design, pilot: PilotSummary, words: Vocabulary) -> Iterator[Caution]:
@@ -130,11 +138,14 @@ def _of_fit(design: Design, pilot: PilotSummary, is_assumed: bool, words: Vocabu
             yield Caution("untested", "note", f"The pilot was not tested for {law} {start}.", _SEE_PILOT)
         return
     evidence = f"{pilot.group}: {shown_p(p_value)}" if pilot.group else shown_p(p_value)
-    verdict = verdict_of(p_value, bool(pilot.rival) and _is_the_pilots_own_fit(design, pilot))
-    if verdict == "consistent":
+    is_beaten = bool(pilot.rival) and _is_the_pilots_own_fit(design, pilot)
+    verdict = verdict_of(p_value, is_beaten)
+    if verdict == "consistent" and is_beaten and is_assumed:
+        yield Caution("fits", "note", f"The pilot does not rule out {law} {start} ({evidence}).")
+    elif verdict == "consistent":
         yield Caution("fits", "good", f"The pilot fits {law} {start} ({evidence}).")
     elif verdict == "borderline":
-        yield Caution("borderline", "note", f"The pilot does not rule out {law} {start} ({evidence}).")
+        yield Caution("borderline", "note", f"The pilot's fit to {law} {start} is borderline ({evidence}).")
     elif not is_assumed:
         yield Caution("not-pareto", "note", f"The pilot is not quite {law} ({evidence}), and this analysis needs none.")
     elif verdict == "rejected":

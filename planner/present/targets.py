@@ -118,7 +118,7 @@ def show_value(target: Quantity, value: float, words: Vocabulary, digits: int = 
     if isinstance(target, Index):
         return words.show_index(value, digits)
     if target.UNIT == "amount":
-        return words.show_amount(value, digits)
+        return words.show_amount(float(f"{value:.{digits}g}"), digits)  # an estimate is not known to the unit
     return percent(value, digits) if target.UNIT == "share" else number(value, digits)
 
 

@@ -18,7 +18,7 @@ from planner.present.pilot.thresholds import MODELS, fit_word, marks_by_model, t
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.solver.solve import solve_goal
 from planner.study.design import Design
-from planner.study.refitting import D, share_in_use, with_fit
+from planner.study.refitting import D, has_threshold_choices, share_in_use, with_fit
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,9 @@ class Thresholds:
 
 
 def threshold_choices(design: Design, place: int = 0, progress: Progress = no_progress) -> Thresholds | None:
-    fits = design.pilot.thresholds if design.pilot else ()
-    if len(fits) < 2 or design.goals[place].parameter != "index":
+    if design.pilot is None or not has_threshold_choices(design, place):
         return None
-    choices, words = [], vocabulary(design)
+    fits, choices, words = design.pilot.thresholds, [], vocabulary(design)
     for done, fit in enumerate(fits):
         progress(done / len(fits))
         choices.append(_choice(design, place, fit))
@@ -75,6 +74,7 @@ def _choice(design: Design, place: int, fit: ThresholdFit) -> _Choice:
         if clear_bias(moved, problem):
             return _Choice(fit, "Biased", rate, value and value.value)
         n = solve_goal(problem).n
+        verdict += " (n doubled)" if problem.inflation != 1 else ""
         collection = collection_at(moved, n) if n else None
         efforts = (
             (collection.years, collection.invitations)

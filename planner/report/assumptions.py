@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from planner.base.formatting import capitalised, count, listing
+from planner.base.formatting import capitalised, count, listing, number
 from planner.pilot.verdicts import verdict_of
 from planner.plan.plan import GoalPlan, Plan
 from planner.present.notes import goal_notes
@@ -89,7 +89,9 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[str]:
         yield "The estimate fits no law. The law serves only to plan its precision."
     elif goal.scale_known:
         yield f"The study fixes {words.the_scale} in advance, before the data are seen."
-    elif not goal.scale_chosen:  # a chosen one is among the notes below
+    elif goal.scale_chosen:
+        yield f"The size allows for choosing {words.the_scale} from the data (×{number(problem.inflation)})."
+    else:
         yield f"All the values belong to the tail, and the smallest of them estimates {words.the_scale}."
     if isinstance(target, TwoGroupTest):
         yield "The two groups are sampled independently of each other."

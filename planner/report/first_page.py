@@ -39,14 +39,13 @@ def key_facts(plan: Plan, said: Answer) -> list[tuple[str, str]]:
     """Each under its label. What is given is kept apart from what the goal takes."""
     design, has_size = plan.design, bool(plan.size) and not is_biased(plan)
     today = [] if is_biased(plan) or not _holds_data(plan) else today_sentences(design, leading_place(plan))
-    chain = " → ".join(said.chain) + (" effective" if said.chain and design.design_effect != 1 else "")
     needed = f"That is n = {plan.n:,}." if plan.n and plan.collection and said.chain and said.comparison else ""
     facts = [
-        ("What that buys" if design.given else "What to collect", chain * has_size),
+        ("What that buys" if design.given else "What to collect", " → ".join(said.chain) if has_size else ""),
         *_goals(plan, "What it will tell" if has_size else "Why"),
         ("But", "That is not assured, because of the problems below." if is_disputed(plan, said) else ""),
-        ("What to expect", _expectation(plan) * has_size),
-        ("What it costs", said.cost * has_size),
+        ("What to expect", _expectation(plan) if has_size else ""),
+        ("What it costs", said.cost if has_size else ""),
         ("What is needed", sentences(said.comparison, needed) if design.given else ""),
         ("The data", data_line(design)),
         ("Known today", sentences(*today, "" if design.given else said.comparison)),

@@ -79,10 +79,12 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
         yield sentences(
             f"A {LAWS[pilot.model]} tail was fitted by maximum likelihood to pilot data{origin}.",
             kept_verdict(pilot, words),
+            _fit_in_use(study, pilot, words),
             "The study keeps only a summary, and none of the data.",
         )
         is_latest = pilot.history[-1:] == (pilot.index,)
         title = "The fit to the latest group of the pilot data" if is_latest else "The fit to the pilot data"
+        title = title.replace("The fit", "The first fit") if _fit_in_use(study, pilot, words) else title
         title += f" ({pilot.group})" if pilot.group else ""
         yield ResultTable(title, ("Quantity", "Value", "Note"), tuple(_rows(pilot, words)))
         yield from _tail(plan)
@@ -94,6 +96,19 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
         of_goal = f", for goal {place + 1}" if len(plan.goals) > 1 else ""
         yield replace(choices.table, title=choices.table.title + of_goal)
         yield choices.figure
+
+
+def _fit_in_use(design: Design, pilot: PilotSummary, words: Vocabulary) -> str:
+    """Empty unless the plan has moved to another threshold or model."""
+    fit = fit_from(pilot, design.population.scale or pilot.scale, design.population.model)
+    if fit is None or fit.index is None or (fit.threshold, fit.model) == (pilot.scale, pilot.model):
+        return ""
+    shape = "" if fit.sigma is None else f", with ξ = {number(fit.xi)} and σ = {number(fit.sigma)}"
+    return (
+        f"The plan uses another fit to the same data: a {LAWS[fit.model]} tail from "
+        f"{words.show_amount(fit.threshold, 6)}. Its {count(fit.n, words.item)} put {words.the_index} at "
+        f"{words.show_index(fit.index)}{shape}."
+    )
 
 
 def _tail(plan: Plan) -> Iterator[Item | None]:

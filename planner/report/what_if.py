@@ -17,8 +17,8 @@ from planner.report.numbering import Item
 from planner.report.text import sentences
 from planner.sensitivity.outcomes import INVALID, Outcome, Outcomes, basis, main_result, results_of
 from planner.sensitivity.ranking import MOVE
-from planner.sensitivity.variable import Variable
-from planner.sensitivity.variables import POPULATION, variables_of
+from planner.sensitivity.variable import Variable, room_to_move
+from planner.sensitivity.variables import POPULATION, nulls_of, variables_of
 from planner.study.design import Design
 
 _KEPT = ("field", "population", "priors", "recruitment", "pilot")
@@ -71,7 +71,8 @@ def _true_value(design: Design, parameter: str, result: str, progress: Progress)
     """Were it known to lie at either end of the prior's central 90%, or to either side of an assumed value."""
     law, words = design.priors.of(parameter).law, vocabulary(design)
     low, middle, high = (law.quantile(level) for level in LEVELS)
-    ends = (middle * (1 - MOVE), middle * (1 + MOVE)) if law.is_fixed else (low, high)
+    step = MOVE * room_to_move(middle, (0.0, *nulls_of(design, parameter)))
+    ends = (middle - step, middle + step) if law.is_fixed else (low, high)
     found: list[Outcome] = []
     for end in ends:
         try:
@@ -82,8 +83,9 @@ def _true_value(design: Design, parameter: str, result: str, progress: Progress)
     shift, name = words.index_shift if parameter == "index" else 0, parameter_name(parameter, words)
     central = stated_percent(round(LEVELS[-1] - LEVELS[0], 9))
     label = heading_word(name) + ("" if law.is_fixed else f", known to be at an end of its {central} range")
-    planned = number(middle + shift) if law.is_fixed else "the prior"
-    return _row(label, planned, [number(end + shift) for end in ends], *found)
+    digits = 4 if law.is_fixed else 3
+    planned = number(middle + shift, digits) if law.is_fixed else "the prior"
+    return _row(label, planned, [number(end + shift, digits) for end in ends], *found)
 
 
 def _variables(design: Design, goal: Goal, words: Vocabulary) -> Iterator[Variable]:

@@ -22,8 +22,8 @@ _LONGEST_BAR = 2.5  # times the third longest; a longer one is cut, so that it d
 _HALF_BAR = 0.32  # of a row's height
 METHOD = (
     f"Each input is moved down and up, on its own, by about {stated_percent(MOVE)} of its distance to the nearer end "
-    "of its range: a mean of 2 goes to 1.6 and 2.4, and an assurance of 90% to 88% and 92%. A move that would make "
-    "the study invalid is halved until it does not."
+    "of its range, or to a test's null value: a mean of 2 goes to 1.6 and 2.4, and an assurance of 90% to 88% and "
+    "92%. A move that would make the study invalid is halved until it does not."
 )
 
 
@@ -47,7 +47,7 @@ def rank_inputs(design: Design, result: str = "n", progress: Progress = no_progr
     variables = [
         variable
         for variable in variables_of(design)
-        if not variable.is_alias and (result != "n" or variable.part != RECRUITMENT)
+        if not variable.is_alias and (result != "n" or variable.part != RECRUITMENT) and not _is_idle(variable, design)
     ]
     present, swings = outcomes.at(()), []
     for place, variable in enumerate(variables):
@@ -58,6 +58,11 @@ def rank_inputs(design: Design, result: str = "n", progress: Progress = no_progr
             swings.append(Swing(variable, (low, high), (at_low, at_high), _size(at_low, present, at_high)))
     swings = [swing for swing in swings if swing.size] or swings
     return Ranking(results_of(design)[result], present, tuple(sorted(swings, key=lambda swing: -swing.size)))
+
+
+def _is_idle(variable: Variable, design: Design) -> bool:
+    """Claims and events have no design effect unless one is stated."""
+    return variable.field == ("design_effect",) and variable.value == 1 and design.field in ("claims", "science")
 
 
 def _moved(outcomes: Outcomes, variable: Variable, share: float, progress: Progress) -> tuple[float, Outcome]:
@@ -124,7 +129,7 @@ def ranking_table(ranking: Ranking, most_rows: int | None = None) -> ResultTable
     rows: list[tuple[Cell, ...]] = []
     for swing in ranking.swings[:most_rows]:
         low, high = (swing.variable.show(value) for value in swing.values)
-        rows.append((swing.variable.label, swing.variable.show(swing.variable.value), low, high, *swing.outcomes))
+        rows.append((swing.variable.label, swing.variable.present, low, high, *swing.outcomes))
     name = ranking.result.removeprefix("Observations ").removesuffix(" in the first group")
     columns = ("Input", "Now", "Down to", "Up to", f"{name} if down", f"{name} if up")
     return ResultTable(f"{ranking.result} with each input moved", columns, tuple(rows))

@@ -1,6 +1,7 @@
 """One numeric input that can be varied, in the units that the form shows."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,10 @@ from planner.base.formatting import stated, stated_percent
 from planner.base.inputs import Number
 from planner.base.schema import Model
 from planner.priors.prior import tidy
+
+
+def room_to_move(value: float, ends: Iterable[float]) -> float:
+    return min(abs(value - end) for end in ends) or value
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +29,7 @@ class Variable:
     exact_name: str = ""  # also pins the values of its goal or expert, to tell that from others of its kind
     is_alias: bool = False  # another variable sets the same field
     is_position: bool = False  # a value of the parameter itself; those of one prior must keep their order
+    nulls: tuple[float, ...] = ()  # where a test of this value has no power
 
     def show(self, value: float) -> str:
         return stated_percent(float(f"{value:.6g}")) if self.kind.percent else stated(value)
@@ -38,8 +44,9 @@ class Variable:
 
     def nudged(self, share: float) -> float:
         """Moved by a share of the distance to the nearer end of its range, so that 99% does not pass 100%."""
-        room = min(self.value - self.kind.low, self.kind.high - self.value) or self.value
-        moved = tidy(self.value + float(f"{share * room:.2g}"))
+        room = room_to_move(self.value, (self.kind.low, self.kind.high, *self.nulls))
+        step = float(f"{share * room:.2g}")
+        moved = tidy(round(self.value + step, 2 - math.floor(math.log10(abs(step))))) if step else self.value
         moved = round(moved) if self.kind.whole else moved
         return moved if self.kind.admits(moved) else self.value
 

@@ -24,6 +24,7 @@ from planner.priors.prior import Prior, tidy
 from planner.sensitivity.variable import Variable
 from planner.study.design import Design
 from planner.study.recruitment import Recruitment, recruitment_in_force
+from planner.targets.hypotheses import Hypothesis
 
 POPULATION, RECRUITMENT = ("population",), ("recruitment",)
 _LONGEST_NAME = 20
@@ -53,13 +54,39 @@ def titled(title: str, label: str) -> str:
     return f"{title}: {label}" if title else label
 
 
+def nulls_of(design: Design, parameter: str) -> tuple[float, ...]:
+    """The parameter's values at which one of the tests has no power."""
+    targets = (goal.as_target for goal in design.goals if goal.parameter == parameter)
+    return tuple(null for target in targets if isinstance(target, Hypothesis) for null in target.boundaries())
+
+
 def _about(prior: Prior, parameter: str, words: Vocabulary) -> str:
     """What a prior's values are of, without an article."""
     if prior.terms == "top-share":
         return f"top {stated_percent(prior.top)} share"
     if prior.terms != "index":
         return prior.quantity.range.label.removeprefix("the ")
-    return words.unshifted(parameter)
+    return words.parameter(parameter) if _shift(prior, parameter, words) else words.unshifted(parameter)
+
+
+def _shift(prior: Prior, parameter: str, words: Vocabulary) -> int:
+    """A prior on the index is shown as one on the exponent, where the field quotes that and its keys allow."""
+    can_shift = parameter == "index" and prior.terms == "index" and "exponent" in prior.WAYS[prior.way].terms
+    return words.index_shift if can_shift else 0
+
+
+def _as_shown(variables: Iterator[Variable], prior: Prior, design: Design, parameter: str) -> Iterator[Variable]:
+    shift = _shift(prior, parameter, vocabulary(design))
+    nulls = nulls_of(design, parameter)
+    nulls = tuple(null + shift if prior.terms == "index" else prior.quantity.from_index(null) for null in nulls)
+    for variable in variables:
+        is_centre = variable.field[0] in ("mean", "value")
+        variable = replace(variable, nulls=nulls) if is_centre else variable
+        if shift and variable.is_position:
+            kind = replace(variable.kind, low=variable.kind.low + shift)
+            name, value = f"{variable.name} of the exponent", tidy(variable.value + shift)
+            variable = replace(variable, name=name, kind=kind, value=value, stored=lambda shown: tidy(shown - shift))
+        yield variable
 
 
 def _prior_title(design: Design, parameter: str) -> str:
@@ -103,14 +130,16 @@ def _pool_variables(design: Design, parameter: str) -> list[Variable]:
     part, prior, words = ("priors", parameter), design.priors.of(parameter), vocabulary(design)
     if not isinstance(prior, Mixture):
         title = _prior_title(design, parameter)
-        return _within(_prior_variables(prior, ()), [f"prior {parameter} ({_entry(prior)})"], title, part)
+        own = _as_shown(_prior_variables(prior, ()), prior, design, parameter)
+        return _within(own, [f"prior {parameter} ({_entry(prior)})"], title, part)
     found = []
     apart = _told_apart([expert.name or "expert" for expert in prior.parts], prior.parts)
     for place, (expert, who) in enumerate(zip(prior.parts, _short_names(prior), strict=True)):
         names = [f"prior {parameter}, {name} ({_entry(expert)})" for name in apart[place]]
         is_plain = words.is_technical and expert.terms == "index" and len(design.parameters) == 1
         own_title = who if is_plain else f"{who}, on {_about(expert, parameter, words)}"
-        found += _within(_prior_variables(expert, ("weight",)), names, own_title, part, place)
+        own = _as_shown(_prior_variables(expert, ("weight",)), expert, design, parameter)
+        found += _within(own, names, own_title, part, place)
     return found
 
 

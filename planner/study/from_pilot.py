@@ -83,7 +83,8 @@ def with_pilot(study: Study, result: "PilotResult", answers: Answers | None = No
     goals = with_population(study, **_law(study, summary)).goals  # another model may not offer a goal's method
     document["goals"] = [_goal(study, goal, summary, facts) for goal in goals]
     document["recruitment"] = _recruitment(study, summary, facts, answers)
-    return Study.parse(document | {"pilot": summary, "data": result.settings, "adopted": None, "looks": None})
+    document |= {"pilot": summary, "data": result.settings, "data_mark": result.settings.mark}
+    return Study.parse(document | {"adopted": None, "looks": None})
 
 
 def _summary(result: "PilotResult") -> PilotSummary:

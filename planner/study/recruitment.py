@@ -44,7 +44,7 @@ class Recruitment(Model):
     rate_basis: Annotated[
         int | None,
         Count(
-            "Rate rests on",
+            "Rate as sure as a count of",
             "How many tail observations the rate or tail share was estimated from. Left empty, it is taken as exact.",
         ),
     ] = None
@@ -59,7 +59,9 @@ class Recruitment(Model):
         ),
     ] = None
     held: Annotated[int, Count("Already held", "Tail observations that you have and will use in the study.", 0)] = 0
-    assurance: Annotated[float, Share("Chance of enough", "The chance of ending with enough tail observations.")] = 0.9
+    assurance: Annotated[
+        float, Share("Chance of collecting enough", "The chance of ending with enough tail observations.")
+    ] = 0.9
     unit_cost: UnitCost = None
     cost_per: Annotated[str | None, Choice("The unit is one", "What the cost is paid for.", COST_UNITS)] = None
     currency: Annotated[str, Text("Currency", "Shown beside costs, such as EUR.", 12)] = ""

@@ -15,9 +15,16 @@ from planner.pilot.threshold_fit import ThresholdFit
 from planner.priors.prior import tidy
 from planner.study.design import Design
 from planner.targets.level import TailLevel
+from planner.targets.rival import RivalHypothesis
 from planner.targets.target import Quantity
 
 D = TypeVar("D", bound=Design)
+
+
+def has_threshold_choices(design: Design, place: int) -> bool:
+    """A rival is stated for one tail, so its test would take the same n from every threshold."""
+    goal, fits = design.goals[place], design.pilot.thresholds if design.pilot else ()
+    return len(fits) > 1 and goal.parameter == "index" and not isinstance(goal.as_target, RivalHypothesis)
 
 
 def fit_at(point: ProfilePoint, model: str) -> ThresholdFit | None:

@@ -51,6 +51,7 @@ class Study(Design):
     check: CheckSettings | None = None
     report: ReportSettings | None = None
     data: PilotSettings | None = None
+    data_mark: Annotated[str, Text("Data mark", "A checksum of `data` as they were when they gave the pilot.", 8)] = ""
     looks: Items[Look] = ()
 
     @model_validator(mode="before")

@@ -316,7 +316,8 @@ class _Update:
             set_fact(document, "events_per_year", stated_rate(study), rate[0])
             if not (study.recruitment and study.recruitment.states_survey):
                 recruitment["rate_basis"] = rate[1]
-        updated = Study.parse(document | {"pilot": pilot, "data": settings, "adopted": None})
+        document |= {"pilot": pilot, "data": settings, "data_mark": settings.mark, "adopted": None}
+        updated = Study.parse(document)
         return Addition(updated, added, self.new.checksum, refitted, rate is not None, share_updated=False)
 
 

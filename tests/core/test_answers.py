@@ -106,7 +106,10 @@ def test_the_headline_is_what_they_collect():
     said, invited = answer(study), make_plan(study).collection.invitations
     assert said.headline == f"Invite {invited:,} households"
     assert said.sentence == "A 90% chance that the top 1% share, about 25.8%, is estimated to ±3 points."
-    assert said.chain[-2:] == ("at least 1,924 tail households", "n = 962") and said.cost == f"{25 * invited:,} EUR"
+    assert (
+        said.chain[-2:] == ("at least 1,924 tail households", "n = 962 effective")
+        and said.cost == f"{25 * invited:,} EUR"
+    )
     poor = answer(study.changed(given={"budget": 1_000_000}))
     assert poor.comparison == f"The goal of ±3 points takes {invited:,} invitations, for {25 * invited:,} EUR."
     claims = answer(study_of(LAYER, index=TIGHT, population=CLAIMS, recruitment={"held": 110}, field="claims"))

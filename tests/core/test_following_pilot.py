@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 
 from planner.api import InputError, Study, answer, fit, make_plan, with_pilot
+from planner.base.progress import no_progress
 from planner.plan.precision import reached
 from planner.plan.today import today
 from planner.present.start import first_study
-from planner.report.pilot import data_line
+from planner.report.pilot import data_line, pilot_section
 from planner.study.editing import with_collection
+from planner.study.file import parse_study, study_text
 from planner.study.refitting import following_pilot
 
 RNG = np.random.default_rng(4)
@@ -93,3 +95,31 @@ def test_a_typed_threshold_is_fixed_and_the_report_describes_the_tail_in_use():
 def test_sampling_from_all_units_starts_from_the_pilots_share():
     study = with_pilot(first_study("science"), fit(CLAIMS, scale=20, resamples=0))
     assert with_collection(study, "survey").population.tail_share == pytest.approx((CLAIMS >= 20).mean(), abs=1e-3)
+
+
+def test_a_plan_says_when_its_data_have_been_changed_under_it(study):
+    reopened = parse_study(study_text(study))
+    assert "earlier-fit" not in kinds(reopened) | kinds(study.with_value(("data", "seed"), 7))
+    inflated = reopened.with_value(("data", "inflation"), 0.08)
+    assert kinds(inflated)["earlier-fit"].gravity == "warning"
+    assert "earlier-fit" not in kinds(
+        with_pilot(inflated, fit(CLAIMS, dates=YEARS, scale=30, inflation=0.08, resamples=0))
+    )
+
+
+def test_rising_counts_are_a_warning_until_inflation_is_stated():
+    years = np.repeat(np.arange(2010, 2020), np.round(30 * 1.25 ** np.arange(10)).astype(int))
+    claims = 10 * (1 + np.random.default_rng(1).pareto(1.5, years.size))
+    found = [
+        kinds(with_pilot(first_study("claims"), fit(claims, dates=years, scale=12, inflation=rate, resamples=0)))
+        for rate in (None, 0.01)
+    ]
+    assert [each["trend"].gravity for each in found] == ["warning", "note"]
+
+
+def test_the_report_names_the_fit_that_the_plan_has_moved_to(study):
+    def text(study):
+        return next(pilot_section(study, make_plan(study), no_progress))
+
+    assert "another fit" not in text(study)
+    assert "a generalized Pareto tail from 10" in text(following_pilot(study, model="generalized"))

@@ -8,6 +8,7 @@ from planner.models.rivals import CutOff
 from planner.pilot.scripting import fit
 from planner.plan.plan import make_plan
 from planner.present.blend import blend_table
+from planner.present.cautions import cautions
 from planner.present.effort import effort_name
 from planner.present.forms.collection import collection_section
 from planner.present.forms.goal import goal_section
@@ -40,9 +41,26 @@ def test_the_mean_below_is_an_amount_and_stays_one_when_the_threshold_moves():
     assert edit(study, scale=1.0).population.mean_below == 0.08  # the same threshold, in millions
 
 
-@pytest.mark.parametrize("key", ["top-share population", "two-group-test"])
-def test_a_wealth_survey_shows_its_threshold_and_its_households(key):
-    assert not any(named(start("wealth", key), name).is_rare for name in ("Threshold", "Unit", "Households above it"))
+def test_a_wealth_survey_shows_its_threshold_and_its_households():
+    share, waves = start("wealth", "top-share population"), start("wealth", "two-group-test")
+    assert not any(named(study, name).is_rare for name in ("Threshold", "Unit") for study in (share, waves))
+    assert not named(share, "Households above it").is_rare and named(waves, "Households above it").is_rare
+
+
+def test_strata_give_a_top_share_its_population_size():
+    study = collected_by(start("wealth", "top-share population"), "strata")
+    strata = study.recruitment.strata
+    assert study.population.tail_size == round(sum(part.size * part.tail_share for part in strata)) == 200_000
+    doubled = tuple(part.changed(size=2 * part.size) for part in strata)
+    assert collection_section(study, 0).edit(study, {"strata": doubled}).population.tail_size == 400_000
+    assert collected_by(start("wealth", "index"), "strata").population.tail_size is None
+
+
+def test_the_sides_of_a_test_use_the_groups_names():
+    waves = start("wealth", "two-group-test")
+    assert named(waves, "To show that").kind.options["greater"] == "The new wave is less unequal"
+    note = next(caution.text for caution in cautions(make_plan(waves)) if caution.kind == "same-body")
+    assert note.endswith("both groups to have 5% in the tail, and a mean of 200,000 below it.")
 
 
 @pytest.mark.parametrize(
@@ -64,6 +82,12 @@ def test_a_question_gets_back_what_another_set_aside():
     assert two_values(ask(back, "two-group-test")) == pytest.approx([2.3, 2.6])
     rival = ask(first, "rival-test lognormal")
     assert rival.goals[0].scale_known and ask(rival, "index").goals[0].scale_chosen
+
+    tight = edit(first, width=0.05, chance=0.95)
+    assert ask(ask(tight, "rival-test lognormal"), "index").goals == tight.goals
+    layer = edit(start("claims", "layer"), cover=30, attachment=70)
+    again = ask(edit(ask(layer, "index"), width=10), "layer").goals[0]
+    assert (again.cover, again.attachment, again.tolerance) == (30, 70, 0.1)
 
 
 def test_equivalence_is_typed_on_the_exponent():

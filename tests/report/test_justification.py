@@ -33,7 +33,7 @@ SAYS = {
     "bounded": ["that ends at 100"],
     "counts": ["Counts from 1 up", "a discrete power law"],
     "strata": ["from 2 strata", "of a proportional sample"],
-    "waves": ["900 observations already in 2021", "observations in 2026"],
+    "waves": ["900 tail observations already in 2021", "observations in 2026"],
     "equivalent": ["North and South agree to within a factor of 1.3", "two one-sided F tests"],
     "rival": ["the top 10% of a lognormal", "a power of at least 80%"],
     "blend": ["blending the data with a benchmark", "The benchmark is 2, and counts as 12"],

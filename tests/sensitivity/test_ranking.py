@@ -36,8 +36,8 @@ def test_a_move_that_would_be_invalid_is_shortened():
 def test_a_move_that_loses_the_answer_comes_first_and_has_no_bar():
     ranking = rank_inputs(study_of(TEST | {"max_risk": 0.2}, index=fixed(1.8)))
     figure = ranking_figure(ranking)
-    assert figure.y.named_ticks[0][1] == "Prior: Value, 1.44 to 2.16 (unreachable)"
-    assert figure.marks[1].top.max() < 0 and "to unreachable" in ranking_sentence(ranking)
+    assert figure.y.named_ticks[0][1] == "Test against θ₀, 1.6 (unreachable) to 2.4"
+    assert figure.marks[0].top.max() < 0 and "from unreachable" in ranking_sentence(ranking)
 
 
 def test_a_study_without_an_answer_has_no_bars():
@@ -47,11 +47,27 @@ def test_a_study_without_an_answer_has_no_bars():
 
 def test_no_bar_flattens_the_rest():
     ranking = rank_inputs(
-        study_of(TEST | {"max_risk": 0.2}, index=fixed(1.63), recruitment={"tail_share": 0.1}), "invitations"
+        study_of(TEST | {"max_risk": 0.2}, index=fixed(1.57), recruitment={"tail_share": 0.1}), "invitations"
     )
-    figure, longest = ranking_figure(ranking), ranking.swings[1].outcomes[1]
+    figure, longest = ranking_figure(ranking), ranking.swings[0].outcomes[0]
     assert longest > 50 * ranking.present and figure.x.high < 3 * ranking.present
-    assert f"({longest:,})" in figure.y.named_ticks[1][1]
+    assert f"({longest:,})" in figure.y.named_ticks[0][1]
+
+
+def test_an_effect_is_made_smaller_and_never_carried_past_its_null_value():
+    groups = {key: TEST[key] for key in TEST.keys() - {"null"}}
+    groups |= {"target": "two-group-test", "alternative": "two-sided", "max_risk": 0.2}
+    ranking = rank_inputs(study_of(groups, ratio=fixed(1.1)))
+    ratio = next(swing for swing in ranking.swings if swing.variable.part == ("priors", "ratio"))
+    assert ratio.values == (1.08, 1.12) and ratio.outcomes[0] > ranking.present > ratio.outcomes[1]
+
+
+def test_a_fitted_prior_is_varied_as_an_exponent_in_short_numbers():
+    prior = {"family": "gamma", "mean": 0.788412, "variance": 0.00048381}
+    study = study_of(index=prior, field="science")
+    mean = rank_inputs(study).swings[0]
+    assert (mean.variable.label, mean.values) == ("Expected exponent, mean", (1.628, 1.948))
+    assert mean.outcomes[0] == make_plan(study_of(index=prior | {"mean": 0.628})).n
 
 
 def test_a_network_varies_its_null_value_as_an_exponent():

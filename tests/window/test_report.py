@@ -68,9 +68,9 @@ def test_sections_are_chosen_saved_and_undone(user):
     assert user.find("Study file").isChecked()
     user.click("Precision by size")
     user.click("Formulas")
-    user.click("Print it too")
+    user.click("Print the study file too")
     assert user.study.report.print_study
-    user.click("Print it too")
+    user.click("Print the study file too")
     assert user.study == load_example(OPENING)
 
 

@@ -101,6 +101,8 @@ def test_a_lapsed_sweep_says_so_and_shows_no_numbers(user):
 def test_cost_is_offered_and_a_blank_cell_says_why(open_window):
     user = open_window(study_of(TEST | {"alternative": "less"}, index=fixed(1.5), recruitment={"unit_cost": 2}))
     tab = user.show_tab("Sensitivity")
+    user.type("First input: To", "2.2")
+    user.settle()
     n = table_of(user).rows[4][3]
     user.choose("Show", "Cost")
     assert table_of(user).rows[4][3] == 2 * n

@@ -51,7 +51,7 @@ class MoreOptions(QWidget):
             QTimer.singleShot(30, self, self._scroll_to_fields)  # once they have been laid out
 
     def _scroll_to_fields(self) -> None:
-        if self._is_open:
+        if self._is_open and self.isVisible():  # the user may have gone on to another tab
             bring_into_view(self._body)
 
     def _drop_pilot(self) -> None:

@@ -11,6 +11,7 @@ from planner.present.forms.dragging import dragged
 from planner.present.overview import Overview, View, is_instant, make_overview
 from planner.present.priors import prior_figure
 from planner.present.vocabulary import vocabulary
+from planner.study.refitting import has_threshold_choices
 from planner.study.study import Study
 from ui.plan.results import Results
 from ui.plan.steps import Steps
@@ -132,7 +133,7 @@ class PlanTab(StudyTab):
         design, found = overview.plan.design, self._thresholds
         choices: dict[str, int | None] = {}
         every = {**overview.tables, THRESHOLDS: found.table if found else None}
-        if len(getattr(design.pilot, "thresholds", ())) > 1 and design.goals[place].parameter == "index":
+        if has_threshold_choices(design, place):
             choices[THRESHOLDS] = found.current if found else None
         else:
             del every[THRESHOLDS]

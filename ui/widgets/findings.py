@@ -150,8 +150,8 @@ class FindingsList(QWidget):
             if place < len(shown):
                 line.show_finding(shown[place])
             line.setVisible(place < len(shown))
-        hidden = len(self.findings) - always
-        self.more.setText("Less ▴" if self._is_open else f"{hidden} more ▾" if hidden else "Details ▾")
+        has_more = len(self.findings) > always
+        self.more.setText("Less ▴" if self._is_open else f"{len(every) - always} more ▾" if has_more else "Details ▾")
         self.more.setVisible(len(every) > always)
         self.setVisible(bool(every))
 

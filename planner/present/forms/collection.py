@@ -9,7 +9,7 @@ from planner.base.inputs import Choice, Input
 from planner.plan.plan import Plan
 from planner.present.forms.groups import keeping_collected
 from planner.present.forms.items import Item, Section, Values, choice, item_of
-from planner.present.forms.population import facts_asked
+from planner.present.forms.population import facts_asked, is_about_this_population
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.priors.prior import tidy
 from planner.study.editing import with_collection, with_population, with_recruitment
@@ -98,7 +98,7 @@ def collection_section(study: Study, place: int) -> Section:
 
 
 def _basis_item(how: Recruitment, fact: str, words: Vocabulary) -> Item:
-    item = item_of(how, "rate_basis", words, "not stated", f"Count behind your {fact}")
+    item = item_of(how, "rate_basis", words, "not stated", f"{capitalised(fact)} as sure as a count of")
     help = (
         f"How many {words.item}s your figure for the {fact} was worked out from. The fewer, the more is added to the "
         "collection in case that figure is too high."
@@ -107,7 +107,7 @@ def _basis_item(how: Recruitment, fact: str, words: Vocabulary) -> Item:
 
 
 def _strata_note(study: Study, how: Recruitment) -> str:
-    facts = _facts_of_frame(study, how.strata)
+    facts = {key: fact for key, fact in _facts_of_frame(study, how.strata).items() if getattr(study.population, key)}
     parts = [f"{percent(facts[key])} of all" if key == "tail_share" else f"{facts[key]:,} units" for key in facts]
     return f"The strata set the tail to {listing(parts)}." if parts else ""
 
@@ -164,10 +164,11 @@ def _edited(way: str, study: Study, values: Values) -> Study:
 
 
 def _facts_of_frame(study: Study, strata: tuple[Stratum, ...]) -> dict[str, float]:
-    """The strata make up the population, so they set those of its facts that are stated."""
+    """The strata make up the population, so they set those of its facts that are stated or that a goal rests on."""
     in_tail = sum(stratum.size * stratum.tail_share for stratum in strata)
     facts = {"tail_share": tidy(in_tail / sum(stratum.size for stratum in strata)), "tail_size": round(in_tail)}
-    return {key: fact for key, fact in facts.items() if getattr(study.population, key) is not None}
+    needed = {"tail_size"} if any(is_about_this_population(study, goal) for goal in study.goals) else set()
+    return {key: fact for key, fact in facts.items() if key in needed or getattr(study.population, key) is not None}
 
 
 def _with_way(study: Study, way: str) -> Study:
@@ -181,7 +182,9 @@ def _with_way(study: Study, way: str) -> Study:
     )
     if way != "strata" or study.recruitment is None:
         return study
-    return with_recruitment(study, study.recruitment.changed(strata=_first_strata(study), rate_basis=None))
+    how = study.recruitment.changed(strata=_first_strata(study), rate_basis=None)
+    size = study.population.tail_size or _facts_of_frame(study, how.strata).get("tail_size")
+    return with_population(with_recruitment(study, how), tail_size=size)
 
 
 def _first_strata(study: Study) -> list[dict[str, object]]:

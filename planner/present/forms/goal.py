@@ -32,6 +32,7 @@ from planner.targets.hypotheses import IndexTest, TwoGroupTest
 from planner.targets.index import Index
 from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
+from planner.targets.rival import RivalHypothesis
 from planner.targets.top_share import TopShare
 
 _FIRST_MARGINS = {Index.KEY: 0.1, TopShare.KEY: 0.03, Gini.KEY: 0.05}
@@ -55,6 +56,8 @@ def _note(study: Study, goal: Goal, words: Vocabulary) -> str:
     if isinstance(target, TwoGroupTest) and target.is_equivalence and index:
         ratio = parameter_name("ratio", words)
         return f"At {words.show_index(index)}, the margin is a factor of {number(target.within, 4)} in the {ratio}."
+    if isinstance(target, RivalHypothesis):
+        return f"Fix {words.the_scale} in advance: one chosen from the data favours a power law."
     if study.field == "science" and study.population.values == "counts" and goal.parameter == "index":
         return "To test a lognormal or a cut-off, treat the values as amounts."
     return ""
@@ -115,7 +118,7 @@ def _two_group_items(study: Study, items: dict[str, Item], words: Vocabulary) ->
     if not words.is_technical:
         side = items["alternative"]
         help = f"The alternative hypothesis. A lower {words.index} is a heavier tail."
-        items["alternative"] = replace(side, kind=Choice("To show that", help, _sides(words)))
+        items["alternative"] = replace(side, kind=Choice("To show that", help, _sides(first.value, words)))
     if "within" in items and index:
         help = f"Equivalent {words.indices} differ by at most this, at the value that you expect of the first group."
         margin = float(f"{(items['within'].value - 1) * index:.9g}")
@@ -127,12 +130,13 @@ def _two_group_items(study: Study, items: dict[str, Item], words: Vocabulary) ->
     return [*items.values(), first, second]
 
 
-def _sides(words: Vocabulary) -> dict[str, str]:
+def _sides(name: str | None, words: Vocabulary) -> dict[str, str]:
     """A higher top share is a lower index, so each side says what it means for the tail."""
-    first = "The first is more unequal", "The first is less unequal"
+    who = heading_word(name[:24] if name else "the first")
+    sides = f"{who} is more unequal", f"{who} is less unequal"
     if words.key != "wealth":
-        first = f"The first's {words.index} is lower (heavier)", f"The first's {words.index} is higher (lighter)"
-    return {"two-sided": "They differ", "less": first[0], "greater": first[1], "equivalent": "They are equivalent"}
+        sides = f"{who} has the lower {words.index} (heavier)", f"{who} has the higher {words.index} (lighter)"
+    return {"two-sided": "They differ", "less": sides[0], "greater": sides[1], "equivalent": "They are equivalent"}
 
 
 def _pilots_rival_items(study: Study, goal: Goal) -> list[Item]:

@@ -1,10 +1,10 @@
 """What one question sets aside and another needs again. A window keeps it; the study's file does not."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from planner.base.errors import InputError
-from planner.goals.questions import revised
+from planner.goals.questions import question_of, revised
 from planner.present.forms.groups import has_two_values
 from planner.present.forms.terms import following_goal
 from planner.study.editing import with_goal
@@ -18,10 +18,31 @@ class SetAside:
     one_group: Study | None = None
     two_values: Study | None = None
     scale_chosen: bool = False
+    by_question: dict[tuple[int, str], Study] = field(default_factory=dict)  # with the goal's place
 
     def carried_over(self, before: Study, after: Study, place: int) -> Study:
         """`after` asks another question than `before`. It gets back what was set aside for such a question."""
+        after = self._with_inputs(before, after, place)
         return self._with_scale_rule(before, self._with_prior(before, after, place), place)
+
+    def _with_inputs(self, before: Study, after: Study, place: int) -> Study:
+        """A margin, a chance or a layer that the question in between had no use for."""
+        old, new = before.goals[place], after.goals[place]
+        self.by_question[place, question_of(old).key] = before
+        study = self.by_question.get((place, question_of(new).key))
+        if study is None or not _same_data(study, after) or study.population.scale != after.population.scale:
+            return after
+        earlier = study.goals[place]
+        if earlier.loss != new.loss:
+            return after
+        carried = {key for key in old.keys_in_use() if getattr(old, key) == getattr(new, key, None)}
+        if old.loss != earlier.loss:
+            carried -= {"max_risk", "criterion", "assurance"}
+        lost = {*earlier.keys_in_use()} - carried - {"scale_known", "scale_chosen"}
+        with suppress(InputError):  # the population may have changed too much for it
+            goal = revised(new, **{key: getattr(earlier, key) for key in lost})
+            return following_goal(with_goal(after, place, goal), place)
+        return after
 
     def _with_prior(self, before: Study, after: Study, place: int) -> Study:
         had_two, has_two = (has_two_values(study, study.goals[place]) for study in (before, after))

@@ -97,12 +97,15 @@ def _scale_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
     return items
 
 
-def _size_item(study: Study, goal: Goal, words: Vocabulary) -> Item:
+def is_about_this_population(study: Study, goal: Goal) -> bool:
+    """Whether the target is a figure that a finite population has of its own, so that the size matters."""
     target = goal.as_target
-    is_of_whole = getattr(target, "meaning", "") == "population" or words.key in ("wealth", "general")
-    is_asked = isinstance(target, Quantity) and target.is_census_figure and is_of_whole
-    is_asked = is_asked or (words.key == "wealth" and goal.parameter == "ratio")
-    return item_of(study.population, "tail_size", words, "not stated: endless").rare(not is_asked)
+    is_of_whole = getattr(target, "meaning", "") == "population" or study.field in ("wealth", "general")
+    return isinstance(target, Quantity) and target.is_census_figure and is_of_whole
+
+
+def _size_item(study: Study, goal: Goal, words: Vocabulary) -> Item:
+    return item_of(study.population, "tail_size", words, "not stated").rare(not is_about_this_population(study, goal))
 
 
 def _model_items(study: Study, words: Vocabulary) -> list[Item]:

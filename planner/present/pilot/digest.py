@@ -68,7 +68,7 @@ def fit_digest(study: Study, result: PilotResult, words: Vocabulary, likely: Map
             details.append(finding_text(finding, words))
     headline = _headline(result.index, result.settings.model, result.p_value, result.rival, words)
     if result.prior and result.summary and result.summary.history and result.settings.prior_from != "latest":
-        headline += f". The history's prior: {words.show_index(result.prior.mean)}"
+        headline += f". Expected next: {words.show_index(result.prior.mean)}"
     return Digest(
         _of_group(group, headline),
         ("All groups are taken together here. " if result.history and not group else "")

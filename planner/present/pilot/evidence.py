@@ -3,8 +3,7 @@
 from planner.base.formatting import number
 from planner.pilot.verdicts import verdict_of
 
-# Of two dozen fits in a table a few are borderline by chance, so only a rejection is marked.
-VERDICTS = {"consistent": "Fits", "borderline": "Fits", "rejected": "Rejected"}
+VERDICTS = {"consistent": "Fits", "borderline": "Borderline", "rejected": "Rejected"}
 
 
 def shown_p(p_value: float) -> str:
@@ -15,7 +14,7 @@ def shown_p(p_value: float) -> str:
 def fit_sentence(law: str, p_value: float, is_beaten: bool = False) -> str:
     claims = {
         "consistent": f"The data are consistent with a {law} tail",
-        "borderline": f"The data do not rule out a {law} tail",
+        "borderline": f"The fit of a {law} tail is borderline",
         "doubtful": f"A {law} tail is doubtful",
         "rejected": f"The tail is not {law}",
     }
