@@ -15,6 +15,7 @@ from planner.present.bias import alternative_label, gap_sentence
 from planner.present.caution import Caution, Mend
 from planner.present.goals import subject
 from planner.present.pilot.evidence import shown_p
+from planner.present.pilot.kept import LAWS
 from planner.present.targets import show_value
 from planner.present.vocabulary import Vocabulary
 from planner.study.design import Design
@@ -25,7 +26,7 @@ from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.target import Quantity
 
 _SEE_PILOT = (Mend("See the fit", tab="pilot"),)
-_LAWS = {"pareto": "a Pareto tail", "generalized": "a generalized Pareto tail", "bounded": "a bounded Pareto tail"}
+_LAWS = {model: f"a {name} tail" for model, name in LAWS.items()}
 _RIVALS = {"lognormal": "A lognormal tail", "cut-off": "A tail with a cut-off", "bound": "A tail with an upper bound"}
 
 

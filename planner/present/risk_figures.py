@@ -19,9 +19,12 @@ from planner.present.obstacles import explain_infinite
 from planner.present.priors import with_the
 from planner.present.vocabulary import GENERAL, Vocabulary, heading_word, vocabulary
 from planner.risk.distribution import CertainRisk
+from planner.risk.problem import Problem
 from planner.solver.solve import LARGEST_SIZE
+from planner.targets.hypotheses import Hypothesis
 
 _BINS = 240
+_USUAL_REACH = 1.5
 
 
 def _shown(goal: Goal, risks: Floats) -> Floats:
@@ -170,12 +173,23 @@ def size_figure(plan: Plan, place: int, progress: Progress = no_progress) -> Fig
     return Figure(title, effort.axis(), y, tuple(marks), caption)
 
 
+def _reach(problem: Problem, middle: float) -> float:
+    """The factor to either side that is drawn. A test of a small effect is drawn closely, or its curves would merge."""
+    target = problem.risk.target
+    nulls = target.boundaries() if isinstance(target, Hypothesis) else ()
+    effect = max((abs(math.log(null / middle)) for null in nulls), default=0.0)
+    return min(math.exp(2.5 * effect), _USUAL_REACH) if effect > 1e-6 else _USUAL_REACH
+
+
 def truth_figure(curves: Sequence[Curve], words: Vocabulary = GENERAL) -> Figure:
     """How each size fares if the parameter is not what is expected."""
     goal, law = curves[0].problem.goal, curves[0].problem.law
     middle, shift = law.quantile(0.5), words.index_shift if goal.parameter == "index" else 0
-    low, high = min(law.quantile(0.01), middle / 1.5), max(law.quantile(0.99), middle * 1.5)
-    values = np.linspace(round_end(max(low, middle / 20), upwards=False), round_end(min(high, 20 * middle)), 90)
+    reach = _reach(curves[0].problem, middle)
+    low, high = min(law.quantile(0.01), middle / reach), max(law.quantile(0.99), middle * reach)
+    low, high = max(low, middle / 20), min(high, 20 * middle)
+    ends = (low, high) if reach < _USUAL_REACH else (round_end(low, upwards=False), round_end(high))
+    values = np.linspace(*ends, 90)
     risks = [_shown(goal, curve.problem.risk(values, curve.problem.effective_size(curve.n))) for curve in curves]
     marks: list[Mark] = [
         Line(values + shift, risk, curve.label, colour)

@@ -85,3 +85,10 @@ def first_study(field: str, question: Question | None = None, values: str = "amo
 def study_for_data(field: str, values: str = "amounts") -> Study:
     """The field's first study, without a unit that the data may not have."""
     return first_study(field, None, values).with_value(("population", "unit"), None)
+
+
+def without_first_unit(study: Study) -> Study:
+    """For the first data of a study. A unit that came with the start page says nothing of them."""
+    first, own = first_study(study.field).population, study.population
+    is_untouched = study.data is None and study.pilot is None and (own.unit, own.scale) == (first.unit, first.scale)
+    return study.with_value(("population", "unit"), None) if is_untouched and own.unit else study

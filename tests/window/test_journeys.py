@@ -84,6 +84,9 @@ def test_a_wealth_survey_from_a_margin_in_points_to_a_budget_and_a_second_wave(o
         and invited in user.results.comparison.text()
     )
     user.click("What I need")
+    user.choose("Collected by", "Inviting, by strata")
+    assert_fits_without_scrolling(user)
+    user.press("Ctrl+Z")
 
     user.choose("Question", "A change since the last wave (two groups)")
     user.type("First group's name", "2027")

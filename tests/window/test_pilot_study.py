@@ -242,3 +242,17 @@ def test_an_edge_list_is_asked_about_degrees_first(analyst):
     analyst.paste(csv("source,target", generator.integers(1, 300, 600), generator.zipf(1.3, 600) % 300 + 1))
     analyst.do("Links to each node")
     assert analyst.page.plots["survival"].figure.x.label == "Degree"
+
+
+def test_the_tabs_say_when_the_plan_and_the_fit_have_parted(open_window, tmp_path):
+    actuary = Analyst(open_window(first_study("claims")), tmp_path)
+    actuary.open(dated_claims(range(2015, 2025))[0])
+    assert not actuary.study.population.unit  # the start page's "million" was not about these data
+    actuary.give_scale(10, "Threshold")
+    actuary.do("Make it the prior")
+    actuary.choose("Tail model", "Generalized Pareto")
+    actuary.show_tab("Pilot data")
+    assert "The plan has moved from this fit to a generalized Pareto tail from 10." in actuary.texts()
+    actuary.give_scale(15, "Threshold")
+    actuary.show_tab("Plan")
+    assert "this plan still rests on the earlier fit" in actuary.texts()

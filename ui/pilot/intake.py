@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QWidget
 from planner.base.errors import InputError
 from planner.base.formatting import listing
 from planner.pilot.settings import PilotSettings, Simulation
+from planner.present.start import without_first_unit
 from planner.study.study import Study
 from planner.table.settings import find_again, fingerprint
 from ui.pilot.sources import PASTED, file_name, has_source, pasted_file, rests_on_its_data, source_name
@@ -149,7 +150,8 @@ class Intake:
     def _commit(self, settings: PilotSettings | None) -> None:
         self.news = None
         self._session.jumped.emit()  # what was half typed was about the old data
-        self._session.commit(self._session.study.changed(data=settings), origin=Origin("Data", self._show_tab))
+        study = without_first_unit(self._session.study)
+        self._session.commit(study.changed(data=settings), origin=Origin("Data", self._show_tab))
 
     def simulate(self) -> None:
         settings, simulation = self._settings, self._settings.simulate

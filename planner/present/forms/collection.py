@@ -77,8 +77,13 @@ def collection_section(study: Study, place: int) -> Section:
     effect = item_of(how, "design_effect", words, f"{number(study.design_effect)} (pilot)" if from_pilot else "1")
     response = item_of(how, "response_rate", words, "100%")
     if way == "strata":
-        items += [] if all(stratum.response_rate for stratum in how.strata) else [response]
-        items.append(effect.captioned("Design effect, apart from the strata"))
+        effect = replace(
+            effect, kind=replace(effect.kind, help="What remains apart from the strata, as from clusters.")
+        )
+        has_rates = all(stratum.response_rate for stratum in how.strata)
+        items += (
+            [effect.captioned("Other design effect")] if has_rates else [response, effect.joined("other design effect")]
+        )
     elif is_surveyed and words.key == "science":
         items += [response.rare(), effect.rare()]
     elif is_surveyed:

@@ -49,6 +49,8 @@ def population_section(study: Study, place: int) -> Section:
         _size_item(study, goal, words),
         *_model_items(study, words),
     ]
+    if study.recruitment and study.recruitment.strata:  # they set these, and step 3 says to what
+        items = [item.rare(default=item.value) if item.key in ("tail_share", "tail_size") else item for item in items]
     return Section(items, partial(_edited, place))
 
 

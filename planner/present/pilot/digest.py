@@ -76,7 +76,7 @@ def fit_digest(study: Study, result: PilotResult, words: Vocabulary, likely: Map
         _of_group(group, _today_if_taken(study, whole)),
         tuple(sorted(lines, key=lambda line: (line.kind != "verdict", GRAVITIES.index(line.gravity)))),
         tuple(details),
-        _prior(result, words),
+        _prior(study, result, words),
     )
 
 
@@ -132,8 +132,11 @@ def kept_table(pilot: PilotSummary, words: Vocabulary) -> ResultTable:
     return ResultTable("The saved fit", ("Quantity", "Value"), tuple(rows))
 
 
-def _prior(result: PilotResult, words: Vocabulary) -> str:
+def _prior(study: Study, result: PilotResult, words: Vocabulary) -> str:
     """A prior that is just the fit needs no second interval."""
+    kept, scale, model = study.pilot, study.population.scale, study.population.model
+    if kept and kept == result.summary and scale is not None and (scale, model) != (kept.scale, kept.model):
+        return f"The plan has moved from this fit to a {LAWS[model]} tail from {words.show_amount(scale, 6)}."
     if result.prior and not result.history and result.settings.trust == 1:
         if result.summary and result.summary.rejected:
             return "This fit is rejected. Mend it before you plan on it."
