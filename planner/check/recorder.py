@@ -19,7 +19,7 @@ from planner.pilot.observations import Places
 
 _TOP = 0.01  # the share of the tail above the unit whose response is stated
 _ROUNDED_UP_TO = 30.0  # an excess beyond which a step changes no digit
-_STEPS = 32  # beyond so many, rounding moves the mean excess by about a part in 10,000 at most
+_STEPS = 20  # beyond so many, rounding moves the mean excess by about a part in 10,000 at most
 _PANELS = floats([0, 0.1, 0.5, 1.5, 3, 6, 10, 16, 24, 36])
 _count_quantiles = lru_cache(maxsize=1024)(CountQuantiles)
 

@@ -1,4 +1,4 @@
-"""Memory over 2,000 random edits, undos and tab switches, after as many to warm every tab and cache."""
+"""Memory over 2,000 random edits, undos and tab switches, after 4,000 to warm every tab and cache."""
 
 import gc
 import importlib
@@ -34,14 +34,14 @@ def walk(window, rng):
 
 def run():
     for name in ("planner.pilot.scripting", "pyarrow.csv", "pyarrow.compute", "scipy.optimize"):
-        importlib.import_module(name)  # the app loads them on first use, which in the second walk looks like a leak
+        importlib.import_module(name)  # the app loads them on first use, which in the last walk looks like a leak
     errors, rng = [], random.Random(int(os.environ.get("SEED", 0)))
     sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
     with scratch_window() as window:
-        before, after = walk(window, rng), walk(window, rng)
+        _, before, after = (walk(window, rng) for _ in range(3))
     return [
-        Row("Unexpected errors in 4,000 random steps", len(errors), at_most=0, unit="errors"),
-        Row("Resident memory after the second 2,000 steps", after[0], before[0], "after the first", 1.1, "MB"),
-        Row("Live widgets", after[1], before[1], "after the first", 1.1, "widgets"),
-        Row("Live Python objects", after[2], before[2], "after the first", 1.05, "objects"),
+        Row("Unexpected errors in 6,000 random steps", len(errors), at_most=0, unit="errors"),
+        Row("Resident memory after the last 2,000 steps", after[0], before[0], "before them", 1.1, "MB"),
+        Row("Live widgets", after[1], before[1], "before them", 1.1, "widgets"),
+        Row("Live Python objects", after[2], before[2], "before them", 1.05, "objects"),
     ]
