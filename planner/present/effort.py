@@ -41,9 +41,9 @@ def effort_name(plan: Plan, key: str) -> str:
     if key == "budget":
         return f"Cost ({collection.how.currency})" if collection.how.currency else "Cost"
     noun = key if key == "years" else f"{approached(collection.how, words)}s"
-    return (
-        f"More {noun}" if collection.how.held else capitalised(noun) + (" in all" if noun == f"{words.member}s" else "")
-    )
+    if collection.how.held:
+        return f"More {noun}"
+    return f"{capitalised(noun)} in all" if noun == f"{words.member}s" else capitalised(noun)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ D = TypeVar("D", bound=Design)
 def shareable(study: Study) -> Study:
     """Without its notes, and without the settings that name the data's folders, columns and rows. It solves alike."""
     scenarios = tuple(map(_without_folder, study.scenarios))
-    return _without_folder(study.changed(notes=None, data=None, scenarios=scenarios or None))
+    return _without_folder(study.changed(notes=None, data=None, data_mark=None, scenarios=scenarios or None))
 
 
 def _without_folder(design: D) -> D:

@@ -77,13 +77,12 @@ def collection_section(study: Study, place: int) -> Section:
     effect = item_of(how, "design_effect", words, f"{number(study.design_effect)} (pilot)" if from_pilot else "1")
     response = item_of(how, "response_rate", words, "100%")
     if way == "strata":
-        effect = replace(
-            effect, kind=replace(effect.kind, help="What remains apart from the strata, as from clusters.")
-        )
-        has_rates = all(stratum.response_rate for stratum in how.strata)
-        items += (
-            [effect.captioned("Other design effect")] if has_rates else [response, effect.joined("other design effect")]
-        )
+        help = "What remains apart from the strata, as from clusters."
+        effect = replace(effect, kind=replace(effect.kind, help=help))
+        if all(stratum.response_rate for stratum in how.strata):
+            items.append(effect.captioned("Other design effect"))
+        else:
+            items += [response, effect.joined("other design effect")]
     elif is_surveyed and words.key == "science":
         items += [response.rare(), effect.rare()]
     elif is_surveyed:
