@@ -76,6 +76,8 @@ class PlugIn(FittedEstimator[Q], Asymptotic[Q]):
                 estimates[key] = truth.scale * np.exp(
                     np.minimum(truth.law.excess_at(-special.log_ndtr(-score) / n), 300)
                 )
+            elif key == "events_per_year":  # collection stops at the n-th event, so the time is what is random
+                estimates[key] = truth.events_per_year / gamma_ratio(score, self.population.poisson_size(n))
             elif key != "census":
                 estimates[key] = _estimated_fact(key, truth, n, score)
         return replace(truth, law=self.adjusted(fitted, n, m), **estimates)
@@ -123,9 +125,7 @@ class IndexPlugIn(PlugIn[Index]):
 
 
 def _estimated_fact(key: str, truth: Tail, n: int, score: Floats) -> Floats:
-    """Collection stops at the n-th tail value, so the time or the units that this took are what is random."""
-    if key == "events_per_year":
-        return truth.events_per_year / gamma_ratio(score, n)
+    """Collection stops at the n-th tail value, so the units that this took are what is random."""
     share = float(truth.tail_share)
     others = max(1 - share, 1e-12)
     if key == "tail_share":

@@ -45,6 +45,17 @@ class Population(Model):
     scale: Annotated[float | None, _amount("Scale", "Where the tail starts, in the data's units.")] = None
     unit: Annotated[str, Text("Unit", "Shown beside amounts, such as EUR million.", 40)] = ""
     events_per_year: EventsPerYear = None
+    dispersion: Annotated[
+        float,
+        Number(
+            "Dispersion of the counts",
+            "The yearly counts' variance over their mean, which is 1 for Poisson counts. The rate then takes so many "
+            "times the events to learn.",
+            1,
+            1e9,
+            "[]",
+        ),
+    ] = 1.0
     tail_share: TailShare = None
     mean_below: MeanBelow = None
     tail_size: Annotated[
@@ -94,6 +105,10 @@ class Population(Model):
                     raise InputError("is too large for magnitudes, which are base-10 logarithms.", (key,))
         _ = self.tail_model, self.recording  # building them raises if a fact is missing
         return self
+
+    def poisson_size(self, events: int) -> float:
+        """So many Poisson events take as variable a time as these do. Under one event that says nothing more."""
+        return max(events / self.dispersion, 1.0)
 
     def excess_of(self, key: str) -> float:
         """One of the population's amounts as ln(amount/scale)."""

@@ -116,5 +116,12 @@ class PilotSummary(Model):
         return {*range(self.last_year - length + 1, self.last_year + 1)} - {*self.gaps}
 
     @property
+    def dispersion(self) -> float | None:
+        """How many of its dated values say as much of the rate as one Poisson event. A trend raises it too."""
+        if not (self.events_per_year and self.held and self.rate_basis):
+            return None
+        return max(float(f"{self.held / self.rate_basis:.3g}"), 1.0)
+
+    @property
     def rejected(self) -> bool:
         return self.p_value is not None and self.p_value < REJECTED_BELOW

@@ -22,9 +22,7 @@ BetaShapes = tuple[float, float]
 _SCORES = np.linspace(-12, 12, 97)
 
 
-def years_for(missing: int, rate: float, assurance: float, basis: int | None = None) -> float:
-    if missing == 0:
-        return 0.0
+def years_for(missing: float, rate: float, assurance: float, basis: int | None = None) -> float:
     if basis is None:
         return float(gamma_quantile(missing, assurance)) / rate
 

@@ -135,7 +135,9 @@ def _effort(design: Design, how: Recruitment, n: int, held: int) -> Effort:
             invitations = rounded_up(everyone)
         effort = replace(effort, invitations=invitations, respondents=invitations * response_rate)
     if how.events_per_year:
-        effort = replace(effort, years=years_for(effort.missing, how.events_per_year, how.assurance, how.rate_basis))
+        size = design.population.poisson_size(effort.missing)
+        years = years_for(size, how.events_per_year, how.assurance, how.rate_basis)
+        effort = replace(effort, years=years * (effort.missing / size))
     return effort
 
 

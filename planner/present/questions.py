@@ -44,7 +44,7 @@ def question_topic(question: Question) -> str:
 def question_label(question: Question, words: Vocabulary = GENERAL) -> str:
     label = _QUESTIONS.get(question.key, ("", f"The {question.key.replace('-', ' ')}"))[1]
     if (words.key, question.key) == ("wealth", "two-group-test"):
-        return "A change since the last wave (two groups)"
+        return "A change since the last wave"
     indices = "indices" if words.is_technical else words.indices
     text = label.format(index=words.the_index, indices=indices, scale=words.the_scale)
     return text if text.startswith("x_min") else capitalised(text)

@@ -18,7 +18,7 @@ from planner.present.pilot.thresholds import MODELS, fit_word, marks_by_model, t
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.solver.solve import solve_goal
 from planner.study.design import Design
-from planner.study.refitting import D, has_threshold_choices, share_in_use, with_fit
+from planner.study.refitting import D, has_pilots_prior, has_threshold_choices, share_in_use, with_fit
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,10 @@ def _choice(design: Design, place: int, fit: ThresholdFit) -> _Choice:
         if clear_bias(moved, problem):
             return _Choice(fit, "Biased", rate, value and value.value)
         n = solve_goal(problem).n
-        verdict += " (n doubled)" if problem.inflation != 1 else ""
+        is_own_prior = is_in_use and design.pilot is not None and not has_pilots_prior(design, design.pilot)
+        asides = {"n doubled": problem.inflation != 1, "your prior": is_own_prior}
+        if any(asides.values()):
+            verdict += f" ({', '.join(aside for aside in asides if asides[aside])})"
         collection = collection_at(moved, n) if n else None
         efforts = (
             (collection.years, collection.invitations)
@@ -117,6 +120,8 @@ def _figure(design: Design, choices: list[_Choice], words: Vocabulary) -> Figure
     marks += [Rule(scale, True, f"In use: {stated(scale)}")] if scale is not None else []
     across = floats([item.fit.threshold for item in choices])
     caption = "What the goal takes under each model, with the prior and the rate that the pilot gives from there up."
+    if design.pilot and not has_pilots_prior(design, design.pilot):
+        caption += " The one in use has the study's own prior."
     if any(goal.scale_chosen for goal in design.goals):
         caption += " Only the one in use allows for having been chosen from the data."
     return Figure(

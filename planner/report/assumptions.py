@@ -128,7 +128,10 @@ def _of_collection(plan: Plan, words: Vocabulary) -> Iterator[str]:
         yield f"Whether a unit responds does not depend on its value{', within its stratum' if how.strata else ''}."
     if how.events_per_year:
         rate = estimated if how.rate_basis else "is taken as known in counting the years"
-        yield f"{capitalised(words.item)}s arrive as a steady Poisson process, with no drift in size. The rate {rate}."
+        dispersion, process = plan.design.population.dispersion, "as a steady Poisson process"
+        if dispersion != 1:
+            process = f"at a steady average rate, their counts varying {number(dispersion)} times as much as Poisson's"
+        yield f"{capitalised(words.item)}s arrive {process}, with no drift in size. The rate {rate}."
     if how.held:
         group = ", and belong to the first group" if plan.second_size else ""
         yield f"The {how.held:,} in hand come from the same law as those still to come{group}."

@@ -84,8 +84,8 @@ def _as_shown(variables: Iterator[Variable], prior: Prior, design: Design, param
         variable = replace(variable, nulls=nulls) if is_centre else variable
         if shift and variable.is_position:
             kind = replace(variable.kind, low=variable.kind.low + shift)
-            name, value = f"{variable.name} of the exponent", tidy(variable.value + shift)
-            variable = replace(variable, name=name, kind=kind, value=value, stored=lambda shown: tidy(shown - shift))
+            value = tidy(variable.value + shift)
+            variable = replace(variable, kind=kind, value=value, stored=lambda shown: tidy(shown - shift))
         yield variable
 
 
@@ -121,9 +121,10 @@ def _variable(key: str, kind: Number, value: float) -> Variable:
     return Variable(key, kind.label, kind, value, (), (key,))
 
 
-def _entry(prior: Prior) -> str:
+def _entry(prior: Prior, parameter: str, words: Vocabulary) -> str:
     """What settles the meaning of a prior's keys: "low" is one thing in an interval, and another on a grid."""
-    return prior.way if prior.terms == "index" else f"{prior.way}, {prior.terms}"
+    terms = "exponent" if _shift(prior, parameter, words) else prior.terms
+    return prior.way if terms == "index" else f"{prior.way}, {terms}"
 
 
 def _pool_variables(design: Design, parameter: str) -> list[Variable]:
@@ -131,11 +132,11 @@ def _pool_variables(design: Design, parameter: str) -> list[Variable]:
     if not isinstance(prior, Mixture):
         title = _prior_title(design, parameter)
         own = _as_shown(_prior_variables(prior, ()), prior, design, parameter)
-        return _within(own, [f"prior {parameter} ({_entry(prior)})"], title, part)
+        return _within(own, [f"prior {parameter} ({_entry(prior, parameter, words)})"], title, part)
     found = []
     apart = _told_apart([expert.name or "expert" for expert in prior.parts], prior.parts)
     for place, (expert, who) in enumerate(zip(prior.parts, _short_names(prior), strict=True)):
-        names = [f"prior {parameter}, {name} ({_entry(expert)})" for name in apart[place]]
+        names = [f"prior {parameter}, {name} ({_entry(expert, parameter, words)})" for name in apart[place]]
         is_plain = words.is_technical and expert.terms == "index" and len(design.parameters) == 1
         own_title = who if is_plain else f"{who}, on {_about(expert, parameter, words)}"
         own = _as_shown(_prior_variables(expert, ("weight",)), expert, design, parameter)
@@ -212,9 +213,11 @@ def population_variables(design: Design) -> Iterator[Variable]:
     used = {key for goal in design.goals for key in needed_facts(goal) if key not in goal.own_facts}
     used |= {key for key in LOCAL_FACTS if getattr(how, key, None) and not getattr(design.recruitment, key, None)}
     used |= {"tail_size", "step", "cap", *population.tail_model.OWN_KEYS} if population.values != "counts" else {"cap"}
+    used |= {"dispersion"} if population.dispersion != 1 else set()
     for key, kind in population.inputs().items():
         if key in used and isinstance(kind, Number) and (value := getattr(population, key)) is not None:
-            yield _named(key, replace(kind, low=max(kind.low, 0.0)), value, words)
+            variable = _named(key, replace(kind, low=max(kind.low, 0.0)), value, words)
+            yield replace(variable, label=f"Mean below, as % of {words.the_scale}") if key == "mean_below" else variable
 
 
 def recruitment_variables(design: Design) -> Iterator[Variable]:

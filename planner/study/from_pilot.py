@@ -106,6 +106,7 @@ def _law(study: Study, summary: PilotSummary) -> dict[str, Any]:
     return {
         "scale": summary.scale,
         "model": own.model if is_own_model else summary.model,
+        "dispersion": summary.dispersion or (None if earlier and earlier.dispersion else own.dispersion),
         "local_index": None if summary.sigma is None else summary.scale / summary.sigma,
         "upper": summary.upper,
         "values": summary.kind,
@@ -144,7 +145,7 @@ def _goal(study: Study, goal: Goal, summary: PilotSummary, facts: Answers) -> di
         return document | {"scale_known": False, "scale_chosen": True}  # the study's own data have chosen it
     was_automatic = study.pilot is not None and study.pilot.scale_rule == "auto"
     if "scale_chosen" in goal.own_keys() and not goal.scale_known and (was_automatic or summary.scale_rule == "auto"):
-        document["scale_chosen"] = summary.scale_rule == "auto"
+        document |= {"scale_chosen": summary.scale_rule == "auto", "scale_known": summary.scale_rule == "given"}
     return document
 
 

@@ -149,14 +149,15 @@ def with_fit(design: D, fit: ThresholdFit, restate_goals: bool = True) -> D:
         goals = tuple(goal.changed(**_scaled(goal, ("events_per_year", "tail_share"), ratio)) for goal in goals)
         goals = tuple(_about_the_same(goal, design, ratio) for goal in goals) if restate_goals else goals
         facts |= _scaled(old, ("events_per_year", "tail_share"), ratio)
+        # What all claims of a year share adds the same relative error to the rate from any threshold.
+        facts["dispersion"] = _rounded(1 + (old.dispersion - 1) * ratio)
         facts |= {"tail_size": round(old.tail_size * ratio)} if old.tail_size else {}
         facts |= {"mean_below": _mean_below(design, pilot, fit)} if old.mean_below is not None else {}
         if restate_goals and not (old.tail_share or old.events_per_year) and ratio < 1:  # the old tail is collected
             facts["tail_share"] = _rounded(ratio)
         if recruitment is not None:
-            counts = {
-                key: round(count * ratio) for key in ("held", "rate_basis") if (count := getattr(recruitment, key))
-            }
+            ratios = {"held": ratio, "rate_basis": ratio * old.dispersion / facts["dispersion"]}
+            counts = {key: round(count * ratios[key]) for key in ratios if (count := getattr(recruitment, key))}
             strata = tuple(part.changed(**_scaled(part, ("tail_share",), ratio)) for part in recruitment.strata)
             rates = _scaled(recruitment, ("events_per_year", "tail_share"), ratio)
             recruitment = recruitment.changed(**counts, **rates, strata=strata)

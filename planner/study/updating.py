@@ -312,6 +312,8 @@ class _Update:
             pilot = pilot and pilot.changed(prior_mean=prior.mean, prior_variance=prior.variance)
         if pilot and pilot.sigma and is_fitted_as(pilot, self.population):
             document["population"]["local_index"] = pilot.scale / pilot.sigma
+        if refitted and pilot and pilot.dispersion:
+            document["population"]["dispersion"] = pilot.dispersion
         if rate is not None:
             set_fact(document, "events_per_year", stated_rate(study), rate[0])
             if not (study.recruitment and study.recruitment.states_survey):

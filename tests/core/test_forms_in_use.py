@@ -87,7 +87,7 @@ def test_a_question_gets_back_what_another_set_aside():
     assert ask(ask(tight, "rival-test lognormal"), "index").goals == tight.goals
     layer = edit(start("claims", "layer"), cover=30, attachment=70)
     again = ask(edit(ask(layer, "index"), width=10), "layer").goals[0]
-    assert (again.cover, again.attachment, again.tolerance) == (30, 70, 0.1)
+    assert (again.cover, again.attachment, again.tolerance) == (30, 70, layer.goals[0].tolerance)
 
 
 def test_equivalence_is_typed_on_the_exponent():

@@ -2,6 +2,7 @@
 
 from planner.plan.plan import make_plan
 from planner.sensitivity.ranking import rank_inputs, ranking_figure, ranking_sentence, ranking_table
+from planner.sensitivity.variables import variables_by_name
 from tests.studies import INCOME, SQUARED, fixed, study_of
 
 TEST = {"target": "index-test", "method": "exact", "loss": "type-ii", "null": 2, "alpha": 0.05, "alternative": "less"}
@@ -68,6 +69,8 @@ def test_a_fitted_prior_is_varied_as_an_exponent_in_short_numbers():
     mean = rank_inputs(study).swings[0]
     assert (mean.variable.label, mean.values) == ("Expected exponent, mean", (1.628, 1.948))
     assert mean.outcomes[0] == make_plan(study_of(index=prior | {"mean": 0.628})).n
+    typed = study_of(index=prior | {"terms": "exponent", "mean": 2.6}, field="science")
+    assert mean.variable.name in variables_by_name(typed)  # so that a kept sweep outlasts an edit of the prior
 
 
 def test_a_network_varies_its_null_value_as_an_exponent():

@@ -88,7 +88,7 @@ def test_a_wealth_survey_from_a_margin_in_points_to_a_budget_and_a_second_wave(o
     assert_fits_without_scrolling(user)
     user.press("Ctrl+Z")
 
-    user.choose("Question", "A change since the last wave (two groups)")
+    user.choose("Question", "A change since the last wave")
     user.type("First group's name", "2027")
     user.type("Second group's name", "2021")
     user.type("Second group already has", "3000")

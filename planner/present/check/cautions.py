@@ -32,7 +32,7 @@ def check_cautions(plan: Plan) -> tuple[Caution, ...]:
         caution = _of_record(plan, record)
         return (caution,) if caution else ()
     if plan.design.checked and plan.design.checked.outcome not in _PASSED and not plan.design.adopted:
-        text = "An earlier version of this plan failed the check."
+        text = "The last check failed, but the study has changed since."
         return (Caution("check-lapsed", "note", text, (Mend("Check again", tab="check"),)),)
     return ()
 

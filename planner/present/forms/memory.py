@@ -26,7 +26,7 @@ class SetAside:
         return self._with_scale_rule(before, self._with_prior(before, after, place), place)
 
     def _with_inputs(self, before: Study, after: Study, place: int) -> Study:
-        """A margin, a chance or a layer that the question in between had no use for."""
+        """A question that was asked before gets back its own margin, chance and layer."""
         old, new = before.goals[place], after.goals[place]
         self.by_question[place, question_of(old).key] = before
         study = self.by_question.get((place, question_of(new).key))
@@ -35,10 +35,7 @@ class SetAside:
         earlier = study.goals[place]
         if earlier.loss != new.loss:
             return after
-        carried = {key for key in old.keys_in_use() if getattr(old, key) == getattr(new, key, None)}
-        if old.loss != earlier.loss:
-            carried -= {"max_risk", "criterion", "assurance"}
-        lost = {*earlier.keys_in_use()} - carried - {"scale_known", "scale_chosen"}
+        lost = {*earlier.keys_in_use()} - {"scale_known", "scale_chosen"}
         with suppress(InputError):  # the population may have changed too much for it
             goal = revised(new, **{key: getattr(earlier, key) for key in lost})
             return following_goal(with_goal(after, place, goal), place)

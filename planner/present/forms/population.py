@@ -47,6 +47,7 @@ def population_section(study: Study, place: int) -> Section:
         *_scale_items(study, goal, words),
         *facts,
         _size_item(study, goal, words),
+        *([item_of(population, "dispersion", words).rare(default=1.0)] if population.events_per_year else []),
         *_model_items(study, words),
     ]
     if study.recruitment and study.recruitment.strata:  # they set these, and step 3 says to what

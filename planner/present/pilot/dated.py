@@ -25,8 +25,9 @@ def rate_sentences(rate: YearlyRate, indexed: Indexed | None = None, words: Voca
     precision = f"as uncertain as one from {count(rate.rate_basis, _noun(words))}"
     if rate.trend is not None:
         found.append(
-            f"The counts {'rise' if rate.trend > 0 else 'fall'} by about {percent(abs(rate.trend), 2)} a year, so the "
-            f"plan uses the current rate of {number(rate.events_per_year)}, which is {precision}."
+            f"Over the period the counts {'rise' if rate.trend > 0 else 'fall'} by about {percent(abs(rate.trend), 2)} "
+            f"a year, so the plan uses the current rate of {number(rate.events_per_year)}, from the last years' own "
+            f"trend. It is {precision}."
         )
     elif rate.rate_basis < rate.held:
         found.append(f"The counts vary more than chance explains, so that rate is {precision}.")
