@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from planner.base.formatting import capitalised, count, listing, percent
+from planner.base.formatting import capitalised, count, listing, number, percent
 from planner.plan.credibility import credibility_standard
 from planner.plan.expected import expected
 from planner.plan.plan import GoalPlan, Plan
@@ -21,6 +21,8 @@ from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
 from planner.targets.target import Quantity
+
+_MUCH_DISPERSION = 5
 
 
 def cautions(plan: Plan) -> tuple[Caution, ...]:
@@ -107,6 +109,9 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Caution]:
     if is_of_population and problem.risk.population.tail_size is None and words.key != "claims":
         text = "With no population size, this is about the fitted law. State the size, and the answer will rise."
         yield Caution("fitted-law", "note", text)
+    if "events_per_year" in analysis.estimated_facts and (dispersion := problem.risk.population.dispersion) > 1:
+        text = f"The yearly counts are unsteady, so the rate takes {number(dispersion)} times as long to learn."
+        yield Caution("dispersion", "warning" if dispersion >= _MUCH_DISPERSION else "note", text)
     if isinstance(target, TwoGroupTest) and (same := _same_in_both(item, words)):
         text = f"The test is of {words.the_index} alone. It takes both groups to have {same}."
         yield Caution("same-body", "note", text)

@@ -7,7 +7,7 @@ import numpy as np
 
 from planner.base.arrays import Floats, floats
 from planner.base.figure import Axis, Band, Figure, Line, Mark, Points, Rule, round_end
-from planner.base.formatting import percent, stated_percent
+from planner.base.formatting import percent, stated_percent, with_article
 from planner.base.progress import Progress, no_progress
 from planner.goals.goal import Goal
 from planner.plan.margin_sketch import margin_sketch, within_chances
@@ -121,7 +121,11 @@ def margin_effort_figure(plan: Plan, place: int, progress: Progress = no_progres
     fine = effort.evenly_spaced(80)
     held, low, high = (_between(fine, sizes, row) for row in margins)
     x, sure = effort.at(fine), stated_percent(1 - goal.max_risk)
-    label = f"With a {sure} chance" if _is_overall(item.problem) else f"{stated_percent(goal.assurance)} assured"
+    label = (
+        f"With {with_article(sure)} chance"
+        if _is_overall(item.problem)
+        else f"{stated_percent(goal.assurance)} assured"
+    )
     top = round_end(2.4 * max(width_of(goal) * unit, at_plan if math.isfinite(at_plan) else 0))
     marks: list[Mark] = [Line(x, held, label)]
     if not item.problem.is_certain:

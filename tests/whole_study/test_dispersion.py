@@ -7,6 +7,7 @@ from planner.pilot.scripting import fit
 from planner.plan.plan import make_plan
 from planner.plan.precision import reached
 from planner.plan.today import today
+from planner.present.cautions import cautions
 from planner.study.from_pilot import with_pilot
 from planner.study.refitting import following_pilot
 from tests.studies import fixed, study_of
@@ -50,6 +51,7 @@ def test_the_claims_in_hand_are_as_precise_in_the_plan_as_in_todays_interval():
     years = np.repeat(np.arange(2000, 2020), yearly_counts(rng, 15, 20))
     study = with_pilot(claims_study(), fit(10 * (1 + rng.pareto(INDEX, years.size)), dates=years, scale=10))
     assert 8 < study.population.dispersion < 25
+    assert "dispersion" in {caution.kind for caution in cautions(make_plan(study))}
     for design in (study, following_pilot(study, 15)):
         now = today(design, design.goals[0])
         margin = reached(design.problem(design.goals[0]), design.recruitment.held)

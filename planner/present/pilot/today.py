@@ -38,7 +38,7 @@ def today_sentences(design: Design, place: int, beside_table: bool = False) -> l
     if now.burning_cost is not None and not (beside_table and pilot.trend is None and not pilot.capped):
         how = ", at the current rate" if pilot.trend is not None else ""
         how += ", with capped claims as paid" if pilot.capped else ""
-        found.append(f"The burning cost is about {words.show_amount(now.burning_cost)} a year{how}.")
+        found.append(f"The burning cost is about {_shown(now, now.burning_cost, words)} a year{how}.")
     if now.target.UNIT == "amount" and pilot.largest is not None:
         found.append(f"The largest {words.member} so far is about {words.show_amount(pilot.largest)}.")
     if isinstance(now.target, TailLevel) and now.target.meaning == "return-period":
@@ -57,7 +57,7 @@ def today_table(design: Design) -> ResultTable | None:
         (
             capitalised(target_name(now.target, words).removeprefix("the ")) + (" (biased fit)" if now.own else ""),
             *(_shown(now, value, words) for value in (now.estimate, now.low, now.high)),
-            None if now.burning_cost is None else words.show_amount(now.burning_cost),
+            None if now.burning_cost is None else _shown(now, now.burning_cost, words),
         )
         for now in found
     ]
