@@ -178,13 +178,13 @@ def _reach(problem: Problem, middle: float) -> float:
     target = problem.risk.target
     nulls = target.boundaries() if isinstance(target, Hypothesis) else ()
     effect = max((abs(math.log(null / middle)) for null in nulls), default=0.0)
-    return min(math.exp(2.5 * effect), _USUAL_REACH) if effect > 1e-6 else _USUAL_REACH
+    return math.exp(2.5 * effect) if 1e-6 < 2.5 * effect < math.log(_USUAL_REACH) else _USUAL_REACH
 
 
 def truth_figure(curves: Sequence[Curve], words: Vocabulary = GENERAL) -> Figure:
     """How each size fares if the parameter is not what is expected."""
     goal, law = curves[0].problem.goal, curves[0].problem.law
-    middle, shift = law.quantile(0.5), words.index_shift if goal.parameter == "index" else 0
+    middle, shift = max(law.quantile(0.5), 1e-100), words.index_shift if goal.parameter == "index" else 0
     reach = _reach(curves[0].problem, middle)
     low, high = min(law.quantile(0.01), middle / reach), max(law.quantile(0.99), middle * reach)
     low, high = max(low, middle / 20), min(high, 20 * middle)

@@ -16,10 +16,11 @@ from tests.window.wandering import wander
 from ui.tasks import TaskRunner
 
 
-def walk(window, rng):
+def walk(window, seed):
     """Ends on the same study each time, so that only what is left behind counts."""
     for step in range(2000):
-        if step % 200 == 0:
+        if step % 100 == 0:  # background work can turn a walk aside, so each stretch has a seed of its own
+            rng = random.Random(f"{seed} {step}")
             window.session.open(load_example(rng.choice(example_names())))
         wander(window, rng)
     window.session.open(load_example(example_names()[0]))
@@ -35,10 +36,11 @@ def walk(window, rng):
 def run():
     for name in ("planner.pilot.scripting", "pyarrow.csv", "pyarrow.compute", "scipy.optimize"):
         importlib.import_module(name)  # the app loads them on first use, which in the last walk looks like a leak
-    errors, rng = [], random.Random(int(os.environ.get("SEED", 0)))
+    errors, seed = [], int(os.environ.get("SEED", 0))
     sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
     with scratch_window() as window:
-        _, before, after = (walk(window, rng) for _ in range(3))
+        # The last walk repeats the one before it, so it has no new form to build and no new answer to keep.
+        _, before, after = (walk(window, each) for each in (seed + 1000, seed, seed))
     return [
         Row("Unexpected errors in 6,000 random steps", len(errors), at_most=0, unit="errors"),
         Row("Resident memory after the last 2,000 steps", after[0], before[0], "before them", 1.1, "MB"),

@@ -122,9 +122,7 @@ def run() -> list[Row]:
         scale_search(20_000, 4, times=50),
         goodness(200, 0.01, times=2),
         goodness(2000, 0.025, times=5),
-        fixed_scale_bootstrap(
-            2000, 2000, "percentile", times=5 / 3
-        ),  # it measures about 2, so a bound of 2 would miss by chance
+        fixed_scale_bootstrap(2000, 2000, "percentile", times=5 / 3),  # about 2, within its noise
         fixed_scale_bootstrap(100_000, 1000, "percentile", times=2),
         fixed_scale_bootstrap(100_000, 1000, "BCa", times=10),
         default_fit(20_000),

@@ -10,6 +10,7 @@ from planner.goals.questions import all_questions, revised
 from planner.plan.expected import expected
 from planner.plan.precision import detectable, reached
 from planner.present.blend import blend_table
+from planner.present.overview import View, make_overview
 from planner.study.editing import with_collection, with_fact, with_population, with_question
 from tests.studies import fixed, study_of
 
@@ -197,3 +198,10 @@ def test_changing_the_question_keeps_what_still_applies():
     in_units = study.with_value(("goals", 0), revised(goal, margin=50))
     assert with_question(in_units, 0, questions["layer"]).goals[0].margin == 50
     assert with_question(in_units, 0, questions["gini"]).goals[0].margin is None  # 50 million is no margin for it
+
+
+@pytest.mark.parametrize("variance", [1e3, 1e6])
+def test_a_test_is_drawn_under_a_prior_whose_median_is_next_to_nothing(variance):
+    study = study_of(GROUPS, ratio={"family": "gamma", "mean": 1.2, "variance": variance})
+    axis = make_overview(study, View(picture="truth")).distribution.x
+    assert 0 < axis.low < axis.high
