@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from planner.base.formatting import number, percent
@@ -68,3 +69,9 @@ class ResultTable:
             for line in lines:
                 line[column] = pad(line[column], width)
         return "\n".join("  ".join(line).rstrip() for line in lines)
+
+
+def table_of(title: str, columns: Mapping[str, Sequence[Cell]], always: str = "") -> ResultTable:
+    """A column that no row fills is left out, unless it is the one named `always`."""
+    filled = {name: cells for name, cells in columns.items() if name == always or any(c is not None for c in cells)}
+    return ResultTable(title, tuple(filled), tuple(zip(*filled.values(), strict=True)))

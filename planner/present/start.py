@@ -89,6 +89,9 @@ def study_for_data(field: str, values: str = "amounts") -> Study:
 
 def without_first_unit(study: Study) -> Study:
     """For the first data of a study. A unit that came with the start page says nothing of them."""
-    first, own = first_study(study.field).population, study.population
-    is_untouched = study.data is None and study.pilot is None and (own.unit, own.scale) == (first.unit, first.scale)
-    return study.with_value(("population", "unit"), None) if is_untouched and own.unit else study
+    own = study.population
+    if not own.unit or study.data is not None or study.pilot is not None:
+        return study
+    first = first_study(study.field).population
+    is_untouched = (own.unit, own.scale) == (first.unit, first.scale)
+    return study.with_value(("population", "unit"), None) if is_untouched else study

@@ -9,12 +9,12 @@ from planner.base.errors import InputError
 from planner.base.figure import Axis, Figure, Rule, axis_around
 from planner.base.formatting import capitalised, stated
 from planner.base.progress import Progress, no_progress
-from planner.base.tabular import Cell, Percent, ResultTable
+from planner.base.tabular import Cell, Percent, ResultTable, table_of
 from planner.pilot.threshold_fit import ThresholdFit
 from planner.plan.expected import expected
 from planner.plan.plan import clear_bias
 from planner.present.headline import collection_at
-from planner.present.pilot.thresholds import MODELS, fit_word, marks_by_model, table_of
+from planner.present.pilot.thresholds import MODELS, fit_word, marks_by_model
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.solver.solve import solve_goal
 from planner.study.design import Design

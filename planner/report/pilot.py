@@ -76,15 +76,16 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
     pilot, words, place = study.pilot, vocabulary(study), leading_place(plan)
     if pilot is not None:
         origin = f" from the file “{pilot.file}”" if pilot.file else ""
+        other_fit = _fit_in_use(study, pilot, words)
         yield sentences(
             f"A {LAWS[pilot.model]} tail was fitted by maximum likelihood to pilot data{origin}.",
             kept_verdict(pilot, words),
-            _fit_in_use(study, pilot, words),
+            other_fit,
             "The study keeps only a summary, and none of the data.",
         )
         is_latest = pilot.history[-1:] == (pilot.index,)
-        title = "The fit to the latest group of the pilot data" if is_latest else "The fit to the pilot data"
-        title = title.replace("The fit", "The first fit") if _fit_in_use(study, pilot, words) else title
+        which, data = "first fit" if other_fit else "fit", "latest group of the pilot" if is_latest else "pilot"
+        title = f"The {which} to the {data} data"
         title += f" ({pilot.group})" if pilot.group else ""
         yield ResultTable(title, ("Quantity", "Value", "Note"), tuple(_rows(pilot, words)))
         yield from _tail(plan)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from planner.base.formatting import capitalised, count, number, percent
-from planner.base.tabular import Cell, ResultTable
+from planner.base.tabular import Cell, ResultTable, table_of
 from planner.goals.goal import Goal
 from planner.present.goals import plus_or_minus
 from planner.present.targets import show_value, target_name
@@ -53,8 +53,7 @@ def looks_table(study: Study) -> ResultTable | None:
         "Still to collect": [look.missing for look in looks],
         "Years": [look.years for look in looks],
     }
-    filled = {name: cells for name, cells in columns.items() if any(cell is not None for cell in cells)}
-    return ResultTable("Updates", tuple(filled), tuple(zip(*filled.values(), strict=True)))
+    return table_of("Updates", columns)
 
 
 def renewal_sentences(renewal: "Renewal") -> list[str]:

@@ -1,13 +1,13 @@
 """The fits across thresholds, as one table and one figure."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from planner.base.arrays import Floats, floats
 from planner.base.figure import Axis, Band, Figure, Line, Mark, Points, Rule, axis_around
 from planner.base.formatting import stated
-from planner.base.tabular import Cell, ResultTable
+from planner.base.tabular import Cell, ResultTable, table_of
 from planner.pilot.threshold_fit import ThresholdFit
 from planner.present.pilot.evidence import VERDICTS
 from planner.present.vocabulary import GENERAL, Vocabulary
@@ -17,12 +17,6 @@ MODELS = {"pareto": "Pareto", "generalized": "Generalized"}
 
 def fit_word(fit: ThresholdFit) -> str:
     return VERDICTS[fit.verdict] if fit.xi > 0 else "Not heavy"
-
-
-def table_of(title: str, columns: Mapping[str, Sequence[Cell]], always: str = "") -> ResultTable:
-    """A column that no row fills is left out."""
-    filled = {name: cells for name, cells in columns.items() if name == always or any(c is not None for c in cells)}
-    return ResultTable(title, tuple(filled), tuple(zip(*filled.values(), strict=True)))
 
 
 def marks_by_model(fits: Sequence[ThresholdFit], heights: Floats, margins: Floats | None = None) -> list[Mark]:
