@@ -45,7 +45,7 @@ class _CollectedEdit(NumberEdit):
         """What was typed stays, as long as it comes to the same effective size."""
         assert isinstance(self.kind, Collected)
         with suppress(InputError):
-            is_least = self.hasFocus() and value is not None and self.value() < value < 2 * self.kind.grain + 1
+            is_least = self.is_in_use and value is not None and self.value() < value < 2 * self.kind.grain + 1
             if is_least or (value is not None and 0 < self.value() - value < self.kind.grain):
                 return
         super().show_value(value)

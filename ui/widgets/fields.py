@@ -101,10 +101,14 @@ class NumberEdit(LineEdit):
         """A value that is shown rounded keeps its other digits until it is typed over."""
         return self._exact[1] if self._exact[0] == self.text() != "" else read_typed(self.text(), self.kind)
 
+    @property
+    def is_in_use(self) -> bool:
+        """Whether it is being typed in, also while another window is in front."""
+        return self.window().focusWidget() is self
+
     def show_value(self, value: float | None) -> None:
-        is_in_use = self.window().focusWidget() is self  # also while another window is in front
         with suppress(InputError):
-            if is_in_use and value is not None and abs(self.value() - value) <= 1e-9 * abs(value):
+            if self.is_in_use and value is not None and abs(self.value() - value) <= 1e-9 * abs(value):
                 return  # do not rewrite what is being typed
         self._write(value)
 
