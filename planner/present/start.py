@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from planner.forms.goal import with_field_question
 from planner.goals.questions import Question, question_of
-from planner.present.forms.goal import with_field_question
 from planner.present.questions import offered_questions, question_label
 from planner.present.vocabulary import vocabulary
 from planner.study.editing import new_study

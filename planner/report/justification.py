@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from planner.base.formatting import count, listing, number, percent, stated_percent
+from planner.forms.terms import in_field_terms
 from planner.goals.assembly import needed_facts
 from planner.plan.plan import GoalPlan, Plan
 from planner.present.answer import goal_sentence
 from planner.present.collection import collection_sentence
-from planner.present.forms.terms import in_field_terms
 from planner.present.goals import analysis_phrase
 from planner.present.headline import effort_phrase, given_phrase, observations
 from planner.present.losses import loss_words

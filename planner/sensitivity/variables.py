@@ -11,11 +11,11 @@ from planner.base.errors import KeyPath
 from planner.base.formatting import capitalised, stated_percent
 from planner.base.inputs import Count, Number
 from planner.base.schema import Model, checksum
+from planner.forms.collection import OWN_RATES
 from planner.goals.assembly import needed_facts
 from planner.goals.goal import Goal
 from planner.goals.questions import question_of
 from planner.models.population import LOCAL_FACTS
-from planner.present.forms.collection import OWN_RATES
 from planner.present.limits import limits_of
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.priors.elicited import LEVEL, MOST_CHIPS, VALUE, Chips, Quantiles

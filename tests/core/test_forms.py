@@ -10,15 +10,15 @@ import pytest
 from planner.base.errors import InputError
 from planner.base.figure import Band, Line
 from planner.base.inputs import Choice, Flag, Number
+from planner.forms.collection import collection_section
+from planner.forms.goal import goal_section, with_field_question
+from planner.forms.items import departures
+from planner.forms.population import population_section
+from planner.forms.prior import prior_section
 from planner.pilot.scripting import fit
 from planner.plan.margin_sketch import margin_sketch
 from planner.plan.plan import make_plan
 from planner.plan.precision import reached
-from planner.present.forms.collection import collection_section
-from planner.present.forms.goal import goal_section, with_field_question
-from planner.present.forms.items import departures
-from planner.present.forms.population import population_section
-from planner.present.forms.prior import prior_section
 from planner.present.overview import View, make_overview, pictures_on_offer
 from planner.present.priors import describe_prior, prior_figure
 from planner.present.questions import field_questions

@@ -3,6 +3,10 @@
 import numpy as np
 import pytest
 
+from planner.forms.collection import collection_section
+from planner.forms.goal import goal_section
+from planner.forms.memory import SetAside
+from planner.forms.prior import prior_feedback
 from planner.goals.questions import all_questions
 from planner.models.rivals import CutOff
 from planner.pilot.scripting import fit
@@ -10,10 +14,6 @@ from planner.plan.plan import make_plan
 from planner.present.blend import blend_table
 from planner.present.cautions import cautions
 from planner.present.effort import effort_name
-from planner.present.forms.collection import collection_section
-from planner.present.forms.goal import goal_section
-from planner.present.forms.memory import SetAside
-from planner.present.forms.prior import prior_feedback
 from planner.present.start import first_study
 from planner.study.from_pilot import with_pilot
 from tests.core.test_forms import edit, items, named

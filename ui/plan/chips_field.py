@@ -5,7 +5,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintE
 from PySide6.QtWidgets import QWidget
 
 from planner.base.inputs import Input
-from planner.present.forms.prior import Board
+from planner.forms.prior import Board
 from planner.priors.elicited import MOST_CHIPS
 from ui.theme import series_colour
 from ui.widgets.fields import Field

@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from planner.present.forms.goal import with_field_question
-from planner.present.forms.items import Section, Values
-from planner.present.forms.memory import SetAside
+from planner.forms.goal import with_field_question
+from planner.forms.items import Section, Values
+from planner.forms.memory import SetAside
 from planner.present.questions import offered_questions
 from planner.study.design import FIELDS, MOST_GOALS
 from planner.study.study import Study

@@ -1,4 +1,4 @@
-"""A form that shows the items which planner.present.forms works out."""
+"""A form that shows the items which planner.forms works out."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -6,12 +6,12 @@ from typing import Any
 
 from planner.base.errors import InputError
 from planner.base.formatting import capitalised
-from planner.present.forms.collection import Strata
-from planner.present.forms.groups import Collected
-from planner.present.forms.items import Item, Section
-from planner.present.forms.margin import Width
-from planner.present.forms.population import PartOfScale
-from planner.present.forms.prior import Board, QuantileValues
+from planner.forms.collection import Strata
+from planner.forms.groups import Collected
+from planner.forms.items import Item, Section
+from planner.forms.margin import Width
+from planner.forms.population import PartOfScale
+from planner.forms.prior import Board, QuantileValues
 from planner.study.study import Study
 from ui.session import Session
 from ui.widgets.fields import Field, NumberEdit, NumberField, field_for

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from planner.present.forms.items import Section, departures
+from planner.forms.items import Section, departures
 from ui.plan.item_form import ItemForm
 from ui.session import Origin, Session
 from ui.theme import ACCENT

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from PySide6.QtWidgets import QWidget
 
 from planner.base.errors import KeyPath
-from planner.present.forms.items import Section
-from planner.present.forms.prior import expert_section, prior_feedback
+from planner.forms.items import Section
+from planner.forms.prior import expert_section, prior_feedback
 from planner.priors.mixture import MOST_EXPERTS, Mixture
 from planner.priors.prior import Prior
 from ui.plan.item_form import ItemForm

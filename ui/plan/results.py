@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QRadioButton, QSizePolicy, QWid
 
 from planner.base.errors import InputError
 from planner.base.figure import Figure
+from planner.forms.collection import given_section, givens_on_offer, with_given
+from planner.forms.goal import insist_section
 from planner.goals.assembly import methods_for
 from planner.plan.plan import Plan
 from planner.present.caution import Mend
-from planner.present.forms.collection import given_section, givens_on_offer, with_given
-from planner.present.forms.goal import insist_section
 from planner.present.overview import AS_PRINTED, Overview, View, picture_shown, pictures_on_offer
 from planner.study.study import SIZE
 from ui.plan.item_form import ItemForm

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from planner.present.forms.collection import collection_section
-from planner.present.forms.goal import goal_section
-from planner.present.forms.population import population_section
-from planner.present.forms.prior import prior_section
+from planner.forms.collection import collection_section
+from planner.forms.goal import goal_section
+from planner.forms.population import population_section
+from planner.forms.prior import prior_section
 from ui.plan.goal_step import GoalStep
 from ui.plan.item_form import ItemForm
 from ui.plan.more_options import MoreOptions

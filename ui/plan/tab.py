@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 
 from planner.base.errors import InputError
 from planner.base.progress import Progress
-from planner.present.forms.dragging import dragged
+from planner.forms.dragging import dragged
 from planner.present.overview import Overview, View, is_instant, make_overview
 from planner.present.priors import prior_figure
 from planner.present.vocabulary import vocabulary

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 from planner.base.formatting import capitalised, listing
+from planner.forms.goal import with_field_question
 from planner.goals.assembly import needed_facts
 from planner.goals.questions import all_questions
-from planner.present.forms.goal import with_field_question
 from planner.present.goals import subject
 from planner.present.start import study_for_data
 from planner.present.vocabulary import Vocabulary, vocabulary

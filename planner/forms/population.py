@@ -7,11 +7,11 @@ from typing import Any
 from planner.base.errors import InputError
 from planner.base.formatting import capitalised
 from planner.base.inputs import Choice, Number
+from planner.forms.items import Item, Section, Values, item_of
 from planner.goals.assembly import needed_facts
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
 from planner.models.population import LOCAL_FACTS
-from planner.present.forms.items import Item, Section, Values, item_of
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.priors.mixture import Mixture
 from planner.priors.prior import tidy

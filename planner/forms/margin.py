@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from planner.base.errors import InputError
 from planner.base.inputs import Choice, Number
+from planner.forms.items import Item
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
-from planner.present.forms.items import Item
 from planner.present.vocabulary import Vocabulary
 from planner.priors.prior import tidy
 from planner.study.editing import with_goal

@@ -8,10 +8,9 @@ import numpy as np
 
 from planner.base.errors import KeyPath
 from planner.base.inputs import Choice, Number
-from planner.present import goals
-from planner.present.forms import groups
-from planner.present.forms.items import Item, Section, Values, choice, item_of
-from planner.present.forms.terms import (
+from planner.forms import groups
+from planner.forms.items import Item, Section, Values, choice, item_of
+from planner.forms.terms import (
     GOALS_SHARE,
     chosen_terms,
     in_field_terms,
@@ -19,6 +18,7 @@ from planner.present.forms.terms import (
     with_terms,
     without_idle_facts,
 )
+from planner.present import goals
 from planner.present.priors import belief_sentence, heavy_tail_chances
 from planner.present.promise import expected_phrase
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary

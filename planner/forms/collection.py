@@ -6,10 +6,10 @@ from functools import partial
 
 from planner.base.formatting import capitalised, listing, number, percent
 from planner.base.inputs import Choice, Input
+from planner.forms.groups import keeping_collected
+from planner.forms.items import Item, Section, Values, choice, item_of
+from planner.forms.population import facts_asked, is_about_this_population
 from planner.plan.plan import Plan
-from planner.present.forms.groups import keeping_collected
-from planner.present.forms.items import Item, Section, Values, choice, item_of
-from planner.present.forms.population import facts_asked, is_about_this_population
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.priors.prior import tidy
 from planner.study.editing import with_collection, with_population, with_recruitment

@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from planner.base.errors import InputError
+from planner.forms.groups import has_two_values
+from planner.forms.terms import following_goal
 from planner.goals.questions import question_of, revised
-from planner.present.forms.groups import has_two_values
-from planner.present.forms.terms import following_goal
 from planner.study.editing import with_goal
 from planner.study.study import Study
 

@@ -8,10 +8,10 @@ from planner.base.errors import InputError
 from planner.base.formatting import number
 from planner.base.inputs import Number
 from planner.base.rounding import rounded_down, rounded_up
+from planner.forms.items import Item, Values, choice, item_of
+from planner.forms.terms import in_field_terms, terms_options, with_terms, without_idle_facts
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
-from planner.present.forms.items import Item, Values, choice, item_of
-from planner.present.forms.terms import in_field_terms, terms_options, with_terms, without_idle_facts
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.priors.fixed import Fixed
 from planner.priors.mixture import Mixture

@@ -1,6 +1,6 @@
 """What dragging a plot's line does to the study."""
 
-from planner.present.forms.margin import with_width
+from planner.forms.margin import with_width
 from planner.present.losses import loss_words
 from planner.present.margin_figures import drawn_per_unit
 from planner.priors.prior import tidy

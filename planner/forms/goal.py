@@ -7,15 +7,15 @@ from typing import Any
 
 from planner.base.formatting import number
 from planner.base.inputs import Choice, Flag, Number
+from planner.forms import groups
+from planner.forms.items import Item, Section, Values, choice, item_of
+from planner.forms.margin import margin_items, with_typed_width, with_unit
+from planner.forms.population import facts_asked
+from planner.forms.terms import following_goal
 from planner.goals.assembly import methods_for, needed_facts
 from planner.goals.goal import CRITERIA, Goal
 from planner.goals.questions import Question, all_questions, question_of, revised
 from planner.models.population import LOCAL_FACTS
-from planner.present.forms import groups
-from planner.present.forms.items import Item, Section, Values, choice, item_of
-from planner.present.forms.margin import margin_items, with_typed_width, with_unit
-from planner.present.forms.population import facts_asked
-from planner.present.forms.terms import following_goal
 from planner.present.goals import method_label
 from planner.present.limits import limits_of
 from planner.present.losses import LOSS_WORDS
