@@ -2,8 +2,8 @@
 
 import re
 
-from planner.table.cell_kinds import is_year, year_of_date
-from planner.table.columns import first_cells, heading_words, value_columns
+from planner.table.parsing.cell_kinds import is_year, year_of_date
+from planner.table.parsing.columns import first_cells, heading_words, value_columns
 from planner.table.table import Table
 
 _MOST_COLUMNS = 60

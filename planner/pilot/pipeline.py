@@ -29,7 +29,7 @@ from planner.pilot.summary import PilotSummary
 from planner.pilot.verdicts import DOUBTFUL_BELOW
 from planner.table.reading import read_pasted, read_tables
 from planner.table.sample import LeftOutRows, Note, Sample
-from planner.table.screening import Screening, screen
+from planner.table.screening.screen import Screening, screen
 from planner.table.selection import sample_from
 from planner.table.settings import TableSettings, find_again
 from planner.table.table import Table

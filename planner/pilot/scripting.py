@@ -13,10 +13,10 @@ from planner.base.errors import InputError
 from planner.pilot.pipeline import run_pilot
 from planner.pilot.result import PilotResult
 from planner.pilot.settings import PilotSettings
-from planner.table.categories import NEITHER
-from planner.table.dating import period_of, settle_dates
-from planner.table.missing_codes import ask_about_codes
+from planner.table.parsing.categories import NEITHER
 from planner.table.sample import Groups, Ledger, Reason, Sample
+from planner.table.screening.dating import period_of, settle_dates
+from planner.table.screening.missing_codes import ask_about_codes
 from planner.table.settings import ROLES, TableSettings
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]

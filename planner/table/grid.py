@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from planner.base.progress import Progress, no_progress
-from planner.table.number_forms import TYPED
+from planner.table.parsing.number_forms import TYPED
 from planner.table.sample import Mask, Places
 
 _HEAD_ROWS = 300

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.table.sample import Reason
-from planner.table.screening import ROW_DOUBTS, Screening
+from planner.table.screening.screen import ROW_DOUBTS, Screening
 from planner.table.settings import TableSettings
 from planner.table.table import Table
 

@@ -15,10 +15,10 @@ import pyarrow as pa
 
 from planner.base.errors import InputError
 from planner.base.progress import Cancelled, Progress, no_progress, stage
-from planner.table import records
-from planner.table.columns import find_sheet
-from planner.table.delimited import contents, read_delimited
+from planner.table.formats import records
+from planner.table.formats.delimited import contents, read_delimited
 from planner.table.limits import check_bytes
+from planner.table.parsing.columns import find_sheet
 from planner.table.settings import TableSettings
 from planner.table.table import Table, pool
 
@@ -80,7 +80,7 @@ def _read(file: pa.NativeFile, name: str, settings: TableSettings, progress: Pro
     if archive and unzip and not {"content.xml", "[Content_Types].xml", "xl/workbook.xml"} & {*archive.namelist()}:
         return _read_zipped(archive, name, settings, progress)
     if archive or start.startswith(b"\xd0\xcf\x11\xe0"):
-        from planner.table.workbooks import read_workbook
+        from planner.table.formats.workbooks import read_workbook
 
         return read_workbook(contents(file), archive, name, settings, progress)
     if _R_DATA.match(start):

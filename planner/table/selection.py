@@ -12,7 +12,7 @@ from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.formatting import count, listing, number
 from planner.base.progress import Progress, no_progress, stage
-from planner.table.categories import (
+from planner.table.parsing.categories import (
     NEITHER,
     identifiers,
     is_about_time,
@@ -22,13 +22,13 @@ from planner.table.categories import (
     read_years,
     renumbered,
 )
-from planner.table.columns import find_column
-from planner.table.dating import Period, period_of, settle_dates
-from planner.table.missing_codes import ask_about_codes
-from planner.table.numbers import read_numbers
+from planner.table.parsing.columns import find_column
+from planner.table.parsing.numbers import read_numbers
 from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
 from planner.table.sample import Groups, Ledger, LeftOutRows, Mask, Note, Places, Reason, Rows, Sample, as_index
-from planner.table.screening import ROW_DOUBTS, Screening, screen
+from planner.table.screening.dating import Period, period_of, settle_dates
+from planner.table.screening.missing_codes import ask_about_codes
+from planner.table.screening.screen import ROW_DOUBTS, Screening, screen
 from planner.table.settings import TableSettings
 from planner.table.table import Table
 

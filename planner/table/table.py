@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from planner.base.errors import InputError
-from planner.table.cell_kinds import folded
 from planner.table.grid import Grid, as_text
-from planner.table.layout import Layout
 from planner.table.limits import check_bytes, check_rows
+from planner.table.parsing.cell_kinds import folded
+from planner.table.parsing.layout import Layout
 from planner.table.questions import quoted, short_listing
 from planner.table.sample import Places
 

@@ -6,7 +6,7 @@ from planner.table.preview import first_rows, largest_values
 from planner.table.questions import Question
 from planner.table.reading import read_pasted
 from planner.table.sample import Reason
-from planner.table.screening import screen
+from planner.table.screening.screen import screen
 from planner.table.selection import take_sample
 from planner.table.settings import TableSettings
 

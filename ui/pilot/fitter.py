@@ -21,7 +21,7 @@ from planner.present.pilot.leading import leading_result
 from planner.present.pilot.looks import looks_table
 from planner.present.pilot.sentences import STAGES
 from planner.study.study import Study
-from planner.table.screening import Screening
+from planner.table.screening.screen import Screening
 from ui.pilot.outcome import Exhibit, Outcome
 from ui.pilot.previewing import Reading, row_exhibits
 from ui.pilot.sources import PASTED, data_words, has_source

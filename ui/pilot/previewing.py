@@ -10,12 +10,12 @@ import numpy as np
 from planner.base.errors import InputError
 from planner.base.tabular import Cell, ResultTable
 from planner.pilot.likely_columns import likely_columns
-from planner.table.categories import read_kinds
-from planner.table.cell_kinds import year_of_date
-from planner.table.columns import find_column, first_cells
+from planner.table.parsing.categories import read_kinds
+from planner.table.parsing.cell_kinds import year_of_date
+from planner.table.parsing.columns import find_column, first_cells
 from planner.table.preview import first_rows, largest_values
 from planner.table.sample import LeftOutRows, Reason
-from planner.table.screening import Screening
+from planner.table.screening.screen import Screening
 from planner.table.settings import DataFile, TableSettings
 from planner.table.table import Table
 from ui.pilot.filters import Filter

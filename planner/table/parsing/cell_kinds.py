@@ -5,7 +5,7 @@ import unicodedata
 from datetime import date, timedelta
 from functools import lru_cache
 
-from planner.table.number_forms import form_of
+from planner.table.parsing.number_forms import form_of
 
 _MISSING = re.compile(
     r"[-–—.?/*…]+|\.[a-z]|#.*[!?]|#?n[./ ]?[ad]\.?|-?inf(inity)?|nan|null|none|nil|missing|unknown|undisclosed|"

@@ -10,14 +10,14 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, Password
 
 from planner.base.errors import InputError
 from planner.base.progress import Progress, stage
-from planner.table.cell_kinds import is_number
-from planner.table.columns import find_sheet
+from planner.table.formats.workbook_size import check_archive, check_ods, check_xlsx_sheet
 from planner.table.grid import Grid, cell_text, from_texts
-from planner.table.layout import find_layout
 from planner.table.limits import check_sheet
+from planner.table.parsing.cell_kinds import is_number
+from planner.table.parsing.columns import find_sheet
+from planner.table.parsing.layout import find_layout
 from planner.table.settings import TableSettings
 from planner.table.table import Table
-from planner.table.workbook_size import check_archive, check_ods, check_xlsx_sheet
 
 _ROWS_OF_A_DATA_SHEET = 8  # a cover sheet has a few numbers too
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from planner.base.errors import InputError
-from planner.table.cell_kinds import folded, is_number, is_year, year_of_date
+from planner.table.parsing.cell_kinds import folded, is_number, is_year, year_of_date
 from planner.table.questions import Answer, Question, quoted, short_listing
 from planner.table.table import Table
 

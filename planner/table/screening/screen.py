@@ -11,20 +11,20 @@ import pyarrow as pa
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
-from planner.table.categories import NEITHER, identifiers, matching_rows
-from planner.table.cell_kinds import COMMENT, is_words, is_year
-from planner.table.columns import find_column, first_cells, label_column, only_value_column, value_columns
-from planner.table.countries import find_aggregates
 from planner.table.grid import bytes_of, in_parallel, is_blank, is_filled, rows_where
-from planner.table.meaning import cluster_questions, currency_questions, meaning_questions
-from planner.table.number_forms import form_of
-from planner.table.numbers import COMMA, POINT, Numbers, read_numbers
+from planner.table.parsing.categories import NEITHER, identifiers, matching_rows
+from planner.table.parsing.cell_kinds import COMMENT, is_words, is_year
+from planner.table.parsing.columns import find_column, first_cells, label_column, only_value_column, value_columns
+from planner.table.parsing.number_forms import form_of
+from planner.table.parsing.numbers import COMMA, POINT, Numbers, read_numbers
 from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
-from planner.table.row_labels import Label, read_labels
 from planner.table.sample import Ledger, Mask, Note, Places, Reason
+from planner.table.screening.countries import find_aggregates
+from planner.table.screening.meaning import cluster_questions, currency_questions, meaning_questions
+from planner.table.screening.row_labels import Label, read_labels
+from planner.table.screening.totals import find_totals
 from planner.table.settings import TableSettings
 from planner.table.table import Table
-from planner.table.totals import find_totals
 
 _MOST_WITNESS_COLUMNS = 4
 _BLOCK_ROWS = 1 << 18

@@ -13,10 +13,10 @@ import pyarrow as pa
 
 from planner.base.errors import InputError
 from planner.base.progress import Progress
-from planner.table.columns import find_sheet
 from planner.table.grid import Grid, as_text, cell_text, from_numpy, from_texts
-from planner.table.layout import declared_layout
 from planner.table.limits import check_bytes, check_columns, check_rows
+from planner.table.parsing.columns import find_sheet
+from planner.table.parsing.layout import declared_layout
 from planner.table.table import Table
 
 _CELLS_AT_ONCE = 250_000

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from planner.base.errors import InputError
-from planner.table.cell_kinds import COMMENT, is_missing, is_number, is_words, is_year
 from planner.table.grid import Grid
+from planner.table.parsing.cell_kinds import COMMENT, is_missing, is_number, is_words, is_year
 
 Rows = Mapping[int, list[str]]
 Names = tuple[str, ...]

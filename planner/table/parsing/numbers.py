@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
-from planner.table.columns import first_cells
 from planner.table.grid import bytes_of, chunks_of, from_texts, in_parallel, starts_of, to_numpy
-from planner.table.number_forms import DOUBTFUL_SIZES, Form, form_of, narrowed
+from planner.table.parsing.columns import first_cells
+from planner.table.parsing.number_forms import DOUBTFUL_SIZES, Form, form_of, narrowed
 from planner.table.questions import Answer, Question
 from planner.table.sample import Note, Places
 from planner.table.table import Table

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from planner.base.progress import Progress, stage
-from planner.table.categories import encoded
-from planner.table.cell_kinds import folded, is_words
 from planner.table.grid import Grid, as_text, bytes_of, is_blank, rows_where
+from planner.table.parsing.categories import encoded
+from planner.table.parsing.cell_kinds import folded, is_words
 from planner.table.sample import Mask, Places
 
 

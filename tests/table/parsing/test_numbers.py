@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from planner.base.errors import InputError
-from planner.table.numbers import read_numbers
+from planner.table.parsing.numbers import read_numbers
 from planner.table.questions import Question
 from planner.table.reading import read_pasted
 from planner.table.selection import take_sample
@@ -203,7 +203,7 @@ def test_a_month_says_nothing_about_decimals(sample_of):
 
 @pytest.mark.parametrize("mark", ".,")
 def test_long_plain_columns_are_cast_directly_but_checked_like_short_ones(sample_of, monkeypatch, mark):
-    monkeypatch.setattr("planner.table.delimited._BLOCK_BYTES", 2000)
+    monkeypatch.setattr("planner.table.formats.delimited._BLOCK_BYTES", 2000)
     lines = ["paid", *[f"2{mark}5"] * 1000, *[f"1{mark}234", "7"] * 2000, "n/a", *["8"] * 2000]
     assert sample_of("\n".join(lines)).values.tolist() == [2.5] * 1000 + [1.234, 7] * 2000 + [8] * 2000
     lines = ["paid", *[f"2{mark}5"] * 1000, *[f"1{mark}234"] * 5, *["7"] * 4000, f"3{'.,'.replace(mark, '')}5"]

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from planner.base.errors import InputError
-from planner.table.cell_kinds import folded, full_year, is_missing, is_year, year_of_date, year_of_day_number
-from planner.table.columns import find_column, first_cells, heading_words
 from planner.table.grid import to_numpy
+from planner.table.parsing.cell_kinds import folded, full_year, is_missing, is_year, year_of_date, year_of_day_number
+from planner.table.parsing.columns import find_column, first_cells, heading_words
 from planner.table.questions import quoted, short_listing
 from planner.table.sample import Groups, Mask, Note, Places
 from planner.table.table import Table

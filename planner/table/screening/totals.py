@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.base.arrays import Floats
-from planner.table.row_labels import Label
 from planner.table.sample import Mask, Places, as_index
-from planner.table.sums import NEARLY_EXACT, ROUNDED, has_many_digits, runs_above, unmarked_sums, upside_down
+from planner.table.screening.row_labels import Label
+from planner.table.screening.sums import NEARLY_EXACT, ROUNDED, has_many_digits, runs_above, unmarked_sums, upside_down
 
 _PARTS_OF_A_SURE_SUM = 5
 _MARGIN = 8  # rows at the head or foot, where summaries stand

@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from planner.table.categories import read_kinds
-from planner.table.cell_kinds import folded
-from planner.table.columns import first_cells
+from planner.table.parsing.categories import read_kinds
+from planner.table.parsing.cell_kinds import folded
+from planner.table.parsing.columns import first_cells
 from planner.table.sample import Mask, Places
 from planner.table.table import Table
 

@@ -122,7 +122,7 @@ def test_western_words_are_not_taken_for_another_script(saved, name):
 
 @pytest.mark.parametrize("before", range(992, 999))
 def test_a_lone_line_break_in_a_cell_at_the_end_of_a_block(sample_of, monkeypatch, before):
-    monkeypatch.setattr("planner.table.delimited._BLOCK_BYTES", 4000)
+    monkeypatch.setattr("planner.table.formats.delimited._BLOCK_BYTES", 4000)
     text = "name,paid\n" + "a,7\n" * before + '"1 High St\nLeeds",5\n' + "b,9\n" * 9000
     assert sample_of(text).values.tolist() == [7] * before + [5] + [9] * 9000
 

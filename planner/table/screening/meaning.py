@@ -12,10 +12,10 @@ import pyarrow as pa
 
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
-from planner.table.categories import NEITHER, identifiers, read_kinds
-from planner.table.columns import first_cells, heading_words, label_column
 from planner.table.grid import Grid
-from planner.table.numbers import read_numbers
+from planner.table.parsing.categories import NEITHER, identifiers, read_kinds
+from planner.table.parsing.columns import first_cells, heading_words, label_column
+from planner.table.parsing.numbers import read_numbers
 from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
 from planner.table.sample import Ledger, Mask, Places
 from planner.table.settings import BASES

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from planner.base.formatting import count
-from planner.table.categories import NEITHER
+from planner.table.parsing.categories import NEITHER
 from planner.table.questions import Answer, Question, plain_answer
 from planner.table.sample import Mask, Places
 from planner.table.settings import TableSettings

@@ -11,11 +11,11 @@ from pyarrow import csv as arrow_csv
 
 from planner.base.errors import InputError
 from planner.base.progress import Progress
-from planner.table.cell_kinds import is_number
+from planner.table.formats.separators import find_separator
 from planner.table.grid import Grid, in_parallel, to_numpy
-from planner.table.layout import find_layout
 from planner.table.limits import check_bytes, check_columns, check_rows
-from planner.table.separators import find_separator
+from planner.table.parsing.cell_kinds import is_number
+from planner.table.parsing.layout import find_layout
 from planner.table.settings import SEPARATORS, TableSettings
 from planner.table.table import Table
 

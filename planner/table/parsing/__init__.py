@@ -1,0 +1,1 @@
+"""What a table's cells and headings say: numbers, dates, categories and the layout."""
