@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from planner.base.arrays import Floats
     from planner.check.run import check
     from planner.pilot.scripting import fit
-    from planner.plan.renewal import update
+    from planner.plan.update.renewal import update
     from planner.present.answer import Answer
     from planner.study.from_pilot import with_pilot
 
@@ -47,7 +47,7 @@ __all__ = [
 _LOADED_ON_USE = {
     "check": "planner.check.run",
     "fit": "planner.pilot.scripting",
-    "update": "planner.plan.renewal",
+    "update": "planner.plan.update.renewal",
     "with_pilot": "planner.study.from_pilot",
 }
 

@@ -8,10 +8,10 @@ from typing import Any
 from planner.base.errors import InputError
 from planner.cli.fit_options import add_data_arguments, given_settings, option
 from planner.cli.output import Output
-from planner.pilot.new_data import CountedTwice, ShareInDoubt
 from planner.pilot.settings import PilotSettings
-from planner.plan.renewal import Renewal, update
 from planner.plan.today import today
+from planner.plan.update.new_data import CountedTwice, ShareInDoubt
+from planner.plan.update.renewal import Renewal, update
 from planner.present.pilot.looks import looks_table, renewal_sentences
 from planner.present.pilot.today import today_sentences
 from planner.study.file import read_study, save_study

@@ -11,7 +11,6 @@ import pyarrow as pa
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
 from planner.pilot.bootstrap import bootstrap
-from planner.pilot.dated import gap_question, yearly_rate
 from planner.pilot.fit import PilotFit, fit_prepared
 from planner.pilot.fit_test import fit_p_value
 from planner.pilot.generalized import bootstrap_generalized
@@ -26,6 +25,7 @@ from planner.pilot.settings import PilotSettings
 from planner.pilot.simulate import simulate_sample
 from planner.pilot.summarising import fit_to_summarise, prior_of, summary_of, with_prior
 from planner.pilot.summary import PilotSummary
+from planner.pilot.time.claim_rate import gap_question, yearly_rate
 from planner.pilot.verdicts import DOUBTFUL_BELOW
 from planner.table.reading import read_pasted, read_tables
 from planner.table.sample import LeftOutRows, Note, Sample

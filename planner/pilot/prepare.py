@@ -9,11 +9,11 @@ import numpy as np
 from planner.base.arrays import Floats, Reals, floats
 from planner.base.errors import InputError
 from planner.base.formatting import count, stated
-from planner.pilot.dated import Indexed, bring_to_latest_year
 from planner.pilot.detection import is_pile_at_maximum, may_be_counts, piles_below_maximum
 from planner.pilot.observations import Observations, Places
 from planner.pilot.options import FitOptions
 from planner.pilot.tally import Flags
+from planner.pilot.time.claim_rate import Indexed, bring_to_latest_year
 from planner.table.sample import Sample
 
 MOST_GROUPS = 1000

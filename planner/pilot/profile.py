@@ -11,7 +11,6 @@ from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress
 from planner.pilot.bounded import fit_bounded
-from planner.pilot.dated import YearlyRate
 from planner.pilot.fit import PilotFit, fit_from
 from planner.pilot.fit_test import fit_p_value
 from planner.pilot.round_numbers import roundest, to_digits
@@ -19,6 +18,7 @@ from planner.pilot.summary import ProfilePoint
 from planner.pilot.tally import suffix_sums
 from planner.pilot.threshold_fit import ThresholdFit
 from planner.pilot.thresholds import fit_thresholds, generalized_estimates
+from planner.pilot.time.claim_rate import YearlyRate
 
 _POINTS, _FEWEST_VALUES = 26, 5
 _FEWEST_BETWEEN = 3  # so that no single value can be worked out from the means on either side of it

@@ -8,7 +8,6 @@ from planner.models.bounded import Bounded
 from planner.models.model import TailModel
 from planner.pilot.bootstrap import Bootstrap
 from planner.pilot.bounded import BoundedFit
-from planner.pilot.dated import YearlyRate
 from planner.pilot.findings import Finding, findings_of
 from planner.pilot.fit import PilotFit
 from planner.pilot.gamma_moments import GammaMoments
@@ -20,6 +19,7 @@ from planner.pilot.rivals import Rivals
 from planner.pilot.settings import PilotSettings
 from planner.pilot.summary import PilotSummary
 from planner.pilot.threshold_fit import ThresholdFit
+from planner.pilot.time.claim_rate import YearlyRate
 from planner.pilot.verdicts import REJECTED_BELOW, Verdict, verdict_of
 from planner.table.sample import LeftOutRows, Note
 

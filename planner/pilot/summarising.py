@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from planner.base.errors import InputError
-from planner.pilot.experience import experience_of
 from planner.pilot.fit import PilotFit
 from planner.pilot.gamma_moments import GammaMoments
 from planner.pilot.intervals import headline
@@ -17,6 +16,7 @@ from planner.pilot.result import PilotResult
 from planner.pilot.round_numbers import to_digits
 from planner.pilot.shares import Shares, shares_of
 from planner.pilot.summary import PilotSummary, ProfilePoint
+from planner.pilot.time.burning_cost import experience_of
 
 _LARGEST = 1e99  # a study file holds only finite numbers
 _PERIOD = re.compile(r"\d[\dQH/ -]{0,9}")  # any other name of a group is a label, which a study never holds

@@ -7,9 +7,9 @@ from planner.base.inputs import Choice, Count, Flag, Number, Share, Text
 from planner.base.schema import Items, Model
 from planner.models.catalogue import MODEL_LABELS
 from planner.models.population import VALUES, EventsPerYear, MeanBelow, TailShare
-from planner.pilot.experience import Experience
 from planner.pilot.options import TRUST
 from planner.pilot.threshold_fit import ThresholdFit
+from planner.pilot.time.burning_cost import Experience
 from planner.pilot.verdicts import REJECTED_BELOW
 
 SCALE_RULES = {"auto": "Chosen by Kolmogorov–Smirnov distance", "min": "The smallest value", "given": "Given"}

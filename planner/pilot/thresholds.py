@@ -12,12 +12,12 @@ from planner.base.figure import round_end
 from planner.base.progress import Progress, no_progress
 from planner.models.counts import Counts
 from planner.models.pareto import Pareto
-from planner.pilot.dated import YearlyRate
 from planner.pilot.fit_test import fit_p_value
 from planner.pilot.generalized import fit_generalized
 from planner.pilot.observed_tail import ObservedTail
 from planner.pilot.round_numbers import to_digits
 from planner.pilot.threshold_fit import ThresholdFit
+from planner.pilot.time.claim_rate import YearlyRate
 from planner.pilot.uncertainty import fit_index
 
 _THRESHOLDS, _FEWEST_THRESHOLDS = 12, 7

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from planner.base.errors import InputError
-from planner.pilot.dated import bring_to_latest_year, yearly_rate
+from planner.pilot.time.claim_rate import bring_to_latest_year, yearly_rate
 from planner.present.pilot.dated import rate_sentences, yearly_counts_figure, yearly_counts_table
 from tests.claims.tails import SCALE, pareto
 

@@ -4,10 +4,10 @@ from scipy import stats
 
 from planner.models.counts import Counts
 from planner.models.pareto import Pareto
-from planner.pilot.dated import yearly_rate
-from planner.pilot.experience import experience_of
 from planner.pilot.fit_test import fit_p_value
 from planner.pilot.thresholds import fit_thresholds
+from planner.pilot.time.burning_cost import experience_of
+from planner.pilot.time.claim_rate import yearly_rate
 from planner.pilot.uncertainty import fit_index
 from planner.present.pilot.thresholds import thresholds_figure, thresholds_table
 from tests.claims.tails import INDEX, KINDS, SCALE, draw, observed_tail, pareto

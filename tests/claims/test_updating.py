@@ -8,9 +8,9 @@ from scipy import integrate, stats
 
 from planner.base.errors import InputError
 from planner.cli.main import main
-from planner.pilot.new_data import CountedTwice, ShareInDoubt
 from planner.pilot.scripting import fit
-from planner.plan.renewal import update
+from planner.plan.update.new_data import CountedTwice, ShareInDoubt
+from planner.plan.update.renewal import update
 from planner.present.pilot.looks import looks_table, renewal_sentences
 from planner.study.file import load_study, parse_study, save_study, study_text
 from planner.study.from_pilot import with_pilot

@@ -7,8 +7,8 @@ from typing import Any
 from planner.base.errors import InputError
 from planner.base.formatting import listing
 from planner.base.progress import Progress
-from planner.pilot.new_data import CountedTwice, ShareInDoubt
-from planner.plan.renewal import update
+from planner.plan.update.new_data import CountedTwice, ShareInDoubt
+from planner.plan.update.renewal import update
 from planner.present.pilot.looks import renewal_sentences
 from planner.study.study import Study
 from planner.table.questions import Answer, Question

@@ -8,7 +8,7 @@ from planner.base.arrays import floats
 from planner.base.figure import NEUTRAL, Boxes, Figure, Line, Mark, axis_around
 from planner.base.formatting import count, number, percent, stated, stated_percent
 from planner.base.tabular import ResultTable
-from planner.pilot.dated import Indexed, YearlyRate
+from planner.pilot.time.claim_rate import Indexed, YearlyRate
 from planner.present.vocabulary import GENERAL, Vocabulary
 
 _MOST_NAMED_YEARS = 7

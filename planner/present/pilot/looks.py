@@ -15,7 +15,7 @@ from planner.targets.index import Index
 from planner.targets.target import Quantity
 
 if TYPE_CHECKING:
-    from planner.plan.renewal import Renewal
+    from planner.plan.update.renewal import Renewal
 
 
 def _goal_of(study: Study, look: Look) -> Goal | None:

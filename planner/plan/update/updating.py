@@ -10,20 +10,20 @@ from typing import Any
 from planner.base.errors import InputError
 from planner.base.formatting import percent, stated
 from planner.base.progress import Progress, no_progress, stage
-from planner.pilot.dated import gap_question
 from planner.pilot.fitted_population import is_fitted_as, population_of
 from planner.pilot.gamma_moments import GammaMoments
 from planner.pilot.generalized_estimate import GeneralizedEstimate
-from planner.pilot.merging import log_likelihood, merged, revalued, worth_of
-from planner.pilot.new_data import NewData, ShareInDoubt, read_sample
 from planner.pilot.pipeline import Data, run_pilot
 from planner.pilot.round_numbers import to_digits
 from planner.pilot.settings import PilotSettings
 from planner.pilot.shares import Shares
 from planner.pilot.summarising import share_fields
 from planner.pilot.summary import PilotSummary
-from planner.study.posterior import posterior
-from planner.study.rates import is_surprising, pooled_rate, rate_in, set_fact, stated_rate
+from planner.pilot.time.claim_rate import gap_question
+from planner.plan.update.merging import log_likelihood, merged, revalued, worth_of
+from planner.plan.update.new_data import NewData, ShareInDoubt, read_sample
+from planner.plan.update.posterior import posterior
+from planner.plan.update.rates import is_surprising, pooled_rate, rate_in, set_fact, stated_rate
 from planner.study.recruitment import Recruitment
 from planner.study.study import Study
 from planner.table.settings import DataFile, find_again, fingerprint

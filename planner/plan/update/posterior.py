@@ -7,7 +7,7 @@ import numpy as np
 
 from planner.base.arrays import Floats, floats
 from planner.pilot.gamma_moments import GammaMoments
-from planner.pilot.merging import moments_of, weighed
+from planner.plan.update.merging import moments_of, weighed
 from planner.priors.law import Law
 
 

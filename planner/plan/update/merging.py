@@ -11,13 +11,13 @@ from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.models.model import TailModel
 from planner.models.recording import Observed
-from planner.pilot.experience import Experience, experience_of
 from planner.pilot.fitted_population import population_of
 from planner.pilot.gamma_moments import GammaMoments
 from planner.pilot.generalized import fit_generalized
 from planner.pilot.generalized_estimate import GeneralizedEstimate
 from planner.pilot.observed_tail import ObservedTail
 from planner.pilot.summary import PilotSummary
+from planner.pilot.time.burning_cost import Experience, experience_of
 
 _GRID, _ZOOMS = 200, 6
 _NEGLIGIBLE = 30.0  # in log density, below the peak

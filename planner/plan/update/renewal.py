@@ -16,10 +16,10 @@ from planner.plan.plan import Plan, make_plan
 from planner.plan.precision import reached
 from planner.plan.recruiting import collection_for
 from planner.plan.today import today
+from planner.plan.update.updating import with_new_data
 from planner.study.looks import Look, goal_mark
 from planner.study.recruitment import Recruitment, recruitment_in_force
 from planner.study.study import Study
-from planner.study.updating import with_new_data
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Adding new observations to a study, as at a renewal."""
