@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from planner.pilot.scripting import fit
     from planner.plan.update.renewal import update
     from planner.present.answer import Answer
+    from planner.present.ways import ways
     from planner.study.from_pilot import with_pilot
 
 __all__ = [
@@ -42,12 +43,14 @@ __all__ = [
     "sweep",
     "sweep_inputs",
     "update",
+    "ways",
     "with_pilot",
 ]
 _LOADED_ON_USE = {
     "check": "planner.check.run",
     "fit": "planner.pilot.scripting",
     "update": "planner.plan.update.renewal",
+    "ways": "planner.present.ways",
     "with_pilot": "planner.study.from_pilot",
 }
 

@@ -14,6 +14,7 @@ from planner.present.collection import collection_fields, collection_table, stra
 from planner.present.comparison import goals_table, summaries
 from planner.present.pilot.today import today_sentences
 from planner.present.thresholds import threshold_choices
+from planner.present.ways import ways, ways_table
 from planner.study.file import load_study
 
 _MARKS = {"grave": "Problem", "warning": "Caution", "good": "Good", "note": "Note"}
@@ -35,9 +36,10 @@ def run(arguments: argparse.Namespace) -> Output:
     lines.append("; ".join(filter(None, [" → ".join(first.chain), first.cost and f"Cost: {first.cost}"])))
     blocks = [lines, [f"{_MARKS[caution.gravity]}: {caution.text}" for caution in first.cautions]]
     blocks.insert(1, [*dict.fromkeys(line for item in plan.goals for line in today_sentences(plan.design, item.place))])
-    tables = [goals_table(plan) if several else None, collection_table(plan), strata_table(plan)]
+    routes = ways(plan, plan.binding)
+    tables = [goals_table(plan) if several else None, ways_table(routes), collection_table(plan), strata_table(plan)]
     tables += [make(plan, place) for place in range(len(answers)) for make in (alternatives_table, blend_table)]
-    data = _data(plan, answers)
+    data = _data(plan, answers) | {"ways": [route.fields() for route in routes]}
     if arguments.thresholds and (choices := threshold_choices(plan.design, plan.binding)):
         tables.append(choices.table)
         data["thresholds"] = [*choices.fields]

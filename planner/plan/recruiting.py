@@ -158,6 +158,8 @@ def _short(
 
 def _frame(design: Design, how: Recruitment) -> Frame:
     """Where the invitations are given, it is they that must go furthest, whatever they cost."""
+    if how.design == "random":
+        return Frame(how, "proportional")
     counts_invitations = not how.has_costs or (design.given is not None and design.given.key == "invitations")
     return Frame(how, "invitations" if counts_invitations else "cost")
 

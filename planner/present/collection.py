@@ -39,7 +39,7 @@ def collection_table(plan: Plan) -> ResultTable | None:
             how.cost_unit, how.cost_unit
         )
         price = "each stratum's cost" if how.strata else money(how, how.unit_cost or 0.0)
-        rows.append((_with_currency("Total cost", how), collection.cost, f"{price} per {unit}"))
+        rows.append((with_currency("Total cost", how), collection.cost, f"{price} per {unit}"))
     return ResultTable("Recruitment", ("What is counted", "Number", "Because of"), tuple(rows))
 
 
@@ -51,7 +51,7 @@ def strata_table(plan: Plan) -> ResultTable | None:
     how, items = plan.collection.how, capitalised(f"{vocabulary(plan.design).item}s")
     lines = [_stratum_fields(splits, place) for place in range(len(how.strata))]
     total = {key: sum(line[key] or 0 for line in lines) for key in ("size", "invitations", "observations", "cost")}
-    columns = ("Stratum", "Size", "Invitations", "Share invited", items, _with_currency("Cost", how))
+    columns = ("Stratum", "Size", "Invitations", "Share invited", items, with_currency("Cost", how))
     rows = [
         (
             line["name"],
@@ -198,7 +198,7 @@ def _sure(how: Recruitment) -> str:
     return with_article(stated_percent(how.assurance))
 
 
-def _with_currency(label: str, how: Recruitment) -> str:
+def with_currency(label: str, how: Recruitment) -> str:
     return f"{label} ({how.currency})" if how.currency else label
 
 

@@ -24,6 +24,7 @@ from planner.present.priors import implications, with_the
 from planner.present.risk_figures import density_figure, size_figure, truth_figure
 from planner.present.rivals import rival_figure
 from planner.present.vocabulary import vocabulary
+from planner.present.ways import WAYS, Route, ways, ways_table
 from planner.solver.solve import is_above_ceiling
 from planner.study.study import Study
 
@@ -48,6 +49,7 @@ class Overview:
     against_n: Figure | None
     tables: Mapping[str, ResultTable]  # by the name of their tab, the most telling first
     captions: Mapping[str, str]  # under some of them
+    ways: tuple[Route, ...] = ()  # the rows of the table of that name
 
 
 def pictures_on_offer(study: Study, place: int) -> dict[str, str]:
@@ -100,7 +102,8 @@ def _margin_or_chance(plan: Plan, place: int, progress: Progress) -> Figure:
 def make_overview(study: Study, view: View, progress: Progress = no_progress) -> Overview:
     plan, place, words = make_plan(study, stage(progress, 0, 0.4)), view.goal, vocabulary(study)
     item, picture, said = plan.goals[place], picture_shown(study, view), answer(plan, place)
-    tables = {"Alternatives": alternatives_table(plan, place), "Strata": strata_table(plan)}
+    routes = ways(plan, place, stage(progress, 0.4, 0.5))
+    tables = {WAYS: ways_table(routes), "Alternatives": alternatives_table(plan, place), "Strata": strata_table(plan)}
     of_data, captions = _of_data_in_hand(study, place)
     if item.solution.status == "biased" and (gap := bias_figure(plan, place)):
         return Overview(plan, said, gap, None, _with_usual_tables(plan, place, tables | of_data), captions)
@@ -115,7 +118,7 @@ def make_overview(study: Study, view: View, progress: Progress = no_progress) ->
         tables["Summary"] = summary_table(curves, stage(progress, 0.8, 1), words)
     else:
         tables["Methods" if view.by_method else "Sizes"] = sizes_table(plan, place, curves)
-    return Overview(plan, said, left, right, _with_usual_tables(plan, place, tables | of_data), captions)
+    return Overview(plan, said, left, right, _with_usual_tables(plan, place, tables | of_data), captions, routes)
 
 
 def _of_data_in_hand(study: Study, place: int) -> tuple[dict[str, ResultTable | None], dict[str, str]]:

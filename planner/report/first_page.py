@@ -13,6 +13,7 @@ from planner.present.overview import main_figure
 from planner.present.pilot.today import today_sentences
 from planner.present.promise import expected_phrase
 from planner.present.vocabulary import vocabulary
+from planner.present.ways import ways, ways_table
 from planner.report.assumptions import law_name, takes_the_law
 from planner.report.goals import is_biased, is_disputed, leading_place, with_caveat
 from planner.report.justification import belief
@@ -80,6 +81,8 @@ def _goals(plan: Plan, label: str) -> list[tuple[str, str]]:
 def first_page(plan: Plan, said: Answer) -> Iterator[Item]:
     """What stands between the key facts and the justification."""
     place = leading_place(plan)
+    if choices := ways_table(ways(plan, place)):
+        yield choices
     yield Heading("What could spoil it")
     yield Findings(tuple(_findings(plan, said)))
     yield with_caveat(main_figure(plan, place), plan, place)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 COST_UNITS = {"invitation": "Invitation", "respondent": "Respondent", "observation": "Tail observation", "year": "Year"}
 WAYS = {"survey": "Inviting units", "events": "Waiting for events"}
+DESIGNS = {"strata": "By strata", "random": "At random"}
 MOST_STRATA = 500
 ResponseRate = Annotated[
     float | None, Share("Response rate", "The share of those invited who give a usable answer.", "]")
@@ -48,6 +49,7 @@ class Recruitment(Model):
             "How many tail observations the rate or tail share was estimated from. Left empty, it is taken as exact.",
         ),
     ] = None
+    design: Annotated[str | None, Choice("Sampled", "How those who are invited are drawn.", DESIGNS)] = None
     strata: Items[Stratum] = ()
     design_effect: Annotated[
         float | None,

@@ -11,6 +11,7 @@ from planner.forms.dragging import dragged
 from planner.present.overview import Overview, View, is_instant, make_overview
 from planner.present.priors import prior_figure
 from planner.present.vocabulary import vocabulary
+from planner.present.ways import WAYS
 from planner.study.refitting import has_threshold_choices
 from planner.study.study import Study
 from ui.plan.results import Results
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 THRESHOLDS = "Thresholds"
 _MOST_TABS = 5  # that fit beside the prior's plot
-_WIDE_TABLES = (THRESHOLDS, "Collection", "Updates")  # they take the room of the prior's plot
+_WIDE_TABLES = (WAYS, THRESHOLDS, "Collection", "Updates")  # they take the room of the prior's plot
 
 
 class PlanTab(StudyTab):
@@ -64,7 +65,7 @@ class PlanTab(StudyTab):
         results.view_changed.connect(self.refresh)
         results.tab_wanted.connect(self.tab_wanted)
         results.tables.turned.connect(self._show_lower_half)
-        results.tables.row_chosen.connect(self._take_threshold)
+        results.tables.row_chosen.connect(self._take_row)
         for plot in (results.distribution, results.against_n):
             plot.dragged.connect(self._drag)
             plot.released.connect(session.end_gesture)
@@ -131,7 +132,7 @@ class PlanTab(StudyTab):
         if overview is None or place >= len(overview.plan.goals):
             return
         design, found = overview.plan.design, self._thresholds
-        choices: dict[str, int | None] = {}
+        choices = {WAYS: next((row for row, route in enumerate(overview.ways) if route.is_taken), None)}
         every = {**overview.tables, THRESHOLDS: found.table if found else None}
         if has_threshold_choices(design, place):
             choices[THRESHOLDS] = found.current if found else None
@@ -151,11 +152,14 @@ class PlanTab(StudyTab):
         self._thresholds = found
         self._show_lower_half()
 
-    def _take_threshold(self, place: int) -> None:
-        if not self._thresholds or place == self._thresholds.current:
-            return
+    def _take_row(self, place: int) -> None:
+        study = self.session.study
         try:
-            self.session.commit(self._thresholds.applied(place, self.session.study), origin=Origin("Threshold"))
+            if self.results.tables.name == WAYS and self.overview:
+                way = self.overview.ways[place].way
+                self.session.commit(way.change(study), origin=Origin(way.name))
+            elif self._thresholds and place != self._thresholds.current:
+                self.session.commit(self._thresholds.applied(place, study), origin=Origin("Threshold"))
         except InputError as error:
             warn(self, f"That row cannot serve this study: {error}")
 
