@@ -132,9 +132,13 @@ def parse_one_of(kinds: Mapping[str, type[M]], key: str, data: object) -> M:
     return data if isinstance(data, kind) else kind.parse(data)
 
 
-def checksum(value: object) -> str:
-    """Of the values that differ from their defaults, so that a key added in a later release leaves it as it is."""
-    return f"{zlib.crc32(repr(_without_defaults(value)).encode()):08x}"
+def checksum(value: object, **former: object) -> str:
+    """Of the values that differ from their defaults, so that a key added in a later release leaves it as it is.
+
+    `former` are keys that a model had in an earlier release, for the checksum that it had then.
+    """
+    stated: Any = _without_defaults(value)
+    return f"{zlib.crc32(repr(sorted([*stated, *former.items()]) if former else stated).encode()):08x}"
 
 
 def _without_defaults(value: object) -> object:

@@ -17,7 +17,7 @@ from planner.check.simulator import Memory, Simulator
 from planner.check.source import TooLarge
 from planner.goals.goal import Goal
 from planner.plan.plan import make_plan
-from planner.solver.solve import LARGEST_SIZE, has_infinite_bayes_risk, largest_size, solve_goal
+from planner.solver.solve import LARGEST_SIZE, has_infinite_bayes_risk, largest_size
 from planner.study.check_record import ERRORS
 from planner.study.check_settings import CheckSettings, takes_departures
 from planner.study.study import Study
@@ -62,8 +62,7 @@ def run_check(
     simulator = Simulator(plan, settings, {} if memory is None else memory)
     effects, goals = (Effect(), *(Effect(*departure) for departure in departures(study, settings).items())), []
     for item in plan.goals:
-        problem = item.problem
-        own = solve_goal(problem) if item.solution.status == "biased" else item.solution
+        problem, own = item.problem, item.solution
         n = settings.n or plan.size or own.n or (LARGEST_SIZE if own.status == "beyond-limit" else _USUAL_SIZE)
         is_allowance = simulator.trial(item.goal, Conditions(), n).is_allowance
         goals.append(GoalCheck(problem, n, problem.distribution(n).mean, problem.summary(n), is_allowance, effects))

@@ -8,7 +8,6 @@ from planner.plan.expected import expected
 from planner.plan.plan import GoalPlan, Plan, make_plan
 from planner.plan.precision import detectable, reached
 from planner.present.answer import Answer, answers_of
-from planner.present.bias import alternatives_table
 from planner.present.blend import blend_table
 from planner.present.collection import collection_fields, collection_table, strata_table
 from planner.present.comparison import goals_table, summaries
@@ -38,7 +37,7 @@ def run(arguments: argparse.Namespace) -> Output:
     blocks.insert(1, [*dict.fromkeys(line for item in plan.goals for line in today_sentences(plan.design, item.place))])
     routes = ways(plan, plan.binding)
     tables = [goals_table(plan) if several else None, ways_table(routes), collection_table(plan), strata_table(plan)]
-    tables += [make(plan, place) for place in range(len(answers)) for make in (alternatives_table, blend_table)]
+    tables += [blend_table(plan, place) for place in range(len(answers))]
     data = _data(plan, answers) | {"ways": [route.fields() for route in routes]}
     if arguments.thresholds and (choices := threshold_choices(plan.design, plan.binding)):
         tables.append(choices.table)
@@ -71,14 +70,10 @@ def _goal(item: GoalPlan) -> dict[str, Any]:
     fields: dict[str, Any] = {"status": solution.status, "n": solution.n, "stable_n": solution.stable_n}
     fields |= {"expected": value and value.value, "expected_range": value and [value.low, value.high]}
     fields["approximate"] = not item.problem.risk.analysis.is_exact
-    if item.bias:
-        fields["bias"] = {key: getattr(item.bias, key) for key in ("fitted", "own", "ratio", "score")}
-        keys = ("method", "model", "scale", "n")
-        fields["alternatives"] = [{key: getattr(other, key) for key in keys} for other in item.alternatives]
     return fields
 
 
 def _bought(item: GoalPlan, n: int) -> dict[str, Any]:
-    precision = None if item.solution.status == "biased" else reached(item.problem, n)
+    precision = reached(item.problem, n)
     detected = {"detectable": [*detectable(item.problem, n)]} if item.goal.loss == "type-ii" else {}
     return {**summaries(item.problem, n), "precision": precision, **detected}

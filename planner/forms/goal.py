@@ -274,9 +274,3 @@ def with_field_question(study: Study, place: int, question: Question) -> Study:
         by = "events" if "events_per_year" in goal.as_target.facts() else "survey"
         study = study.changed(recruitment={"by": by}, given=None)
     return study
-
-
-def insist_section(study: Study, place: int) -> Section:
-    """For a goal whose analysis the pilot shows to be biased."""
-    item = item_of(study.goals[place], "insist", vocabulary(study), "Your reason, which the report prints")
-    return Section([item.captioned("Or keep this analysis, because")], partial(_edited, place))

@@ -10,7 +10,7 @@ from pydantic import PlainValidator, create_model, model_validator
 
 from planner.analyses.catalogue import AnyAnalysis, analyses_for
 from planner.base.errors import InputError
-from planner.base.inputs import Choice, Flag, Name, Number, Share, Text, quoted_options, shown
+from planner.base.inputs import Choice, Flag, Name, Number, Share, quoted_options, shown
 from planner.base.schema import Model, key_of
 from planner.goals.losses import LOSSES
 from planner.models.population import LOCAL_FACTS, EventsPerYear, MeanBelow, TailShare
@@ -78,10 +78,6 @@ class Goal(Model):
     assurance: Annotated[
         float, Share("Assurance", "The prior probability that the limit holds.", "[]", 1e-6, 1 - 1e-6)
     ] = 0.9
-    insist: Annotated[
-        str,
-        Text("Why keep this analysis", "Your reason to plan with an analysis that the pilot shows to be biased.", 1000),
-    ] = ""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -54,7 +54,7 @@ def _completed(target: type[Target], keys: dict[str, Any]) -> Goal:
         keys = keys | {"scale_chosen": False, "scale_known": True}
     kind = goal_class(target.KEY)
     full = kind.parse(suggestions | {key: value for key, value in keys.items() if value is not None})
-    return kind.parse({key: getattr(full, key) for key in {*full.keys_in_use(), "assurance", "insist"}})
+    return kind.parse({key: getattr(full, key) for key in {*full.keys_in_use(), "assurance"}})
 
 
 def suggested_goal(question: Question, **keys: Any) -> Goal:
@@ -80,7 +80,7 @@ def asking(goal: Goal, question: Question) -> Goal:
     unit, old_unit = (getattr(kind, "UNIT", "number") for kind in (target, goal.TARGET))
     same_units = target is goal.TARGET or (unit == old_unit and unit != "number")
     keys = {key: getattr(goal, key) for key in goal.model_fields_set & goal_class(target.KEY).model_fields.keys()}
-    for key in ("target", "insist", *(() if same_units else ("margin", "max_length"))):
+    for key in ("target", *(() if same_units else ("margin", "max_length"))):
         keys.pop(key, None)
     if target.PARAMETER == "scale":
         keys |= {"scale_known": False, "scale_chosen": False}

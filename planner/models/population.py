@@ -18,6 +18,8 @@ from planner.models.pareto import Pareto
 from planner.models.recording import Recording
 
 VALUES = {"amounts": "Amounts", "counts": "Counts", "magnitudes": "Magnitudes"}
+SHAPES = {"bending": "May bend, as real tails do", "exact": "Is exactly the stated law"}
+
 EventsPerYear = Annotated[
     float | None, Number("Tail events a year", "The average number of events a year at or above the scale.")
 ]
@@ -66,6 +68,10 @@ class Population(Model):
             low=10,
             high=10**12,
         ),
+    ] = None
+    shape: Annotated[
+        str | None,
+        Choice("The tail", "Whether the plan doubts the tail's law too. Left empty, it does after a pilot.", SHAPES),
     ] = None
     model: Annotated[
         str, Choice("Tail model", "The law that the tail follows, and that the study will fit.", MODEL_LABELS)
@@ -121,9 +127,18 @@ class Population(Model):
             return math.log(10) * (amount - self.scale + (self.step or 0.0) / 2)  # the scale is a bin's centre
         return math.log(amount / self.scale)
 
+    @property
+    def may_bend(self) -> bool:
+        return self.shape == "bending"
+
+    @property
+    def model_in_use(self) -> str:
+        """The index of a tail that may bend is the one that a Pareto fit finds."""
+        return "pareto" if self.may_bend else self.model
+
     @cached_property
     def tail_model(self) -> TailModel:
-        return Counts(start=self.scale or 1.0) if self.values == "counts" else MODELS[self.model].of(self)
+        return Counts(start=self.scale or 1.0) if self.values == "counts" else MODELS[self.model_in_use].of(self)
 
     @cached_property
     def recording(self) -> Recording:

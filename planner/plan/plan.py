@@ -5,8 +5,6 @@ from functools import cached_property
 
 from planner.base.progress import Progress, no_progress, stage
 from planner.goals.goal import Goal
-from planner.plan.alternatives import Alternative, alternatives
-from planner.plan.bias import Bias, pilot_bias
 from planner.plan.recruiting import Collection, collection_for, second_size, size_bought
 from planner.risk.problem import Problem
 from planner.solver.solve import Solution, joint_solution, solve_goal
@@ -20,15 +18,10 @@ class GoalPlan:
     place: int
     problem: Problem
     solution: Solution
-    bias: Bias | None = None  # set if the pilot shows this analysis to be clearly biased
 
     @property
     def goal(self) -> Goal:
         return self.problem.goal
-
-    @cached_property
-    def alternatives(self) -> tuple[Alternative, ...]:
-        return alternatives(self.design, self.place) if self.bias else ()
 
 
 @dataclass(frozen=True)
@@ -40,7 +33,7 @@ class Plan:
     n, size
         The sample size that is needed; and the one that the study will have, which differs if something is given.
     goals
-        Each goal's `solution` (`status`, `n`, `stable_n`, `runs`), and its `bias` and `alternatives` on the pilot.
+        Each goal's `solution` (`status`, `n`, `stable_n`, `runs`).
     collection
         The `invitations`, `years` and `cost` of `size`, where more must be collected than n.
 
@@ -73,7 +66,7 @@ class Plan:
         return size_bought(self.design, self.design.given) if self.design.given else self.n
 
     def suffices(self, n: int) -> bool:
-        is_met = all(item.solution.status != "biased" and item.problem.is_met(n) for item in self.goals)
+        is_met = all(item.problem.is_met(n) for item in self.goals)
         return is_met and not (self.adoption and n < self.adoption.n)
 
     @property
@@ -95,21 +88,8 @@ class Plan:
         return collection_for(self.design, how, self.size) if how and self.size else None
 
 
-def clear_bias(design: Design, problem: Problem) -> Bias | None:
-    bias = pilot_bias(design, problem)
-    return bias if bias and bias.is_clear(problem) else None
-
-
-def solve_unless_biased(design: Design, problem: Problem, progress: Progress) -> tuple[Solution, Bias | None]:
-    bias = clear_bias(design, problem) if design.pilot else None
-    is_refused = bias is not None and not problem.goal.insist.strip()
-    return Solution("biased", ()) if is_refused else solve_goal(problem, progress), bias
-
-
 def make_plan(design: Design, progress: Progress = no_progress) -> Plan:
     """Finds every size that meets the goals, and what the smallest takes to collect.
-
-    A goal whose analysis is clearly biased on the pilot gets no size, unless it gives a reason to insist.
 
     Parameters
     ----------
@@ -126,6 +106,6 @@ def make_plan(design: Design, progress: Progress = no_progress) -> Plan:
     goals, share = [], 1 / len(design.goals)
     for place, goal in enumerate(design.goals):
         problem = design.problem(goal)
-        solution, bias = solve_unless_biased(design, problem, stage(progress, place * share, (place + 1) * share))
-        goals.append(GoalPlan(design, place, problem, solution, bias))
+        solution = solve_goal(problem, stage(progress, place * share, (place + 1) * share))
+        goals.append(GoalPlan(design, place, problem, solution))
     return Plan(design, tuple(goals), joint_solution([item.solution for item in goals]))

@@ -10,15 +10,12 @@ import numpy as np
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.goals.goal import Goal
-from planner.goals.questions import revised
 from planner.goals.risk_function import RiskFunction
 from planner.models.model import TailModel
 from planner.models.population import Population
 from planner.pilot.fitted_population import is_fitted_as
 from planner.pilot.generalized_estimate import GeneralizedEstimate
 from planner.pilot.summary import PilotSummary
-from planner.plan.alternatives import FEWEST_FITTED
-from planner.plan.plan import clear_bias
 from planner.priors.gamma import Gamma
 from planner.study.design import Design
 from planner.study.refitting import prior_of, share_in_use
@@ -28,6 +25,7 @@ from planner.targets.target import Quantity, Tail
 
 CONFIDENCE = 0.95
 _DRAWS = 8000
+FEWEST_FITTED = {"pareto": 30, "generalized": 50}
 
 
 @dataclass(frozen=True)
@@ -38,7 +36,6 @@ class Today:
     low: float
     high: float
     burning_cost: float | None  # of a layer: what the pilot's own claims would cost it in a year
-    own: float | None  # what the values themselves say, where that shows the fitted law's estimate to be biased
 
 
 @dataclass(frozen=True)
@@ -76,10 +73,8 @@ def today(design: Design, goal: Goal) -> Today | None:
     low, high = min(float(ends[0]), estimate), max(float(ends[1]), estimate)
     if isinstance(target, Index) and is_fitted_as(pilot, population):
         low, high = pilot.low, pilot.high  # one fit has one interval
-    # The estimate is always the fitted law's, whatever method the goal plans with.
-    bias = clear_bias(design, design.problem(goal if goal.fits_the_model else revised(goal, method="ml")))
     cost = _burning_cost(pilot, population, target)
-    return Today(target, evidence.n, estimate, low, high, cost, bias.own if bias else None)
+    return Today(target, evidence.n, estimate, low, high, cost)
 
 
 def across_thresholds(design: Design, risk: RiskFunction) -> tuple[float, float] | None:

@@ -59,7 +59,7 @@ def _answer(plan: Plan, place: int, found: tuple[Caution, ...]) -> Answer:
 
 def goal_sentence(plan: Plan, place: int, words: Vocabulary) -> str:
     item = plan.goals[place]
-    if plan.design.given and plan.size and item.solution.status != "biased":
+    if plan.design.given and plan.size:
         return purchase(item, plan.size, words)
     if item.solution.n is None:
         return explain_unmet(item.problem, item.solution, words, plan.design)
@@ -79,8 +79,6 @@ def _as_a_difference(plan: Plan, target: Target, words: Vocabulary) -> str:
 
 def comparison(plan: Plan, place: int, words: Vocabulary) -> str:
     design, item = plan.design, plan.goals[place]
-    if item.solution.status == "biased":
-        return ""
     if design.given:
         if item.solution.n is None:
             return f"No sample size meets this goal. {explain_unmet(item.problem, item.solution, words, design)}"

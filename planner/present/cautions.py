@@ -58,7 +58,7 @@ def _of_size(plan: Plan, words: Vocabulary) -> Iterator[Caution]:
     if len(plan.goals) > 1 and solution.n is not None:
         text = f"Goal {plan.binding + 1}, on {subject(plan.goals[plan.binding].goal, words)}, sets the size."
         yield Caution("binding", "note", text)
-    elif len(plan.goals) > 1 and solution.status != "biased":
+    elif len(plan.goals) > 1:
         unmet = [str(place) for place, item in enumerate(plan.goals, 1) if item.solution.n is None]
         apart = "Each goal can be met, but no single size meets them all. Loosen one of them."
         yield Caution(

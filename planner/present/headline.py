@@ -81,8 +81,6 @@ def effort_phrase(design: Design, n: int, words: Vocabulary) -> str:
 def headline(plan: Plan, words: Vocabulary, is_disputed: bool = False) -> str:
     """Nothing is called enough while a grave finding disputes it."""
     design, n = plan.design, plan.n
-    if plan.solution.status == "biased":
-        return "This fit is biased, so no size will do"
     if design.given is not None and plan.size is not None:
         if not plan.size:
             return capitalised(f"{given_phrase(design, words)} cannot secure one {_item(words)}")

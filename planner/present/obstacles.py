@@ -27,8 +27,6 @@ def explain_unmet(
     problem: Problem, solution: Solution, words: Vocabulary = GENERAL, design: Design | None = None
 ) -> str:
     goal, target, ceiling = problem.goal, problem.risk.target, problem.ceiling
-    if solution.status == "biased":
-        return "On the pilot this analysis misses its target, and more data would not help. Choose another analysis."
     if has_infinite_bayes_risk(problem):
         return (
             f"{capitalised(explain_infinite(problem, LARGEST_SIZE))}. Ask for a stated assurance instead of an "

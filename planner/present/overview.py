@@ -11,7 +11,6 @@ from planner.base.tabular import Cell, ResultTable
 from planner.plan.margin_sketch import margin_sketch
 from planner.plan.plan import Plan, make_plan
 from planner.present.answer import Answer, answer
-from planner.present.bias import alternatives_table, bias_figure
 from planner.present.blend import blend_table
 from planner.present.collection import collection_table, strata_table
 from planner.present.comparison import Curve, goals_table, method_curves, other_methods, size_curves, summary_table
@@ -86,8 +85,6 @@ def is_instant(study: Study, view: View) -> bool:
 
 def main_figure(plan: Plan, place: int) -> Figure:
     """The one picture for someone who will see no other."""
-    if plan.goals[place].solution.status == "biased" and (figure := bias_figure(plan, place)):
-        return figure
     is_margin = plan.goals[place].goal.loss == "miss"
     return _margin_or_chance(plan, place, no_progress) if is_margin else size_figure(plan, place)
 
@@ -103,10 +100,8 @@ def make_overview(study: Study, view: View, progress: Progress = no_progress) ->
     plan, place, words = make_plan(study, stage(progress, 0, 0.4)), view.goal, vocabulary(study)
     item, picture, said = plan.goals[place], picture_shown(study, view), answer(plan, place)
     routes = ways(plan, place, stage(progress, 0.4, 0.5))
-    tables = {WAYS: ways_table(routes), "Alternatives": alternatives_table(plan, place), "Strata": strata_table(plan)}
+    tables = {WAYS: ways_table(routes), "Strata": strata_table(plan)}
     of_data, captions = _of_data_in_hand(study, place)
-    if item.solution.status == "biased" and (gap := bias_figure(plan, place)):
-        return Overview(plan, said, gap, None, _with_usual_tables(plan, place, tables | of_data), captions)
     curves = method_curves(plan, place) if view.by_method else size_curves(plan, place, study.compare)
     left, right = _figures(plan, view, picture, curves, stage(progress, 0.5, 0.8))
     if picture == AS_PRINTED and study.compare:

@@ -8,10 +8,8 @@ from pathlib import PureWindowsPath
 from planner.base.formatting import count, listing, percent
 from planner.pilot.summary import PilotSummary
 from planner.pilot.verdicts import verdict_of
-from planner.plan.bias import pilot_bias
 from planner.plan.expected import expected
 from planner.plan.plan import GoalPlan, Plan
-from planner.present.bias import alternative_label, gap_sentence
 from planner.present.caution import Caution, Mend
 from planner.present.goals import subject
 from planner.present.pilot.evidence import shown_p
@@ -44,7 +42,6 @@ def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Caution]:
     yield from _of_stale_facts(design, pilot, words)
     yield from _of_fit(design, pilot, is_assumed, words)
     for item in plan.goals:
-        yield from _of_bias(item, f"Goal {item.place + 1}: " if len(plan.goals) > 1 else "", words)
         yield from _of_thresholds(plan, item, words)
     yield from _of_values_not_held(plan, pilot, words)
     if is_assumed and _is_the_pilots_own_fit(design, pilot):
@@ -78,7 +75,7 @@ def _of_thresholds(plan: Plan, item: GoalPlan, words: Vocabulary) -> Iterator[Ca
     from planner.plan.today import across_thresholds  # not needed to start
 
     goal, target, value = item.goal, item.problem.risk.target, expected(item.problem)
-    if goal.loss != "miss" or item.bias or not value or not (ends := across_thresholds(plan.design, item.problem.risk)):
+    if goal.loss != "miss" or not value or not (ends := across_thresholds(plan.design, item.problem.risk)):
         return
     if max(abs(end - value.value) for end in ends) > (goal.margin or (goal.tolerance or 0) * value.value):
         assert isinstance(target, Quantity)
@@ -153,18 +150,3 @@ def _of_fit(design: Design, pilot: PilotSummary, is_assumed: bool, words: Vocabu
         yield Caution("not-pareto", "grave", f"The pilot is not {law} {start} ({evidence}).", _SEE_PILOT)
     else:
         yield Caution("doubtful", "warning", f"The pilot casts doubt on {law} {start} ({evidence}).", _SEE_PILOT)
-
-
-def _of_bias(item: GoalPlan, label: str, words: Vocabulary) -> Iterator[Caution]:
-    if item.bias is None:
-        if (gap := pilot_bias(item.design, item.problem)) and gap.is_suspect(item.problem):
-            yield Caution(
-                "suspect", "warning", f"{label}{gap_sentence(item, gap, words)} That may be chance.", _SEE_PILOT
-            )
-        return
-    mends = tuple(Mend(alternative_label(other, words), other.applied) for other in item.alternatives)
-    text = label + gap_sentence(item, item.bias, words)
-    if item.solution.status == "biased":
-        yield Caution("biased", "grave", text, mends)
-    else:
-        yield Caution("insisted", "grave", f"{text} It is kept for this reason: {item.goal.insist.strip()}", mends)

@@ -12,7 +12,6 @@ from planner.base.progress import Progress, no_progress
 from planner.base.tabular import Cell, Percent, ResultTable, table_of
 from planner.pilot.threshold_fit import ThresholdFit
 from planner.plan.expected import expected
-from planner.plan.plan import clear_bias
 from planner.present.headline import collection_at
 from planner.present.pilot.thresholds import MODELS, fit_word, marks_by_model
 from planner.present.vocabulary import Vocabulary, vocabulary
@@ -71,8 +70,6 @@ def _choice(design: Design, place: int, fit: ThresholdFit) -> _Choice:
         moved = design if is_in_use else with_fit(design, fit)
         problem = moved.problem(moved.goals[place])
         value, rate = expected(problem), moved.population.events_per_year
-        if clear_bias(moved, problem):
-            return _Choice(fit, "Biased", rate, value and value.value)
         n = solve_goal(problem).n
         is_own_prior = is_in_use and design.pilot is not None and not has_pilots_prior(design, design.pilot)
         asides = {"n doubled": problem.inflation != 1, "your prior": is_own_prior}

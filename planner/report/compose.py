@@ -10,7 +10,7 @@ from planner.base.progress import Progress, no_progress, stage
 from planner.plan.plan import Plan, make_plan
 from planner.present.answer import Answer, answer
 from planner.report.first_page import first_page, key_facts, report_headline
-from planner.report.goals import is_disputed, leading_place
+from planner.report.goals import is_disputed
 from planner.report.justification import justification
 from planner.report.listing import study_listing
 from planner.report.model import Attachment, Heading, Listing, Report
@@ -43,7 +43,7 @@ def _solved(study: Study, progress: Progress) -> tuple[Plan, Answer, dict[str, l
     workings = _workings(study.changed(title=None, report=None))
     if workings.solved is None:
         plan = make_plan(study, progress)
-        workings.solved = plan, answer(plan, leading_place(plan))
+        workings.solved = plan, answer(plan, plan.binding)
     return *workings.solved, workings.sections
 
 

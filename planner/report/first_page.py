@@ -1,12 +1,10 @@
 """Page one, for a funder: what to collect, what it will tell, what it costs, what could spoil it, and one figure."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from planner.plan.plan import Plan
 from planner.plan.recruiting import shortage_for
 from planner.present.answer import Answer, answer, goal_sentence
-from planner.present.bias import alternatives_table
 from planner.present.goals import subject
 from planner.present.headline import effort_phrase
 from planner.present.overview import main_figure
@@ -15,7 +13,7 @@ from planner.present.promise import expected_phrase
 from planner.present.vocabulary import vocabulary
 from planner.present.ways import ways, ways_table
 from planner.report.assumptions import law_name, takes_the_law
-from planner.report.goals import is_biased, is_disputed, leading_place, with_caveat
+from planner.report.goals import is_disputed, with_caveat
 from planner.report.justification import belief
 from planner.report.model import Finding, Findings, Heading
 from planner.report.numbering import Item
@@ -38,8 +36,8 @@ def report_headline(plan: Plan) -> str:
 
 def key_facts(plan: Plan, said: Answer) -> list[tuple[str, str]]:
     """Each under its label. What is given is kept apart from what the goal takes."""
-    design, has_size = plan.design, bool(plan.size) and not is_biased(plan)
-    today = [] if is_biased(plan) or not _holds_data(plan) else today_sentences(design, leading_place(plan))
+    design, has_size = plan.design, bool(plan.size)
+    today = [] if not _holds_data(plan) else today_sentences(design, plan.binding)
     needed = f"That is n = {plan.n:,}." if plan.n and plan.collection and said.chain and said.comparison else ""
     facts = [
         ("What that buys" if design.given else "What to collect", " → ".join(said.chain) if has_size else ""),
@@ -74,21 +72,18 @@ def _goals(plan: Plan, label: str) -> list[tuple[str, str]]:
     words, total = vocabulary(plan.design), len(plan.goals)
     if total == 1:
         return [(label, goal_sentence(plan, 0, words))]
-    places = range(total) if total <= _MOST_GOALS else [leading_place(plan)]
+    places = range(total) if total <= _MOST_GOALS else [plan.binding]
     return [(f"Goal {place + 1} of {total}", goal_sentence(plan, place, words)) for place in places]
 
 
 def first_page(plan: Plan, said: Answer) -> Iterator[Item]:
     """What stands between the key facts and the justification."""
-    place = leading_place(plan)
+    place = plan.binding
     if choices := ways_table(ways(plan, place)):
         yield choices
     yield Heading("What could spoil it")
     yield Findings(tuple(_findings(plan, said)))
     yield with_caveat(main_figure(plan, place), plan, place)
-    for item in plan.goals:
-        if item.solution.status == "biased" and (table := alternatives_table(plan, item.place)):
-            yield replace(table, title=(f"Goal {item.place + 1}. " if len(plan.goals) > 1 else "") + table.title)
 
 
 def _findings(plan: Plan, said: Answer) -> Iterator[Finding]:

@@ -11,7 +11,6 @@ from planner.present.formulas import Formula, risk_formula
 from planner.present.goals import measure
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.report.assumptions import takes_the_law
-from planner.report.goals import is_biased
 from planner.report.numbering import Item
 from planner.risk.problem import Problem
 
@@ -84,7 +83,7 @@ def formulas(plan: Plan) -> Iterator[Item]:
     if any(item.solution.n and credibility_standard(item.problem) for item in plan.goals):
         yield "The classical standard for full credibility of the burning cost, in large claims, is"
         yield _CREDIBILITY
-    if plan.collection and not is_biased(plan):
+    if plan.collection:
         yield from _collecting(plan.collection)
     if plan.design.population.events_per_year and (dispersion := plan.design.population.dispersion) != 1:
         yield (

@@ -11,31 +11,23 @@ from planner.report.text import sentences
 MOST_DRAWN = 4
 
 
-def is_biased(plan: Plan) -> bool:
-    return any(item.solution.status == "biased" for item in plan.goals)
-
-
 def is_disputed(plan: Plan, said: Answer) -> bool:
     """Whether a size is given although something grave is known against it."""
     return bool(plan.size and plan.n) and any(caution.gravity == "grave" for caution in said.cautions)
 
 
-def leading_place(plan: Plan) -> int:
-    """Of the first biased goal, or else of the one that sets the size."""
-    return next((item.place for item in plan.goals if item.solution.status == "biased"), plan.binding)
-
-
 def drawn_places(plan: Plan) -> list[int]:
-    """Of the most demanding goals, in the study's order. A biased goal's risk would mislead."""
-    sound = [item for item in plan.goals if item.solution.status != "biased"]
-    sound.sort(key=lambda item: (item.place != plan.binding, item.solution.n is not None, -(item.solution.n or 0)))
-    return sorted(item.place for item in sound[:MOST_DRAWN])
+    """Of the most demanding goals, in the study's order."""
+    ranked = sorted(
+        plan.goals, key=lambda item: (item.place != plan.binding, item.solution.n is not None, -(item.solution.n or 0))
+    )
+    return sorted(item.place for item in ranked[:MOST_DRAWN])
 
 
 def caption(text: str, plan: Plan, place: int) -> str:
     """Keeps a reader from taking a drawn size for the answer, or the model's risk for the simulated one."""
     item, caveat = plan.goals[place], ""
-    if not (plan.size or item.solution.n or item.solution.status == "biased"):
+    if not (plan.size or item.solution.n):
         caveat = f"There is no planned size, so n = {focus_size(plan, place):,} is only an illustration."
     elif plan.adoption:
         caveat = "This is under the exact model, without the simulated departures."

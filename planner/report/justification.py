@@ -19,7 +19,6 @@ from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.priors.fixed import Fixed
 from planner.priors.prior import Prior
 from planner.report.assumptions import law_name, tail_values, takes_the_law
-from planner.report.goals import is_biased, leading_place
 from planner.report.pilot import pilot_as_source
 from planner.report.references import METHOD_CITATION, SOFTWARE
 from planner.report.text import full_stop, printable, sentences
@@ -50,7 +49,7 @@ def justification(plan: Plan, settings: ReportSettings, is_disputed: bool = Fals
 def _sizes(plan: Plan, words: Vocabulary) -> list[str]:
     """Where something is given, the study that it buys comes first, and what the goal would take second."""
     design = plan.design
-    if design.given is None or is_biased(plan):
+    if design.given is None:
         return [_size(plan, words), _collecting(as_needed(plan), words) if plan.n else ""]
     goal, needed = _size(plan, words), as_needed(plan)
     if not plan.size:
@@ -75,7 +74,7 @@ def _aims(plan: Plan, words: Vocabulary) -> str:
     total = len(plan.goals)
     if total == 1:
         return f"The study will {analysis_phrase(plan.goals[0].problem, words)}."
-    shown = plan.goals if total <= _MOST_GOALS else [plan.goals[leading_place(plan)]]
+    shown = plan.goals if total <= _MOST_GOALS else [plan.goals[plan.binding]]
     name = "Goal {}" if total <= _MOST_GOALS else "The most demanding, goal {},"
     each = [
         f"{name.format(item.place + 1)} is to {analysis_phrase(item.problem, words)}. {_required(item, words)}"
@@ -183,10 +182,8 @@ def _sample(design: Design, n: int, words: Vocabulary) -> str:
 
 def _size(plan: Plan, words: Vocabulary) -> str:
     design, n, several = plan.design, plan.solution.n, len(plan.goals) > 1
-    item = plan.goals[leading_place(plan)]
+    item = plan.goals[plan.binding]
     name = f"goal {item.place + 1}" if several else "this goal"
-    if is_biased(plan):
-        return f"No sample size is given, because the pilot shows the analysis for {name} to be biased."
     if n is None and item.solution.n is None:
         return f"No sample size meets {name}. {explain_unmet(item.problem, item.solution, words, design)}"
     if n is None:
@@ -253,12 +250,12 @@ def _given(plan: Plan, words: Vocabulary) -> str:
         is_bought = design.given.key == "budget" and plan.collection
         bought = f"{effort_phrase(design, size, words)} and " if is_bought else ""
         has = f"is limited to {given_phrase(design, words)}, which allows {bought}{_sample(design, size, words)}"
-    result = goal_sentence(plan, leading_place(plan), words)
+    result = goal_sentence(plan, plan.binding, words)
     verdict = "enough" if plan.suffices(size) and not (plan.collection and plan.collection.shortage) else "not enough"
     return f"The study {has}. That is {verdict}: {result[0].lower()}{result[1:]}"
 
 
 def _software(plan: Plan) -> str:
     is_exact = all(item.problem.risk.analysis.is_exact for item in plan.goals)
-    way = "" if is_biased(plan) else "uses exact formulas, and " if is_exact else "is approximate, and "
+    way = "uses exact formulas, and " if is_exact else "is approximate, and "
     return f"The calculation {way}was made with {SOFTWARE}, following {METHOD_CITATION}."

@@ -14,13 +14,12 @@ from planner.base.progress import Progress
 from planner.base.tabular import Cell, ResultTable
 from planner.pilot.summary import SCALE_RULES, PilotSummary
 from planner.plan.plan import Plan
-from planner.present.bias import alternatives_table, bias_figure, pilot_tail_figure
+from planner.present.bias import pilot_tail_figure
 from planner.present.pilot.kept import LAWS, kept_verdict
 from planner.present.pilot.looks import looks_table
 from planner.present.pilot.today import today_table
 from planner.present.thresholds import threshold_choices
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
-from planner.report.goals import is_biased, leading_place
 from planner.report.numbering import Item
 from planner.report.text import sentences
 from planner.study.design import Design
@@ -73,7 +72,7 @@ def data_line(design: Design) -> str:
 
 
 def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item | None]:
-    pilot, words, place = study.pilot, vocabulary(study), leading_place(plan)
+    pilot, words, place = study.pilot, vocabulary(study), plan.binding
     if pilot is not None:
         origin = f" from the file “{pilot.file}”" if pilot.file else ""
         other_fit = _fit_in_use(study, pilot, words)
@@ -88,9 +87,9 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
         title = f"The {which} to the {data} data"
         title += f" ({pilot.group})" if pilot.group else ""
         yield ResultTable(title, ("Quantity", "Value", "Note"), tuple(_rows(pilot, words)))
-        yield from _tail(plan)
+        yield pilot_tail_figure(study)
         yield _history_figure(pilot, words) if pilot.history else None
-        yield None if is_biased(plan) else today_table(study)
+        yield today_table(study)
     if looks := looks_table(study):
         yield replace(looks, title="The plan at each update")
     if choices := threshold_choices(study, place, progress):
@@ -110,16 +109,6 @@ def _fit_in_use(design: Design, pilot: PilotSummary, words: Vocabulary) -> str:
         f"{words.show_amount(fit.threshold, 6)}. Its {count(fit.n, words.item)} put {words.the_index} at "
         f"{words.show_index(fit.index)}{shape}."
     )
-
-
-def _tail(plan: Plan) -> Iterator[Item | None]:
-    """Page one has the plot already if the plan is biased."""
-    insisted = [item.place for item in plan.goals if item.bias and item.solution.status != "biased"]
-    for place in insisted:
-        yield bias_figure(plan, place)
-        yield alternatives_table(plan, place)
-    if not insisted and not is_biased(plan):
-        yield pilot_tail_figure(plan.design)
 
 
 def _rows(pilot: PilotSummary, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:

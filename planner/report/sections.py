@@ -23,7 +23,7 @@ from planner.present.rivals import rival_figure
 from planner.present.vocabulary import vocabulary
 from planner.report.assumptions import assumptions
 from planner.report.formulas import formulas
-from planner.report.goals import MOST_DRAWN, caption, drawn_places, is_biased, leading_place, with_caveat
+from planner.report.goals import MOST_DRAWN, caption, drawn_places, with_caveat
 from planner.report.justification import as_needed
 from planner.report.model import Bullets
 from planner.report.numbering import Item
@@ -45,8 +45,6 @@ def _each_goal(plan: Plan, progress: Progress) -> Iterator[tuple[int, Progress]]
 
 
 def _recruitment(study: Study, plan: Plan, progress: Progress) -> Content:
-    if is_biased(plan):
-        return
     plans = {"What the goal takes" if len(plan.goals) == 1 else "What the goals take": as_needed(plan)}
     if study.given:
         plans[f"What the study does with {given_phrase(study, vocabulary(study))}"] = plan
@@ -95,7 +93,7 @@ def _sizes_and_methods(study: Study, plan: Plan, place: int, progress: Progress)
 
 def _against_n(study: Study, plan: Plan, progress: Progress) -> Content:
     for place, _ in _each_goal(plan, progress):
-        if place != leading_place(plan):  # page one has that
+        if place != plan.binding:  # page one has that
             yield with_caveat(main_figure(plan, place), plan, place)
 
 
@@ -121,8 +119,7 @@ def _check(study: Study, plan: Plan, progress: Progress) -> Content:
 
 
 def _sensitivity(study: Study, plan: Plan, progress: Progress) -> Content:
-    if not is_biased(plan):
-        yield from what_if(plan, stage(progress, 0, 0.5))
+    yield from what_if(plan, stage(progress, 0, 0.5))
     if study.sweeps or study.scenarios:
         from planner.sensitivity.exhibits import exhibits  # most reports need none of its figures
 

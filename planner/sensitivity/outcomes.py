@@ -8,21 +8,20 @@ from planner.base.formatting import capitalised, listing
 from planner.base.progress import Progress, no_progress
 from planner.goals.assembly import assemble
 from planner.goals.risk_function import RiskFunction
-from planner.plan.plan import solve_unless_biased
 from planner.plan.recruiting import collection_for
 from planner.present.collection import approached, has_response
 from planner.present.vocabulary import vocabulary
 from planner.risk.problem import Problem
 from planner.sensitivity.variable import Setting, varied
 from planner.sensitivity.variables import POPULATION, RECRUITMENT, variables_of
-from planner.solver.solve import Solution, joint_solution
+from planner.solver.solve import Solution, joint_solution, solve_goal
 from planner.study.design import Design
 from planner.study.recruitment import Recruitment, recruitment_in_force
 from planner.study.sweep import RESULTS
 
 # Where there is no number, a word says why.
 Outcome = int | float | str
-INVALID, UNREACHABLE, PAST_LIMIT, BIASED = "invalid", "unreachable", "past the limit", "biased"
+INVALID, UNREACHABLE, PAST_LIMIT = "invalid", "unreachable", "past the limit"
 Settings = tuple[Setting, ...]
 
 
@@ -57,7 +56,7 @@ def basis(design: Design) -> str:
 
 
 def word_for(solution: Solution) -> str:
-    return {"beyond-limit": PAST_LIMIT, "biased": BIASED}.get(solution.status, UNREACHABLE)
+    return PAST_LIMIT if solution.status == "beyond-limit" else UNREACHABLE
 
 
 def effort(design: Design, n: int, result: str) -> Outcome:
@@ -129,9 +128,7 @@ class Outcomes:
             if of_risk not in self._risks:
                 self._risks[of_risk] = assemble(goal, self._design.context)
             problem = Problem(goal, self._risks[of_risk], self._part(prior_path, of_prior).law)
-            solution = self._solutions[place, of_goal, of_prior] = solve_unless_biased(self._design, problem, progress)[
-                0
-            ]
+            solution = self._solutions[place, of_goal, of_prior] = solve_goal(problem, progress)
         return solution
 
     def _effort(self, n: int, by_part: dict[KeyPath, Settings]) -> Outcome:

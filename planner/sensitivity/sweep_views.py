@@ -12,16 +12,15 @@ from planner.base.figure import NEUTRAL, Axis, Band, Figure, HeatMap, Line, Mark
 from planner.base.formatting import capitalised, listing
 from planner.base.tabular import Cell, Percent, ResultTable, show_cell
 from planner.sensitivity.grid import Grid, Side
-from planner.sensitivity.outcomes import BIASED, INVALID, PAST_LIMIT, UNREACHABLE
+from planner.sensitivity.outcomes import INVALID, PAST_LIMIT, UNREACHABLE
 from planner.study.sweep import MOST_STEPS
 
 MOST_CURVES = 5
-_GAP_COLOURS = {INVALID: NEUTRAL, UNREACHABLE: 3, PAST_LIMIT: 6, BIASED: 7}
+_GAP_COLOURS = {INVALID: NEUTRAL, UNREACHABLE: 3, PAST_LIMIT: 6}
 _CURVE_COLOURS = (0, 1, 2, 4, 5)  # none of the gaps' colours
 _GAP_MEANINGS = {
     INVALID: "invalid",
     UNREACHABLE: "unreachable at any size",
-    BIASED: "biased on the pilot",
     PAST_LIMIT: "past the limit of a billion observations or 10¹⁵ invitations",
 }
 _NOTHING = "No step of this sweep has an answer."

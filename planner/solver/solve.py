@@ -14,7 +14,7 @@ from planner.solver.sawtooth import sawtooth_runs
 from planner.solver.search import Run, SizeGap, common, first_met, merged, met_runs
 
 LARGEST_SIZE = 10**9
-Status = Literal["ok", "unreachable", "beyond-limit", "biased"]
+Status = Literal["ok", "unreachable", "beyond-limit"]
 # A general risk may rise before it falls, mostly at small n.
 _PROBES = (0, 1, 3, 7, 15, 40, 100, 300, 1000, 4000, 20_000, 200_000, 10_000_000)
 _SETTLING_SIZE = 100
@@ -80,8 +80,6 @@ def joint_solution(solutions: Sequence[Solution]) -> Solution:
     unmet = {solution.status for solution in solutions} - {"ok"}
     if runs:
         return Solution("ok", runs)
-    if "biased" in unmet:
-        return Solution("biased", ())
     return Solution("beyond-limit" if unmet == {"beyond-limit"} else "unreachable", ())
 
 

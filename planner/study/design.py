@@ -103,6 +103,13 @@ class Design(Model):
             raise InputError(f"a study needs 1 to {MOST_GOALS} goals, not {len(goals):,}.", ("goals",))
         return data
 
+    @model_validator(mode="after")
+    def _bends_after_a_pilot(self) -> Self:
+        if self.pilot and self.population.shape is None and self.population.model == "pareto":
+            self.__dict__["population"] = self.population.changed(shape="bending")  # as the model is frozen
+            self.model_fields_set.add("population")
+        return self
+
     @field_validator("priors")
     @classmethod
     def _priors_know_the_population(cls, priors: Priors, info: ValidationInfo) -> Priors:

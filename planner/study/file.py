@@ -113,7 +113,7 @@ def save_study(study: Study, path: str | Path, original: str | None = None) -> s
     Examples
     --------
     >>> save_study(study, "plan.toml").splitlines()[0]
-    'format = 2'
+    'format = 3'
     """
     text = study_text(study, _replaced_text(Path(path)) if original is None else original)
     data = text.encode()

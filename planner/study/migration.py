@@ -1,4 +1,4 @@
-"""Bringing a study of format 1 up to format 2. What is malformed is left as it is, for validation to name."""
+"""Bringing a study of an earlier format up to date. What is malformed is left as it is, for validation to name."""
 
 import math
 import re
@@ -25,24 +25,21 @@ _PILOT_KEYS = {
 
 
 def migrated(document: Table) -> Table:
-    """A pilot's factors are converted in any format, since scripts may still give them."""
-    is_old = any(str(key).lower() == "format" and value == 1 and value is not True for key, value in document.items())
-    if not is_old and not isinstance(document.get("pilot"), dict):
+    stated = (value for key, value in document.items() if str(key).lower() == "format" and value is not True)
+    old, study = next(stated, None), _table(document)
+    if old not in (1, 2) or not study:
         return document
-    study = _table(document)
-    if not study:
-        return document
-    moved = _migrate_design(study, is_old)
+    moved = _migrate_design(study, study, old)
     for place, scenario in enumerate(_tables(study, "scenarios")):
         try:
-            _migrate_design(scenario, is_old)
+            _migrate_design(scenario, study, old)
         except InputError as error:
             raise InputError(error.message, ("scenarios", place, *error.path)) from None
-    for sweep in _tables(study, "sweeps") if is_old else ():
+    for sweep in _tables(study, "sweeps"):
         for span in (_inner(sweep, "first"), _inner(sweep, "second")):
             if isinstance(span.get("input"), str):
                 span["input"] = _renamed(span["input"], moved)
-    return study | {"format": 2} if is_old else study
+    return study | {"format": 3}
 
 
 def _table(value: object) -> Table:
@@ -67,15 +64,42 @@ def _tables(parent: Table, key: str) -> list[Table]:
     return tables
 
 
-def _migrate_design(design: Table, is_old: bool) -> dict[str, str]:
+def _migrate_design(design: Table, study: Table, old: int) -> dict[str, str]:
     """Gives the parts of sweeps' names that have changed, and what each has become."""
+    moved = _from_format_1(design) if old == 1 else {}
+    return moved | _from_format_2(design, study)
+
+
+def _from_format_2(design: Table, study: Table) -> dict[str, str]:
+    moved: dict[str, str] = {}
+    for goal in _tables(design, "goals"):
+        moved |= _drop_insist(goal, design, study)
+    return moved
+
+
+def _drop_insist(goal: Table, design: Table, study: Table) -> dict[str, str]:
+    """A goal that insisted on its fit takes the tail as exact, and its reason becomes a note."""
+    if not isinstance(goal.get("insist"), str):
+        return {}
+    reason, notes = goal.pop("insist"), study.get("notes", "")
+    if reason.strip() and isinstance(notes, str):
+        design["population"] = _table(design.get("population")) | {"shape": "exact"}
+        note = f"Why the tail is taken as exact: {reason.strip()}"
+        study["notes"] = notes if note in notes else f"{notes}\n{note}".lstrip("\n")
+    with suppress(InputError):
+        kept = parse_goal(goal)
+        return {f"#{checksum(kept, insist=reason)}": f"#{checksum(kept)}"} if reason else {}
+    return {}
+
+
+def _from_format_1(design: Table) -> dict[str, str]:
     goals, population = _tables(design, "goals"), _table(design.get("population"))
-    experts = _tables(_inner(_inner(design, "priors"), "index"), "parts") if is_old else []
-    before = [_old_checksum(table) for table in (*goals, *experts)] if is_old else []
-    moved = _lift_facts(design, goals, population) if is_old else {}
+    experts = _tables(_inner(_inner(design, "priors"), "index"), "parts")
+    before = [_old_checksum(table) for table in (*goals, *experts)]
+    moved = _lift_facts(design, goals, population)
     pilot = _inner(design, "pilot")
     _convert_pilot_factors(pilot, goals, population)
-    if is_old and (found := _OLD_VERDICT.search(str(pilot.get("verdict")))):
+    if found := _OLD_VERDICT.search(str(pilot.get("verdict"))):
         pilot.setdefault("p_value", min(float(found[1]), 1.0))
     if population:
         design["population"] = population

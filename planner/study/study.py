@@ -15,7 +15,7 @@ from planner.study.migration import migrated
 from planner.study.report_settings import ReportSettings
 from planner.study.sweep import Sweep
 
-FORMAT = 2
+FORMAT = 3
 MOST_ITEMS = {"compare": 6, "scenarios": 20, "sweeps": 20}
 SIZE = Count("Other sizes", "Other sample sizes to draw and tabulate, such as 30 50. Empty gives half and twice n.")
 
@@ -41,7 +41,7 @@ class Study(Design):
 
     format: Annotated[int, Count("Format", "The version of the file format.", FORMAT, FORMAT)] = FORMAT
     title: Annotated[str, Text("Title", "The study's name, which heads the report.", 300)] = ""
-    notes: Annotated[str, Text("Notes", "Shown under the answer.", 4000)] = ""
+    notes: Annotated[str, Text("Notes", "Shown under the answer.", 60_000)] = ""
     compare: Items[Annotated[int, SIZE]] = ()
     teaching: Annotated[
         bool, Flag("As in the paper", "Draw the risk's density at the other sizes alone, with no limit or planned n.")

@@ -105,3 +105,13 @@ def test_saved_sweeps_follow_their_inputs():
         ("goals", 1, "tolerance"),
         *[("population", "events_per_year")] * 2,
     ]
+
+
+def test_a_goal_that_insisted_takes_the_tail_as_exact_and_keeps_its_reason():
+    goal = LEVEL | {"insist": "The regulator prescribes it."}
+    document = {"format": 2, "notes": "A draft.", "priors": {"index": INCOME}, "goals": [goal], "pilot": PILOT}
+    study = Study.parse(document)
+    assert study.population.shape == "exact"
+    assert study.notes == "A draft.\nWhy the tail is taken as exact: The regulator prescribes it."
+    assert Study.parse(document | {"goals": [LEVEL]}).population.shape == "bending"
+    assert Study.parse(document | {"goals": [LEVEL], "pilot": None}).population.shape is None

@@ -48,8 +48,8 @@ def test_as_windows_and_people_type_it(tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (TEXT.replace("format = 2", "format = 3"), "Update Pareto Planner"),
-        (TEXT.replace("format = 2", ""), "format: is missing"),
+        (TEXT.replace("format = 3", "format = 4"), "Update Pareto Planner"),
+        (TEXT.replace("format = 3", ""), "format: is missing"),
         (TEXT.replace("variance", "varaince"), 'priors.index.varaince: is not a known key. Did you mean "variance"'),
         (TEXT.replace("0.6", "0,6"), "not valid TOML.*line"),
         (TEXT.replace("0.6", '"0.6"'), "without quotes"),

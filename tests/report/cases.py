@@ -53,7 +53,7 @@ def pool(*names):
 
 
 @cache
-def biased_study():
+def bent_study():
     """A Pareto fit from the foot of a shifted tail puts the 99% quantile far too high."""
     values = 500 + 1500 * np.random.default_rng(1).pareto(2.5, 6000)
     return with_pilot(study_of(WITHIN | Q99, field="claims"), fit(values, scale=500, resamples=200))
@@ -97,8 +97,8 @@ CASES = {
     "plain": lambda: load_example("guide-0-first-plan"),
     "survey": wealth_study,
     "layer": lambda: load_example("guide-2-reinsurance-layer"),
-    "biased": biased_study,
-    "insisted": lambda: biased_study().with_value(("goals", 0, "insist"), "The regulator prescribes it"),
+    "bent": bent_study,
+    "bent, taken as exact": lambda: bent_study().with_value(("population", "shape"), "exact"),
     "capped": lambda: study_of(INDEX, field="claims", population={"scale": 10, "cap": 50, "unit": "EUR million"}),
     "chosen": lambda: study_of(INDEX | {"scale_known": False, "scale_chosen": True}),
     "generalized": lambda: study_of(INDEX, index=FROM_PILOT, population={"scale": 10, "model": "generalized"}),

@@ -40,4 +40,4 @@ def attachment_of(data, suffix):
 
 def listing_of(data, suffix):
     text = text_of(data, suffix)
-    return text[text.index("format = 2\n") :]
+    return text[text.index("format = 3\n") :]

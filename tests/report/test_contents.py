@@ -9,7 +9,7 @@ from planner.plan.plan import make_plan
 from planner.present.cautions import cautions
 from planner.report.compose import compose_report
 from planner.report.export import render_report
-from planner.report.model import Findings, Heading, Paragraph, Picture, Reference, Table
+from planner.report.model import Findings, Heading, Picture, Reference, Table
 from planner.report.text import printable
 from planner.study.report_settings import SECTIONS
 from tests.report.cases import CASES, many_goals, wealth_study
@@ -18,8 +18,8 @@ from tests.studies import fixed, study_of
 
 HAS = {
     "layer": ["Classical full credibility", "The 110 in hand give", "Mowbray"],
-    "biased": ["Analyses that", "Sample quantile", "Gap:", "The answer by threshold and model"],
-    "insisted": ["Analyses that", "Gap:", "That is not assured", "What the data say today"],
+    "bent": ["The answer by threshold and model"],
+    "bent, taken as exact": ["That is not assured", "What the data say today"],
     "generalized": ["Davison", "is the shape"],
     "bounded": ["Aban", "known upper bound"],
     "counts": ["Clauset", "Hurwitz"],
@@ -63,15 +63,6 @@ def test_page_one_counts_the_interviews_and_the_cost():
     assert f"{round(collection.invitations * 0.3):,} interviews" in facts["What to collect"]
     assert facts["What it costs"] == f"{25 * collection.invitations:,} EUR"
     assert re.search(r"about 1.8 \(likely 0.829 to 3.33\).*±10% of its value", facts["What it will tell"])
-
-
-@pytest.mark.parametrize("given", [None, {"n": 5000}])
-def test_a_biased_goal_is_promised_nothing_whatever_is_left_out(given):
-    report = compose_report(CASES["biased"]().changed(given=given, report={"omit": list(SECTIONS)}))
-    (findings,) = blocks_of(report, Findings)
-    assert "biased" in report.headline and findings.items[0].gravity == "grave"
-    assert not re.search(r"n = \d", str(report.facts) + str(blocks_of(report, Paragraph)))
-    assert len(blocks_of(report, Table)) == len(blocks_of(report, Picture)) == 1
 
 
 def test_a_budget_stands_apart_from_what_is_needed():

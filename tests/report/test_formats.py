@@ -45,7 +45,7 @@ def headings(report):
 def test_each_format_has_the_answer_the_justification_and_every_section(suffix):
     study, text = full_study(), squeezed(text_of(written("full", suffix), suffix))
     assert f"Thestudyneeds{make_plan(study).collection.invitations:,}invitations" in text
-    assert squeezed(justification_text(study)) in text and "format=2" not in text
+    assert squeezed(justification_text(study)) in text and "format=3" not in text
     names = [name for name in APPENDICES if name != "Check by simulation"]
     places = [text.index(squeezed(f"Appendix {chr(65 + place)}. {name}")) for place, name in enumerate(names)]
     assert places == sorted(places)
@@ -98,7 +98,7 @@ def test_the_report_keys_of_format_1_still_work():
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_users_text_comes_out_as_text(suffix):
     text = text_of(written("awkward", suffix), suffix)
-    before = squeezed(text[: text.index("format = 2")])
+    before = squeezed(text[: text.index("format = 3")])
     typed = [AWKWARD.partition(" 李")[0], "Жук", "=A $x$ <i>", "$<u>#¥", "=1+1 <b>$a$</b>", "=<b>$f$.csv", "<O'Neil>"]
     typed += [] if suffix == "pdf" else ["李明", "محمد", "नमस्ते 😀"]
     assert [words for words in typed if squeezed(printable(words)) not in before] == []

@@ -25,8 +25,8 @@ SAYS = {
         "110 in hand",
         "approximate",
     ],
-    "biased": ["No sample size is given", "is not a Pareto tail", "the data’s own"],
-    "insisted": ["The smallest sample", "not assured", "The regulator prescribes it."],
+    "bent": ["The smallest sample"],
+    "bent, taken as exact": ["The smallest sample", "is not a Pareto tail", "not assured"],
     "capped": ["capped at 50 EUR million"],
     "chosen": ["twice the size for a known scale"],
     "generalized": ["a generalized Pareto law"],
@@ -135,7 +135,7 @@ def assumed(name):
         ("Only the new sample", "waves"),
         ("stratum", "strata"),
         ("benchmark", "blend"),
-        ("The pilot rejects", "insisted"),
+        ("The pilot rejects", "bent, taken as exact"),
     ],
 )
 def test_only_the_assumptions_that_apply_are_listed(phrase, name):

@@ -48,7 +48,7 @@ def test_mean_against_variance_matches_the_textbook_formula():
     ("goals", "rest"),
     [
         ([LENGTH], {}),
-        ([SQUARED, LENGTH], {"pilot": PILOT | {"scale_choice_factor": 2.7}}),
+        ([SQUARED, LENGTH], {"format": 1, "pilot": PILOT | {"scale_choice_factor": 2.7}}),
         ([SQUARED | {"max_risk": 5e-9}], {}),  # partly past the limit
         ([SQUARED | {"max_risk": 30}], {}),  # partly at the least size
         ([QUANTILE | {"criterion": "mean"}], {}),  # partly an infinite Bayes risk

@@ -159,25 +159,6 @@ def test_a_paste_that_is_no_table_of_strata_says_what_to_copy(text):
         strata_cells(text)
 
 
-def test_a_biased_goal_has_no_size_until_an_alternative_is_taken(open_window):
-    user = open_window(claims_with_pilot(False))
-    assert user.answer == "This fit is biased, so no size will do"
-    assert user.results.distribution.figure.title == "The fit against the data"
-    n = user.show_table("Alternatives").rows[-1][1]
-    user.click(f"Sample quantile (needs {n:,})")
-    assert f"{n:,}" in user.answer and user.study.goals[0].method == "sample"
-    assert not user.sees("Why keep this analysis")
-    user.press("Ctrl+Z")
-    assert user.answer == "This fit is biased, so no size will do"
-
-
-def test_someone_who_insists_gives_a_reason(open_window):
-    user = open_window(claims_with_pilot(False))
-    user.type("Why keep this analysis", "The regulator prescribes it")
-    assert user.answer.startswith("You need") and user.find("Why keep this analysis").hasFocus()
-    assert "kept for this reason: The regulator prescribes it" in user.texts()
-
-
 def test_a_findings_button_leads_to_its_tab(open_window):
     user = open_window(survey())
     user.click("Simulate it")

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QRadioButton, QSizePolicy, QWid
 from planner.base.errors import InputError
 from planner.base.figure import Figure
 from planner.forms.collection import given_section, givens_on_offer, with_given
-from planner.forms.goal import insist_section
 from planner.goals.assembly import methods_for
 from planner.plan.plan import Plan
 from planner.present.caution import Mend
@@ -48,7 +47,7 @@ class Results(QWidget):
         self.cost = _selectable(text_label(bold=True, wrap=False), "Cost")
         self.comparison = _selectable(text_label(), "Comparison")
         self.findings = FindingsList(most=2)
-        self.given, self.insist = (ItemForm(session, names, label_width=0) for _ in range(2))
+        self.given = ItemForm(session, names, label_width=0)
         self.given.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 46)
         self.need = self._direction("What I need", "Find the size that meets your goal.", False)
         self.afford = self._direction("What I can afford", "Find what a budget, a time or a size buys.", True)
@@ -87,7 +86,7 @@ class Results(QWidget):
             for place, stretch in enumerate(stretches):
                 layout.setStretch(place, stretch)
         controls = row(self.picture, self.compare, self.sizes, self.cumulative, None, gap=10)
-        said = title, self.given, self.sentence, steps, self.comparison, self.findings, self.insist
+        said = title, self.given, self.sentence, steps, self.comparison, self.findings
         whole = column(*said, gap=4)
         whole.addSpacing(4)
         for part, stretch in ((plots, 68), (controls, 0), (lower, 32)):
@@ -108,30 +107,21 @@ class Results(QWidget):
         self.need.setChecked(study.given is None)
         self.afford.setChecked(study.given is not None)
         self.given.show_sections([given_section(study, self._plan)])
-        self._show_insist()
         goal, pictures = study.goals[place], pictures_on_offer(study, place)
         picture = picture_shown(study, View(place, picture=self._picture))
-        is_drawn = not (
-            self._plan and place < len(self._plan.goals) and self._plan.goals[place].solution.status == "biased"
-        )
         self.picture.set_options(pictures)
         self.picture.choose(picture)
-        self.picture.setVisible(is_drawn and len(pictures) > 1)
+        self.picture.setVisible(len(pictures) > 1)
         has_methods = study.field in ("general", "claims") and len(methods_for(goal, study.population)[goal.loss]) > 1
-        self.compare.setVisible(is_drawn and has_methods and picture != AS_PRINTED)
-        self.cumulative.setVisible(is_drawn and picture == "density")
-        has_sizes = is_drawn and not self.view(place).by_method
+        self.compare.setVisible(has_methods and picture != AS_PRINTED)
+        self.cumulative.setVisible(picture == "density")
+        has_sizes = not self.view(place).by_method
         self.sizes.show_rows(
             [Row("compare", SIZE, study.compare, "half and twice n", NumberListField)] if has_sizes else []
         )
 
-    def _show_insist(self) -> None:
-        goals, study = self._plan.goals if self._plan else (), self._session.study
-        is_biased = self._place < len(goals) and goals[self._place].bias is not None
-        self.insist.show_sections([insist_section(study, self._place)] if is_biased else [])
-
     def show_overview(self, overview: Overview) -> None:
-        said, earlier, self._plan = overview.answer, self._plan, overview.plan
+        said, self._plan = overview.answer, overview.plan
         self.headline.setText(said.headline)
         self.sentence.setText(
             f"Goal {self._place + 1}: {said.sentence}" if len(overview.plan.goals) > 1 else said.sentence
@@ -148,7 +138,7 @@ class Results(QWidget):
         )
         self.distribution.show_figure(overview.distribution)
         self.show_right_plot(overview.against_n)
-        if self._session.study.given or any(item.bias for plan in (earlier, self._plan) if plan for item in plan.goals):
+        if self._session.study.given:
             self.refresh_controls(self._place)
 
     def show_right_plot(self, figure: Figure | None) -> None:

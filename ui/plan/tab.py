@@ -46,7 +46,7 @@ class PlanTab(StudyTab):
         self.runner.failed.connect(self._stopped)
         self.steps = Steps(session)
         self.results = results = Results(session, self.steps.names)
-        self.veil = Veil(results, spared=(results.given, results.insist, results.need, results.afford))
+        self.veil = Veil(results, spared=(results.given, results.need, results.afford))
         self.status = text_label(role=ALERT)
         self._notes = text_label(role=MUTED)
         dismiss = button("Dismiss", "Remove this note from the study.", self._dismiss_notes)

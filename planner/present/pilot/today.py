@@ -32,9 +32,6 @@ def today_sentences(design: Design, place: int, beside_table: bool = False) -> l
     found = [f"{data} put {name} at {_shown(now, now.estimate, words)} ({stated_percent(CONFIDENCE)}: {interval})."]
     if beside_table:
         found = []
-    if now.own is not None:
-        fitted, own = _shown(now, now.estimate, words), _shown(now, now.own, words)
-        found = [f"{data} suggest about {own} for {name}. The fitted law gives {fitted}, and is biased there."]
     if now.burning_cost is not None and not (beside_table and pilot.trend is None and not pilot.capped):
         how = ", at the current rate" if pilot.trend is not None else ""
         how += ", with capped claims as paid" if pilot.capped else ""
@@ -55,7 +52,7 @@ def today_table(design: Design) -> ResultTable | None:
         return None
     rows = [
         (
-            capitalised(target_name(now.target, words).removeprefix("the ")) + (" (biased fit)" if now.own else ""),
+            capitalised(target_name(now.target, words).removeprefix("the ")),
             *(_shown(now, value, words) for value in (now.estimate, now.low, now.high)),
             None if now.burning_cost is None else _shown(now, now.burning_cost, words),
         )
