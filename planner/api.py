@@ -6,6 +6,7 @@ Each function raises `InputError` for bad input. What only some scripts need is 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,11 +19,14 @@ from planner.study.file import load_study, parse_study, save_study
 from planner.study.study import SIZE, Study
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from planner.base.arrays import Floats
     from planner.check.run import check
-    from planner.pilot.scripting import fit
+    from planner.pilot.scripting import Paths
     from planner.plan.update.renewal import update
     from planner.present.answer import Answer
+    from planner.present.pilot.findings import ResultWithFindings
     from planner.present.ways import ways
     from planner.study.from_pilot import with_pilot
 
@@ -48,7 +52,6 @@ __all__ = [
 ]
 _LOADED_ON_USE = {
     "check": "planner.check.run",
-    "fit": "planner.pilot.scripting",
     "update": "planner.plan.update.renewal",
     "ways": "planner.present.ways",
     "with_pilot": "planner.study.from_pilot",
@@ -74,6 +77,35 @@ def _place(study: Study, goal: object) -> int:
         return _checked("goal", Count("", "", -last - 1, last), goal) % len(study.goals)
     except InputError:
         raise InputError(f"must be a whole number from 0 to {last}, as goals count from 0.", ("goal",)) from None
+
+
+def fit(data: Paths | ArrayLike, **settings: Any) -> ResultWithFindings:
+    """Fits a tail to pilot data, as the Pilot data tab and the `fit` command do.
+
+    Parameters
+    ----------
+    data
+        A file, several files to pool, or the values themselves.
+    **settings
+        The options of the `fit` command, with `_` for `-`, such as `column`, `scale`, `model` and `resamples`. Where
+        `data` are values, `weights`, `censored`, `frequencies`, `limits`, `clusters`, `by` and `dates` (as years)
+        take an array of the same length, in place of a column's name.
+
+    Returns
+    -------
+    PilotResult
+        Its `index`, `se`, `interval`, `scale`, `n`, `p_value`, `findings` and `prior`. `with_pilot` takes it.
+
+    Examples
+    --------
+    >>> round(fit([2.5, 4.1, 8.7], scale="min").index, 3)
+    1.722
+    """
+    from planner.pilot import scripting
+    from planner.present.pilot.findings import ResultWithFindings
+
+    result = scripting.fit(data, **settings)
+    return ResultWithFindings(**{field.name: getattr(result, field.name) for field in fields(result)})
 
 
 def risk_distribution(study: Study, n: int, goal: int = 0) -> RiskDistribution:

@@ -10,13 +10,13 @@ from planner.base.formatting import count, listing, stated
 from planner.cli.fit_json import result_data
 from planner.cli.fit_options import add_arguments, as_options, option, settings_from
 from planner.cli.output import Output
-from planner.pilot.findings import Finding
 from planner.pilot.likely_columns import likely_columns
 from planner.pilot.pipeline import Update, run_pilot
 from planner.pilot.result import PilotResult
+from planner.present.finding import Finding, Mend
 from planner.present.pilot import sentences
 from planner.present.pilot.exhibits import tables
-from planner.present.pilot.findings import IN_VERDICT, finding_text, mend_label
+from planner.present.pilot.findings import IN_VERDICT, pilot_findings
 from planner.table.questions import quoted
 
 __all__ = ["add_arguments", "run"]
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> Output:
 
     fit = partial(_fit, arguments, look_at_columns)
     result, moves = (fit(), []) if arguments.into is None else _fit_into(arguments, fit)
-    notes = [_with_mend(finding) for finding in result.findings if finding.kind not in IN_VERDICT]
+    notes = [_with_mend(finding) for finding in pilot_findings(result) if finding.kind not in IN_VERDICT]
     notes = [*_on_unused_weights(result, likely), *notes, *(note.text for note in result.notes)]
     notes += _on_unused_dates(result, likely)
     if arguments.json:
@@ -89,7 +89,8 @@ def _fit_into(arguments: argparse.Namespace, fit: Callable[[], PilotResult]) -> 
 
 def _paragraphs(result: PilotResult, notes: list[str], with_thresholds: bool) -> list[str]:
     pilot = result.fit.pilot
-    mends = dict.fromkeys(_mend(finding) for finding in result.findings if finding.kind in IN_VERDICT)
+    against = [finding for finding in pilot_findings(result) if finding.kind in IN_VERDICT]
+    mends = dict.fromkeys(_mend(mend) for finding in against for mend in finding.mends)
     folded = ("yearly-counts",) if with_thresholds else ("yearly-counts", "thresholds")
     power = sentences.power_text(result) if with_thresholds else ""
     by_year = f"By year: {', '.join(map(str, result.rate.counts))}." if result.rate else ""
@@ -107,14 +108,14 @@ def _paragraphs(result: PilotResult, notes: list[str], with_thresholds: bool) ->
     ]
 
 
-def _mend(finding: Finding) -> str:
-    options = as_options(finding.mend)
-    return f"{mend_label(finding)}: {options}" if options else ""
+def _mend(mend: Mend) -> str:
+    options = as_options(mend.settings)
+    return f"{mend.label}: {options}" if options else ""
 
 
 def _with_mend(finding: Finding) -> str:
-    mend = _mend(finding)
-    return f"{finding_text(finding)} ({mend})" if mend else finding_text(finding)
+    mends = "; ".join(filter(None, map(_mend, finding.mends)))
+    return f"{finding.text} ({mends})" if mends else finding.text
 
 
 def _on_unused_weights(result: PilotResult, likely: dict[str, str]) -> list[str]:

@@ -8,7 +8,7 @@ from planner.pilot.intervals import index_intervals, scale_interval
 from planner.pilot.result import PilotResult
 from planner.pilot.summary import SCALE_CHOICE_FACTOR
 from planner.present.pilot.evidence import fit_sentence
-from planner.present.pilot.findings import finding_text
+from planner.present.pilot.findings import pilot_findings
 from planner.present.pilot.sentences import comparisons, power_text
 
 
@@ -37,11 +37,11 @@ def result_data(result: PilotResult, notes: list[str]) -> dict[str, Any]:
         "findings": [
             {
                 "kind": found.kind,
-                "gravity": found.gravity.name.lower(),
-                "text": finding_text(found),
-                "mend": dict(found.mend),
+                "gravity": found.severity,
+                "text": found.text,
+                "mend": dict(found.mends[0].settings) if found.mends else {},
             }
-            for found in result.findings
+            for found in pilot_findings(result)
         ],
         "thresholds": [row.model_dump() | {"index": row.index} for row in result.thresholds],
     }

@@ -16,8 +16,6 @@ from planner.present.thresholds import threshold_choices
 from planner.present.ways import ways, ways_table
 from planner.study.file import load_study
 
-_MARKS = {"grave": "Problem", "warning": "Caution", "good": "Good", "note": "Note"}
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("study", help="a study file (TOML)")
@@ -33,7 +31,7 @@ def run(arguments: argparse.Namespace) -> Output:
         lines.append(f"Goal {place}. {item.sentence}" if several else item.sentence)
     lines += dict.fromkeys(item.comparison for item in answers)
     lines.append("; ".join(filter(None, [" → ".join(first.chain), first.cost and f"Cost: {first.cost}"])))
-    blocks = [lines, [f"{_MARKS[caution.gravity]}: {caution.text}" for caution in first.cautions]]
+    blocks = [lines, [f"{finding.label}: {finding.text}" for finding in first.cautions]]
     blocks.insert(1, [*dict.fromkeys(line for item in plan.goals for line in today_sentences(plan.design, item.place))])
     routes = ways(plan, plan.binding)
     tables = [goals_table(plan) if several else None, ways_table(routes), collection_table(plan), strata_table(plan)]
@@ -54,7 +52,7 @@ def _data(plan: Plan, answers: tuple[Answer, ...]) -> dict[str, Any]:
         "binding": plan.binding + 1,
         "headline": answers[0].headline,
         "goals": [_goal(item) | {"sentence": said.sentence} for item, said in zip(plan.goals, answers, strict=True)],
-        "cautions": [{"kind": item.kind, "gravity": item.gravity, "text": item.text} for item in answers[0].cautions],
+        "cautions": [{"kind": item.kind, "gravity": item.severity, "text": item.text} for item in answers[0].cautions],
     }
     if plan.adoption:
         data["formula_n"] = plan.solution.n

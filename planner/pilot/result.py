@@ -8,7 +8,6 @@ from planner.models.bounded import Bounded
 from planner.models.model import TailModel
 from planner.pilot.bootstrap import Bootstrap
 from planner.pilot.bounded import BoundedFit
-from planner.pilot.findings import Finding, findings_of
 from planner.pilot.fit import PilotFit
 from planner.pilot.gamma_moments import GammaMoments
 from planner.pilot.generalized import GeneralizedBootstrap, GeneralizedFit
@@ -105,8 +104,3 @@ class PilotResult:
     @property
     def unstable_scale(self) -> bool:
         return self.resampled is not None and self.se > _UNSTABLE * self.fit.se
-
-    @cached_property
-    def findings(self) -> tuple[Finding, ...]:
-        """Gravest first."""
-        return findings_of(self)

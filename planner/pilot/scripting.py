@@ -24,27 +24,7 @@ _FOR_NUMBERS = {*ROLES, "losses", "magnitudes", "missing", "undated", "plain"}
 
 
 def fit(data: Paths | ArrayLike, **settings: Any) -> PilotResult:
-    """Fits a tail to pilot data, as the Pilot data tab and the `fit` command do.
-
-    Parameters
-    ----------
-    data
-        A file, several files to pool, or the values themselves.
-    **settings
-        The options of the `fit` command, with `_` for `-`, such as `column`, `scale`, `model` and `resamples`. Where
-        `data` are values, `weights`, `censored`, `frequencies`, `limits`, `clusters`, `by` and `dates` (as years)
-        take an array of the same length, in place of a column's name.
-
-    Returns
-    -------
-    PilotResult
-        Its `index`, `se`, `interval`, `scale`, `n`, `p_value`, `findings` and `prior`. `with_pilot` takes it.
-
-    Examples
-    --------
-    >>> round(fit([2.5, 4.1, 8.7], scale="min").index, 3)
-    1.722
-    """
+    """See `planner.api.fit`."""
     for key in ("where", "tally", "plain", "missing"):
         if isinstance(settings.get(key), str | int | float):
             settings[key] = (settings[key],)

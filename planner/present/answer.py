@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from planner.base.formatting import number
 from planner.plan.plan import Plan
 from planner.plan.recruiting import shortage_for
-from planner.present.caution import Caution
 from planner.present.cautions import cautions
 from planner.present.collection import money
+from planner.present.finding import Finding
 from planner.present.goals import plus_or_minus
 from planner.present.headline import chain, collection_at, effort_phrase, headline
 from planner.present.notes import collection_notes, goal_notes
@@ -26,7 +26,7 @@ class Answer:
     chain: tuple[str, ...]  # from the headline down to n
     cost: str
     comparison: str  # beside what is given, what the goal would take; beside what is needed, what is in hand
-    cautions: tuple[Caution, ...]
+    cautions: tuple[Finding, ...]
     notes: tuple[str, ...]  # details, to fold away
 
 
@@ -40,11 +40,11 @@ def answers_of(plan: Plan) -> tuple[Answer, ...]:
     return tuple(_answer(plan, place, shared) for place in range(len(plan.goals)))
 
 
-def _answer(plan: Plan, place: int, found: tuple[Caution, ...]) -> Answer:
+def _answer(plan: Plan, place: int, found: tuple[Finding, ...]) -> Answer:
     words, collection, item = vocabulary(plan.design), plan.collection, plan.goals[place]
     cost = collection.cost if collection else None
     return Answer(
-        headline(plan, words, any(caution.gravity == "grave" for caution in found)),
+        headline(plan, words, any(finding.severity == "problem" for finding in found)),
         goal_sentence(plan, place, words),
         chain(plan, words),
         money(collection.how, cost) if collection and cost is not None and math.isfinite(cost) else "",

@@ -7,9 +7,9 @@ from planner.plan.credibility import credibility_standard
 from planner.plan.expected import expected
 from planner.plan.plan import GoalPlan, Plan
 from planner.plan.recruiting import shortage_for
-from planner.present.caution import GRAVITIES, Caution, Mend
 from planner.present.check.cautions import check_cautions, has_checked_response
 from planner.present.collection import has_response, saving_sentence, shortage_sentence
+from planner.present.finding import Finding, Mend, by_severity
 from planner.present.goals import subject
 from planner.present.notes import WORTH_A_CAUTION
 from planner.present.pilot_cautions import pilot_cautions
@@ -25,13 +25,13 @@ from planner.targets.target import Quantity
 _MUCH_DISPERSION = 5
 
 
-def cautions(plan: Plan) -> tuple[Caution, ...]:
+def cautions(plan: Plan) -> tuple[Finding, ...]:
     """Gravest first."""
     words = vocabulary(plan.design)
     found = [*pilot_cautions(plan, words), *check_cautions(plan), *_of_size(plan, words), *_of_collection(plan, words)]
-    found += [caution for item in plan.goals for caution in _of_goal(item, words)]
-    distinct = {caution.text: caution for caution in found}
-    return tuple(sorted(distinct.values(), key=lambda caution: GRAVITIES.index(caution.gravity)))
+    found += [finding for item in plan.goals for finding in _of_goal(item, words)]
+    distinct = {finding.text: finding for finding in found}
+    return by_severity(distinct.values())
 
 
 def _without_adoption(study: Study) -> Study:
@@ -42,56 +42,56 @@ def _cut_off_at_one(study: Study) -> Study:
     return study.with_value(("priors", "index", "above"), 1.0)
 
 
-def _of_size(plan: Plan, words: Vocabulary) -> Iterator[Caution]:
+def _of_size(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
     solution, drop = plan.solution, (Mend("Drop it", _without_adoption),)
     if plan.adoption:
         text = f"The size comes from the simulation check; the formulas alone give {plan.adoption.replaces:,}."
-        yield Caution("adopted", "warning", text, drop)
+        yield Finding("adopted", "caution", text, drop)
     elif plan.design.adopted:
         text = "The size adopted from the simulation check no longer applies, as what that rested on has changed."
-        yield Caution("adoption-lapsed", "warning", text, (Mend("Check again", tab="check"), *drop))
+        yield Finding("adoption-lapsed", "caution", text, (Mend("Check again", tab="check"), *drop))
     if solution.n is not None and solution.stable_n is None:
         text = f"Sizes above {solution.runs[-1][1]:,} fail again, so the goal is probably looser than meant."
-        yield Caution("fails-again", "warning", text)
+        yield Finding("fails-again", "caution", text)
     elif solution.stable_n != solution.n:
-        yield Caution("unsteady", "note", f"Some larger sizes fail, and all from {solution.stable_n:,} on work.")
+        yield Finding("unsteady", "note", f"Some larger sizes fail, and all from {solution.stable_n:,} on work.")
     if len(plan.goals) > 1 and solution.n is not None:
         text = f"Goal {plan.binding + 1}, on {subject(plan.goals[plan.binding].goal, words)}, sets the size."
-        yield Caution("binding", "note", text)
+        yield Finding("binding", "note", text)
     elif len(plan.goals) > 1:
         unmet = [str(place) for place, item in enumerate(plan.goals, 1) if item.solution.n is None]
         apart = "Each goal can be met, but no single size meets them all. Loosen one of them."
-        yield Caution(
-            "unmet", "grave", f"No size up to {LARGEST_SIZE:,} meets goal {listing(unmet, 'or')}." if unmet else apart
+        yield Finding(
+            "unmet", "problem", f"No size up to {LARGEST_SIZE:,} meets goal {listing(unmet, 'or')}." if unmet else apart
         )
 
 
-def _of_collection(plan: Plan, words: Vocabulary) -> Iterator[Caution]:
+def _of_collection(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
     design = plan.design
     if plan.size and (shortage := shortage_for(design, plan.size)):
-        yield Caution("too-few-units", "grave", shortage_sentence(design, shortage))
+        yield Finding("too-few-units", "problem", shortage_sentence(design, shortage))
     how = plan.collection.how if plan.collection else None
     share = design.population.tail_share
     if how and words.key == "wealth" and has_response(how) and not (how.strata or how.tail_share):
         text = f"This takes every household to lie above {words.the_scale}. State the share that does."
-        yield Caution("all-in-tail", "warning", text)
+        yield Finding("all-in-tail", "caution", text)
     if how and how.strata and share:
         implied = sum(part.size * part.tail_share for part in how.strata) / sum(part.size for part in how.strata)
         if not 0.8 < implied / share < 1.25:
             text = (
                 f"The strata put {percent(implied)} in the tail, but the population is said to have {percent(share)}."
             )
-            yield Caution("strata-differ", "warning", text)
+            yield Finding("strata-differ", "caution", text)
     if plan.collection and (saving := saving_sentence(plan.collection)):
-        yield Caution("strata-saving", "good", saving)
+        yield Finding("strata-saving", "good", saving)
     rates = (how.response_rate, *(part.response_rate for part in how.strata)) if how else ()
     if any(rate and rate < 1 for rate in rates) and not has_checked_response(plan):
         largest = "the rich" if words.key == "wealth" else "the largest units"
         text = f"If {largest} respond less than the rest, the estimate is biased at any size."
-        yield Caution("non-response", "note", text, (Mend("Simulate it", tab="check"),))
+        yield Finding("non-response", "note", text, (Mend("Simulate it", tab="check"),))
 
 
-def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Caution]:
+def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
     problem, goal = item.problem, item.goal
     analysis, target = problem.risk.analysis, problem.risk.target
     if (chance := problem.infinite_mean_chance) >= WORTH_A_CAUTION:
@@ -100,7 +100,7 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Caution]:
         text = f"The prior gives {percent(chance, 2)} to an infinite mean ({low}), and {counted}."
         can_cut = chance < 1 - 1e-6
         mends = (Mend(f"Cut the prior off at {words.show_index(1)}", _cut_off_at_one),) if can_cut else ()
-        yield Caution("no-mean", "grave" if item.solution.status == "unreachable" else "warning", text, mends)
+        yield Finding("no-mean", "problem" if item.solution.status == "unreachable" else "caution", text, mends)
     if item.solution.n is None:
         return
     is_of_population = (
@@ -108,30 +108,30 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Caution]:
     )
     if is_of_population and problem.risk.population.tail_size is None and words.key != "claims":
         text = "With no population size, this is about the fitted law. State the size, and the answer will rise."
-        yield Caution("fitted-law", "note", text)
+        yield Finding("fitted-law", "note", text)
     if "events_per_year" in analysis.estimated_facts and (dispersion := problem.risk.population.dispersion) > 1:
         text = f"The yearly counts are unsteady, so the rate takes {number(dispersion)} times as long to learn."
-        yield Caution("dispersion", "warning" if dispersion >= _MUCH_DISPERSION else "note", text)
+        yield Finding("dispersion", "caution" if dispersion >= _MUCH_DISPERSION else "note", text)
     if isinstance(target, TwoGroupTest) and (same := _same_in_both(item, words)):
         text = f"The test is of {words.the_index} alone. It takes both groups to have {same}."
-        yield Caution("same-body", "note", text)
+        yield Finding("same-body", "note", text)
     if isinstance(target, TailLevel) and target.meaning == "return-period" and words.key != "science":
-        yield Caution(
+        yield Finding(
             "single-claim", "note", f"{capitalised(level_name(target, words))} is a single claim's, not a year's total."
         )
     if standard := credibility_standard(problem):
         text = f"Classical full credibility asks for {count(standard.frequency, 'claim')} for the frequency alone"
         burning = f", and {standard.burning_cost:,} for the burning cost" if standard.burning_cost else ""
-        yield Caution("credibility", "note", f"{text}{burning}.")
+        yield Finding("credibility", "note", f"{text}{burning}.")
     if _reaches_past_cap(item):
         limit = words.show_amount(problem.risk.population.cap or 0.0, 4)
         text = f"This reaches past the limit of {limit}, so it is about the values as they would be without it."
-        yield Caution("past-cap", "note", text)
+        yield Finding("past-cap", "note", text)
     if problem.inflation != 1:
         text = f"The size is doubled for choosing {words.the_scale} from the data. That is approximate, and cautious."
-        yield Caution("approximate", "note", text)
+        yield Finding("approximate", "note", text)
     elif not analysis.is_exact:
-        yield Caution("approximate", "note", _approximate(item))
+        yield Finding("approximate", "note", _approximate(item))
 
 
 def _same_in_both(item: GoalPlan, words: Vocabulary) -> str:

@@ -10,7 +10,7 @@ from planner.pilot.summary import PilotSummary
 from planner.pilot.verdicts import verdict_of
 from planner.plan.expected import expected
 from planner.plan.plan import GoalPlan, Plan
-from planner.present.caution import Caution, Mend
+from planner.present.finding import Finding, Mend
 from planner.present.goals import subject
 from planner.present.pilot.evidence import shown_p
 from planner.present.pilot.kept import LAWS
@@ -28,17 +28,17 @@ _LAWS = {model: f"a {name} tail" for model, name in LAWS.items()}
 _RIVALS = {"lognormal": "A lognormal tail", "cut-off": "A tail with a cut-off", "bound": "A tail with an upper bound"}
 
 
-def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Caution]:
+def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
     design, pilot = plan.design, plan.design.pilot
     if pilot is None:
         if isinstance(design, Study) and design.data and design.data.files:
             text = f"This plan does not use {PureWindowsPath(design.data.files[0].path).name} yet."
-            yield Caution("unused-data", "warning", text, (Mend("Go to the data", tab="pilot"),))
+            yield Finding("unused-data", "caution", text, (Mend("Go to the data", tab="pilot"),))
         return
     is_assumed = any(item.goal.fits_the_model for item in plan.goals)
     if isinstance(design, Study) and design.data and design.data_mark not in ("", design.data.mark):
         text = "The data or their settings have changed, and this plan still rests on the earlier fit."
-        yield Caution("earlier-fit", "warning", text, (Mend("See the new fit", tab="pilot"),))
+        yield Finding("earlier-fit", "caution", text, (Mend("See the new fit", tab="pilot"),))
     yield from _of_stale_facts(design, pilot, words)
     yield from _of_fit(design, pilot, is_assumed, words)
     for item in plan.goals:
@@ -47,30 +47,30 @@ def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Caution]:
     if is_assumed and _is_the_pilots_own_fit(design, pilot):
         if pilot.unstable_scale:
             text = f"The pilot does not settle where the tail starts, and {words.the_index} depends on it."
-            yield Caution("unstable-scale", "warning", text, _SEE_PILOT)
+            yield Finding("unstable-scale", "caution", text, _SEE_PILOT)
         if pilot.rival and not pilot.rejected:
-            yield Caution("rival", "warning", f"{_RIVALS[pilot.rival]} fits the pilot clearly better.", _SEE_PILOT)
+            yield Finding("rival", "caution", f"{_RIVALS[pilot.rival]} fits the pilot clearly better.", _SEE_PILOT)
     if pilot.trend and design.population.events_per_year:
         change = f"{'rise' if pilot.trend > 0 else 'fall'} by {percent(abs(pilot.trend), 2)} a year"
         if pilot.trend > 0 and not pilot.inflation and design.population.values == "amounts":
             text = f"The yearly counts {change}. If that is inflation, the amounts need bringing up to date."
-            yield Caution("trend", "warning", text, (Mend("State the inflation", tab="pilot"),))
+            yield Finding("trend", "caution", text, (Mend("State the inflation", tab="pilot"),))
         else:
             text = f"The yearly counts {change}, so the pilot gave the current rate."
-            yield Caution("trend", "note", text, _SEE_PILOT)
+            yield Finding("trend", "note", text, _SEE_PILOT)
 
 
-def _of_stale_facts(design: Design, pilot: PilotSummary, words: Vocabulary) -> Iterator[Caution]:
+def _of_stale_facts(design: Design, pilot: PilotSummary, words: Vocabulary) -> Iterator[Finding]:
     if keys := stale_facts(design):
         names = {"events_per_year": "yearly rate", "tail_share": "tail share", "held": "count in hand"}
         old, new = (words.show_amount(scale or 0.0, 4) for scale in (pilot.scale, design.population.scale))
         text = (
             f"The pilot gave the {listing([names[key] for key in keys])} from {old}, but the tail now starts at {new}."
         )
-        yield Caution("stale-facts", "grave", text, (Mend("Fit from there", tab="pilot"),))
+        yield Finding("stale-facts", "problem", text, (Mend("Fit from there", tab="pilot"),))
 
 
-def _of_thresholds(plan: Plan, item: GoalPlan, words: Vocabulary) -> Iterator[Caution]:
+def _of_thresholds(plan: Plan, item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
     """It is graver where the plan calls the data in hand enough."""
     from planner.plan.today import across_thresholds  # not needed to start
 
@@ -83,10 +83,10 @@ def _of_thresholds(plan: Plan, item: GoalPlan, words: Vocabulary) -> Iterator[Ca
         high = show_value(target, max(*ends, value.value), words)
         is_enough = plan.collection is not None and not any(group.missing for group in plan.collection.groups)
         text = f"Other thresholds and models that also fit put {subject(goal, words)} at {low} to {high}."
-        yield Caution("thresholds", "warning" if is_enough else "note", text)
+        yield Finding("thresholds", "caution" if is_enough else "note", text)
 
 
-def _of_values_not_held(plan: Plan, pilot: PilotSummary, words: Vocabulary) -> Iterator[Caution]:
+def _of_values_not_held(plan: Plan, pilot: PilotSummary, words: Vocabulary) -> Iterator[Finding]:
     design, held = plan.design, round(pilot.n * share_in_use(plan.design))
     is_held = design.recruitment is not None and design.recruitment.held > 0
     is_one_group = not any(isinstance(item.problem.risk.target, TwoGroupTest) for item in plan.goals)
@@ -96,7 +96,7 @@ def _of_values_not_held(plan: Plan, pilot: PilotSummary, words: Vocabulary) -> I
             return study.changed(recruitment=(study.recruitment or Recruitment()).changed(held=held))
 
         text = f"The pilot's {count(held, words.item)} are not counted towards this."
-        yield Caution("not-held", "note", text, (Mend("Count them", counted),))
+        yield Finding("not-held", "note", text, (Mend("Count them", counted),))
 
 
 def _is_the_pilots_own_fit(design: Design, pilot: PilotSummary) -> bool:
@@ -119,7 +119,7 @@ def fit_p_value(design: Design, pilot: PilotSummary) -> float | None:
     return p_value if is_tested or verdict_of(p_value or 1.0) == "rejected" else None  # only bad news carries over
 
 
-def _of_fit(design: Design, pilot: PilotSummary, is_assumed: bool, words: Vocabulary) -> Iterator[Caution]:
+def _of_fit(design: Design, pilot: PilotSummary, is_assumed: bool, words: Vocabulary) -> Iterator[Finding]:
     p_value, scale = fit_p_value(design, pilot), design.population.scale
     law = (
         "a power law"
@@ -131,22 +131,22 @@ def _of_fit(design: Design, pilot: PilotSummary, is_assumed: bool, words: Vocabu
         if pilot.rejected and is_assumed:
             rejected = f"{_LAWS[pilot.model]} from {words.show_amount(pilot.scale, 4)}"
             text = f"The pilot is not {rejected}, and was not tested for {law} {start}."
-            yield Caution("not-pareto", "grave", text, _SEE_PILOT)
+            yield Finding("not-pareto", "problem", text, _SEE_PILOT)
         elif is_assumed:
-            yield Caution("untested", "note", f"The pilot was not tested for {law} {start}.", _SEE_PILOT)
+            yield Finding("untested", "note", f"The pilot was not tested for {law} {start}.", _SEE_PILOT)
         return
     evidence = f"{pilot.group}: {shown_p(p_value)}" if pilot.group else shown_p(p_value)
     is_beaten = bool(pilot.rival) and _is_the_pilots_own_fit(design, pilot)
     verdict = verdict_of(p_value, is_beaten)
     if verdict == "consistent" and is_beaten and is_assumed:
-        yield Caution("fits", "note", f"The pilot does not rule out {law} {start} ({evidence}).")
+        yield Finding("fits", "note", f"The pilot does not rule out {law} {start} ({evidence}).")
     elif verdict == "consistent":
-        yield Caution("fits", "good", f"The pilot fits {law} {start} ({evidence}).")
+        yield Finding("fits", "good", f"The pilot fits {law} {start} ({evidence}).")
     elif verdict == "borderline":
-        yield Caution("borderline", "note", f"The pilot's fit to {law} {start} is borderline ({evidence}).")
+        yield Finding("borderline", "note", f"The pilot's fit to {law} {start} is borderline ({evidence}).")
     elif not is_assumed:
-        yield Caution("not-pareto", "note", f"The pilot is not quite {law} ({evidence}), and this analysis needs none.")
+        yield Finding("not-pareto", "note", f"The pilot is not quite {law} ({evidence}), and this analysis needs none.")
     elif verdict == "rejected":
-        yield Caution("not-pareto", "grave", f"The pilot is not {law} {start} ({evidence}).", _SEE_PILOT)
+        yield Finding("not-pareto", "problem", f"The pilot is not {law} {start} ({evidence}).", _SEE_PILOT)
     else:
-        yield Caution("doubtful", "warning", f"The pilot casts doubt on {law} {start} ({evidence}).", _SEE_PILOT)
+        yield Finding("doubtful", "caution", f"The pilot casts doubt on {law} {start} ({evidence}).", _SEE_PILOT)

@@ -50,7 +50,7 @@ def _solved(study: Study, progress: Progress) -> tuple[Plan, Answer, dict[str, l
 def justification_text(study: Study, progress: Progress = no_progress) -> str:
     """It leaves page one behind, so it takes along what is known against the plan."""
     plan, said, _ = _solved(shareable(study), progress)
-    against = [full_stop(caution.text) for caution in said.cautions if caution.gravity in ("grave", "warning")]
+    against = [full_stop(finding.text) for finding in said.cautions if finding.severity in ("problem", "caution")]
     paragraphs = justification(plan, study.report or ReportSettings(), is_disputed(plan, said))
     return "\n\n".join(filter(None, [*paragraphs, printable(sentences(*against))]))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from planner.plan.plan import Plan
 from planner.plan.recruiting import shortage_for
 from planner.present.answer import Answer, answer, goal_sentence
+from planner.present.finding import Finding
 from planner.present.goals import subject
 from planner.present.headline import effort_phrase
 from planner.present.overview import main_figure
@@ -15,14 +16,13 @@ from planner.present.ways import ways, ways_table
 from planner.report.assumptions import law_name, takes_the_law
 from planner.report.goals import is_disputed, with_caveat
 from planner.report.justification import belief
-from planner.report.model import Finding, Findings, Heading
+from planner.report.model import Findings, Heading
 from planner.report.numbering import Item
 from planner.report.pilot import data_line
 from planner.report.text import sentences
 
 _MOST_GOALS = 3  # that are spelled out; the appendix has a table of all
 _HARMLESS = {"binding": "Which matters", "credibility": "To compare"}  # cautions that stand with the key facts
-_GRAVITY_LABELS = {"grave": "Problem", "warning": "Warning", "good": "Checked", "note": "Note"}
 
 
 def report_headline(plan: Plan) -> str:
@@ -48,7 +48,7 @@ def key_facts(plan: Plan, said: Answer) -> list[tuple[str, str]]:
         ("What is needed", sentences(said.comparison, needed) if design.given else ""),
         ("The data", data_line(design)),
         ("Known today", sentences(*today, "" if design.given else said.comparison)),
-        *((_HARMLESS[caution.kind], caution.text) for caution in said.cautions if caution.kind in _HARMLESS),
+        *((_HARMLESS[finding.kind], finding.text) for finding in said.cautions if finding.kind in _HARMLESS),
     ]
     return [(label, text) for label, text in facts if text]
 
@@ -87,14 +87,13 @@ def first_page(plan: Plan, said: Answer) -> Iterator[Item]:
 
 
 def _findings(plan: Plan, said: Answer) -> Iterator[Finding]:
-    listed = [caution for caution in said.cautions if caution.kind not in _HARMLESS]
-    for caution in listed:
-        yield Finding(caution.gravity, _GRAVITY_LABELS[caution.gravity], caution.text)
+    listed = [finding for finding in said.cautions if finding.kind not in _HARMLESS]
+    yield from listed
     if not takes_the_law(plan.design):
         text = "The power is against the stated rival only. One that is closer to a power law needs more data."
-        yield Finding("note", _GRAVITY_LABELS["note"], text)
+        yield Finding("assumption", "note", text)
     elif plan.design.pilot is None:
         text = f"The plan assumes {law_name(plan.design)}, and no pilot data have tested that."
-        yield Finding("note", _GRAVITY_LABELS["note"], text)
+        yield Finding("assumption", "note", text)
     elif not listed:
-        yield Finding("note", _GRAVITY_LABELS["note"], "Nothing is known against the plan.")
+        yield Finding("assumption", "note", "Nothing is known against the plan.")

@@ -13,7 +13,7 @@ MOST_DRAWN = 4
 
 def is_disputed(plan: Plan, said: Answer) -> bool:
     """Whether a size is given although something grave is known against it."""
-    return bool(plan.size and plan.n) and any(caution.gravity == "grave" for caution in said.cautions)
+    return bool(plan.size and plan.n) and any(finding.severity == "problem" for finding in said.cautions)
 
 
 def drawn_places(plan: Plan) -> list[int]:

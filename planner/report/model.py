@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from planner.base.figure import Figure
+from planner.present.finding import Finding
 
 PAPER_MILLIMETRES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 
@@ -21,13 +22,6 @@ class Paragraph:
 @dataclass(frozen=True)
 class Bullets:
     items: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Finding:
-    gravity: str
-    label: str  # the gravity in a word, for those who cannot see its colour
-    text: str
 
 
 @dataclass(frozen=True)

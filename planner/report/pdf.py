@@ -18,7 +18,7 @@ def _block(block: Block) -> dict[str, Any]:
     elif isinstance(block, Equation):
         content["tree"] = asdict(formula_tree(block.latex))
     elif isinstance(block, Findings):
-        content |= asdict(block)
+        content["items"] = [{"severity": it.severity, "label": it.label, "text": it.text} for it in block.items]
     elif isinstance(block, Table):
         content["is_short"] = block.is_short
     return content

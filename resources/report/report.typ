@@ -4,7 +4,7 @@
 #let report = json(bytes(sys.inputs.content))
 #let accent = rgb("#0a5c94")
 #let muted = luma(90)
-#let gravities = (grave: rgb("#b3261e"), warning: rgb("#8a5a00"), good: rgb("#1b6e3c"), note: muted)
+#let severities = (problem: rgb("#b3261e"), caution: rgb("#8a5a00"), good: rgb("#1b6e3c"), note: muted)
 
 #set document(title: report.title, author: if report.author == "" { () } else { report.author })
 #set text(font: "Libertinus Serif", size: 10.5pt, lang: "en", hyphenate: false)
@@ -64,7 +64,7 @@
 } else if item.kind == "bullets" {
   list(..item.items.map(prose))
 } else if item.kind == "findings" {
-  labelled(item.items.map(found => (text(gravities.at(found.gravity), strong(found.label)), prose(found.text))))
+  labelled(item.items.map(found => (text(severities.at(found.severity), strong(found.label)), prose(found.text))))
 } else if item.kind == "attachment" {
   pdf.attach(item.name, bytes(item.text), mime-type: item.media_type, description: "The study file")
   par[The study is attached to this PDF as “#item.name”. #item.use]

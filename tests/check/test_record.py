@@ -29,7 +29,7 @@ def kept(study=None, **settings):
 
 
 def lines(study):
-    return [(caution.kind, caution.gravity) for caution in check_cautions(make_plan(study))]
+    return [(finding.kind, finding.severity) for finding in check_cautions(make_plan(study))]
 
 
 def test_a_passed_check_is_one_good_line():
@@ -40,9 +40,9 @@ def test_a_passed_check_is_one_good_line():
 
 def test_a_failed_check_stands_beside_the_answer_and_in_the_report():
     plan = make_plan(kept(nonresponse=True, top_response=0.5))
-    (caution,), section = check_cautions(plan), check_section(plan)
-    assert caution.gravity == "grave"
-    assert re.fullmatch(r"With less response .* rises from 0.0495 to 0.1\d+\. No sample size is enough\.", caution.text)
+    (finding,), section = check_cautions(plan), check_section(plan)
+    assert finding.severity == "problem"
+    assert re.fullmatch(r"With less response .* rises from 0.0495 to 0.1\d+\. No sample size is enough\.", finding.text)
     assert "respond 50% as often" in section.paragraphs[0] and "That is bias" in section.paragraphs[1]
     assert section.table.rows[-1][0] == "Non-response" and "none: bias" in section.table.rows[-1]
     assert [name for _, name in section.figure.y.named_ticks] == [
@@ -54,8 +54,8 @@ def test_a_failed_check_stands_beside_the_answer_and_in_the_report():
 
 def test_a_size_that_the_population_cannot_give_is_not_offered():
     study = study_of(index=fixed(2), population={"tail_size": 10_000}, recruitment={"response_rate": 0.011})
-    (caution,) = check_cautions(make_plan(kept(study, nonresponse=True, top_response=0.7)))
-    assert "the population can give only 97." in caution.text and not any(mend.apply for mend in caution.mends)
+    (finding,) = check_cautions(make_plan(kept(study, nonresponse=True, top_response=0.7)))
+    assert "the population can give only 97." in finding.text and not any(mend.apply for mend in finding.mends)
 
 
 def test_a_study_that_does_clearly_better_is_called_cautious():
@@ -67,11 +67,11 @@ def test_a_study_that_does_clearly_better_is_called_cautious():
 
 def test_its_mend_adopts_the_size():
     study = kept(nonresponse=True, top_response=0.7)
-    (caution,) = check_cautions(make_plan(study))
-    mended = caution.mends[0].apply(study)
+    (finding,) = check_cautions(make_plan(study))
+    mended = finding.mends[0].apply(study)
     assert make_plan(mended).n == study.checked.proposal > make_plan(study).n
     assert lines(mended) == [("check-holds", "good")]
-    assert lines(mended.changed(given={"n": make_plan(study).n})) == [("check-needs-more", "grave")]
+    assert lines(mended.changed(given={"n": make_plan(study).n})) == [("check-needs-more", "problem")]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_the_record_and_an_adopted_size_lapse_with_what_they_rested_on(path, val
     changed = study.with_value(path, value)
     assert lines(changed) == [("check-lapsed", "note")] and check_section(make_plan(changed)) is None
     assert make_plan(changed.changed(adopted=adoption(make_plan(study), study.checked))).adoption is None
-    assert lines(study.changed(title="Another", field="claims")) == [("check-needs-more", "grave")]
+    assert lines(study.changed(title="Another", field="claims")) == [("check-needs-more", "problem")]
 
 
 def test_a_record_of_a_plan_with_no_size_says_nothing_good_of_a_later_one():
@@ -106,8 +106,8 @@ def test_the_check_never_agrees_with_a_model_that_the_pilot_rejects():
     study = study_of(index=fixed(2), pilot=PILOT | {"p_value": 0.0001})
     found = check(study, effort="quick")
     assert found.goals[0].verdict == "agrees" and "agrees" not in headline(found)
-    assert [(line.kind, line.gravity) for line in findings(found, 0)] == [
-        ("not-pareto", "grave"),
+    assert [(line.kind, line.severity) for line in findings(found, 0)] == [
+        ("not-pareto", "problem"),
         ("check-agrees", "note"),
     ]
     assert lines(kept(study)) == []

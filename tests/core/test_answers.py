@@ -122,9 +122,9 @@ def test_the_headline_is_what_they_collect():
 
 def test_an_infinite_mean_is_no_success_and_the_prior_can_be_cut_off():
     study = study_of(MISS | {"target": "gini", "tolerance": 0.1}, index={"family": "gamma", "mean": 1.1, "sd": 0.3})
-    caution = answer(study).cautions[0]
-    assert (make_plan(study).solution.status, caution.kind, caution.gravity) == ("unreachable", "no-mean", "grave")
-    assert make_plan(caution.mends[0].apply(study)).n > 100
+    finding = answer(study).cautions[0]
+    assert (make_plan(study).solution.status, finding.kind, finding.severity) == ("unreachable", "no-mean", "problem")
+    assert make_plan(finding.mends[0].apply(study)).n > 100
     squared = {"target": "gini", "method": "ml", "loss": "squared", "max_risk": 0.01}
     assert make_plan(study_of(squared, index=fixed(0.8))).solution.status == "unreachable"
 

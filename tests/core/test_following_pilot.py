@@ -24,7 +24,7 @@ def study():
 
 
 def kinds(study):
-    return {caution.kind: caution for caution in answer(study).cautions}
+    return {finding.kind: finding for finding in answer(study).cautions}
 
 
 @pytest.mark.parametrize("scale", [20, 37.3])
@@ -49,7 +49,7 @@ def test_another_model_brings_the_pilots_fit_of_it(study):
 def test_a_threshold_that_left_the_pilots_rate_behind_is_a_grave_finding(study):
     assert following_pilot(study, 1e6) is None
     found = kinds(study.with_value(("population", "scale"), 37.3))
-    assert found["stale-facts"].gravity == "grave" and "fits" not in found
+    assert found["stale-facts"].severity == "problem" and "fits" not in found
 
 
 def test_held_data_that_chose_their_threshold_are_planned_so():
@@ -101,7 +101,7 @@ def test_a_plan_says_when_its_data_have_been_changed_under_it(study):
     reopened = parse_study(study_text(study))
     assert "earlier-fit" not in kinds(reopened) | kinds(study.with_value(("data", "seed"), 7))
     inflated = reopened.with_value(("data", "inflation"), 0.08)
-    assert kinds(inflated)["earlier-fit"].gravity == "warning"
+    assert kinds(inflated)["earlier-fit"].severity == "caution"
     assert "earlier-fit" not in kinds(
         with_pilot(inflated, fit(CLAIMS, dates=YEARS, scale=30, inflation=0.08, resamples=0))
     )
@@ -114,7 +114,7 @@ def test_rising_counts_are_a_warning_until_inflation_is_stated():
         kinds(with_pilot(first_study("claims"), fit(claims, dates=years, scale=12, inflation=rate, resamples=0)))
         for rate in (None, 0.01)
     ]
-    assert [each["trend"].gravity for each in found] == ["warning", "note"]
+    assert [each["trend"].severity for each in found] == ["caution", "note"]
 
 
 def test_the_report_names_the_fit_that_the_plan_has_moved_to(study):

@@ -5,7 +5,7 @@ from scipy import optimize, special
 
 from planner.pilot.pipeline import run_pilot
 from planner.pilot.settings import PilotSettings
-from planner.present.pilot.findings import finding_text
+from planner.present.pilot.findings import pilot_findings
 from planner.table.sample import Sample
 
 INDEX = 1.5
@@ -31,7 +31,7 @@ def fit_of(values, scale="auto", **given):
 
 def said(result):
     """Each kind of finding, with its words."""
-    return {finding.kind: finding_text(finding) for finding in result.findings}
+    return {finding.kind: finding.text for finding in pilot_findings(result)}
 
 
 def smooth_coverage(intervals, truth):

@@ -12,7 +12,7 @@ from planner.present.pilot import sentences
 from planner.present.pilot.data_figures import hill_figure, histogram_figure, qq_figure, survival_figure
 from planner.present.pilot.estimate_figures import likelihood_figure
 from planner.present.pilot.exhibits import figures, tables
-from planner.present.pilot.findings import finding_text, mend_label
+from planner.present.pilot.findings import pilot_findings
 from planner.present.vocabulary import vocabulary
 from planner.study.editing import new_study
 from tests.pilot.samples import KINDS, draw_result, fit_of, pareto, result_of
@@ -83,9 +83,10 @@ def awkward_pilot(rng):
 def show_everything(result):
     for say in (sentences.result_sentence, sentences.verdict, sentences.prior_sentence):
         assert "nan" not in say(result)
-    for finding in result.findings:
-        assert finding_text(finding) and bool(mend_label(finding)) == bool(finding.mend)
-        result.settings.changed(**finding.mend)
+    for finding in pilot_findings(result):
+        assert finding.text
+        for mend in finding.mends:
+            assert mend.label and result.settings.changed(**mend.settings)
     for make in tables(result).values():
         make().aligned()
     for make in figures(result).values():
@@ -117,7 +118,7 @@ def test_a_field_sees_its_own_words_and_quotes_its_own_number(field, name, shift
     result = result_of(pareto(np.random.default_rng(4), 300, 0.8), resamples=400, full=True)
     words = vocabulary(new_study().changed(field=field))
     texts = [say(result, words) for say in (sentences.result_sentence, sentences.verdict, sentences.prior_sentence)]
-    texts += [finding_text(finding, words) for finding in result.findings]
+    texts += [finding.text for finding in pilot_findings(result, words)]
     texts += [f"{make().title} {make().aligned()}" for make in tables(result, words).values()]
     drawn = {key: make() for key, make in figures(result, words).items()}
     for figure in drawn.values():

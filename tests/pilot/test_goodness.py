@@ -6,8 +6,8 @@ from scipy import stats
 
 from planner.cli.fit_json import result_data
 from planner.pilot import goodness
-from planner.pilot.findings import Gravity
 from planner.pilot.goodness import goodness_of_fit
+from planner.present.pilot.findings import pilot_findings
 from planner.present.pilot.sentences import verdict
 from planner.present.pilot.thresholds import thresholds_table
 from tests.pilot.samples import KINDS, draw_fit, fit_of, pareto, result_of, said
@@ -52,7 +52,7 @@ def test_a_lognormal_sample_is_found_out(whole, size):
     values = np.random.default_rng(2).lognormal(2, 0.6, size)
     result = result_of(np.ceil(values) if whole else values, 6.0, resamples=120, counts=whole)
     assert "not Pareto" in verdict(result)
-    assert (result.findings[0].kind, result.findings[0].gravity) == ("misfit", Gravity.PROBLEM)
+    assert (pilot_findings(result)[0].kind, pilot_findings(result)[0].severity) == ("misfit", "problem")
     assert result.summary.rejected and result.summary.rival in ("lognormal", "cut-off")
 
 
@@ -60,7 +60,7 @@ def test_a_borderline_fit_is_a_warning_only_if_a_rival_fits_better_too():
     passed = result_of(pareto(np.random.default_rng(4), 200), 1.0, resamples=40, full=True)
     alone = replace(passed, p_value=0.05, goodness=replace(passed.goodness, p_value=0.05))
     rivals = replace(passed.rivals, lognormal=replace(passed.rivals.lognormal, p_value=0.03))
-    assert not any(finding.gravity for finding in alone.findings if finding.kind != "few-resamples")
+    assert not any(finding.severity != "note" for finding in pilot_findings(alone) if finding.kind != "few-resamples")
     assert "is borderline" in verdict(alone) and "doubtful" in result_data(alone, [])["goodness"]["verdict"]
     assert "rival" not in said(replace(passed, rivals=rivals))
     assert {"misfit", "rival"} <= said(replace(alone, rivals=rivals)).keys()
@@ -70,7 +70,7 @@ def test_a_borderline_fit_is_a_warning_only_if_a_rival_fits_better_too():
 def test_the_mend_for_a_misfit_gives_a_fit_that_passes():
     rng = np.random.default_rng(3)
     values = np.append(rng.uniform(1, 3, 1000), 3 * pareto(rng, 600))
-    mend = result_of(values, 1.0, resamples=0).findings[0].mend
+    mend = pilot_findings(result_of(values, 1.0, resamples=0))[0].mends[0].settings
     assert 2.5 <= mend["scale"] <= 5
     assert result_of(values, resamples=0, **mend).p_value > 0.1
 
@@ -79,7 +79,9 @@ def test_ties_that_are_taken_as_exact_are_named_as_a_cause_of_misfit():
     values = np.round(pareto(np.random.default_rng(3), 3000), 1)
     result = result_of(values, 1.0, counts=False, resamples=120)
     assert "rounding" in said(result)["ties"]
-    assert next(finding for finding in result.findings if finding.kind == "ties").mend["step"] == 0.1
+    assert (
+        next(finding for finding in pilot_findings(result) if finding.kind == "ties").mends[0].settings["step"] == 0.1
+    )
 
 
 def test_the_test_stops_early_only_when_its_verdict_is_clear():

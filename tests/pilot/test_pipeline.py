@@ -14,6 +14,7 @@ from planner.pilot.bootstrap import bootstrap
 from planner.pilot.pipeline import Memory, run_pilot
 from planner.pilot.settings import PilotSettings, Simulation
 from planner.pilot.summary import PilotSummary
+from planner.present.pilot.findings import pilot_findings
 from planner.present.pilot.sentences import STAGES
 from planner.table.sample import Groups, Reason
 from tests.pilot.samples import KINDS, draw_result, pareto, result_of, said
@@ -155,12 +156,12 @@ def test_a_history_gives_the_prior_and_the_study_gets_no_labels():
 def test_groups_that_give_no_history_leave_the_fit_and_offer_to_pool():
     result = result_of(VALUES, 100.0, groups=Groups(("a",), np.zeros(200, np.intp)), resamples=0)
     assert result.prior is None and "at least 2 groups" in said(result)["no-history"]
-    assert result.findings[0].mend == {"prior_from": "pooled"}
+    assert pilot_findings(result)[0].mends[0].settings == {"prior_from": "pooled"}
 
 
 def test_a_tail_that_is_not_heavy_is_told_so_and_gives_no_prior():
     result = result_of(1 + np.random.default_rng(6).beta(1, 3, 500), 1.0, model="generalized", resamples=0)
-    assert (result.prior, result.findings[0].kind) == (None, "not-heavy")
+    assert (result.prior, pilot_findings(result)[0].kind) == (None, "not-heavy")
 
 
 def test_the_other_models_choose_their_scale_by_their_own_fit():
@@ -169,7 +170,10 @@ def test_the_other_models_choose_their_scale_by_their_own_fit():
     values = np.append(rng.uniform(0.1, 1, 500), tail[tail < 100])
     result = result_of(values, model="bounded", upper=100.0)
     assert 1 < result.scale < 3 and result.index == pytest.approx(0.5, abs=3 * result.se)
-    assert result_of(values, 1.0, resamples=0).findings[0].mend == {"model": "bounded", "upper": 100}
+    assert pilot_findings(result_of(values, 1.0, resamples=0))[0].mends[0].settings == {
+        "model": "bounded",
+        "upper": 100,
+    }
 
 
 @pytest.mark.parametrize("settings", [{"model": "generalized"}, {"model": "bounded", "upper": 50.0}])
@@ -186,7 +190,11 @@ def test_the_other_models_intervals_cover_when_the_scale_is_chosen_above_a_body(
 
 def test_groups_give_another_model_no_prior_until_they_are_pooled():
     result = run_pilot(SETTINGS.changed(model="generalized", resamples=0), data=TEXT)
-    assert (result.history, result.prior, result.findings[0].mend) == (None, None, {"prior_from": "pooled"})
+    assert (result.history, result.prior, pilot_findings(result)[0].mends[0].settings) == (
+        None,
+        None,
+        {"prior_from": "pooled"},
+    )
 
 
 def test_a_script_fits_files_and_arrays_alike(tmp_path):

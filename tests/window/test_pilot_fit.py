@@ -48,8 +48,8 @@ def test_a_misfit_is_said_first_and_its_mend_is_a_button(analyst):
     analyst.paste(csv("paid", body + pareto(300)))
     analyst.pick("The tail starts", "At the smallest value")
     verdict = analyst.tab.results.findings.findings[0]
-    assert "does not fit" in analyst.tab.results.headline.text() and verdict.gravity == "grave"
-    analyst.do(verdict.mends[0][0])
+    assert "does not fit" in analyst.tab.results.headline.text() and verdict.severity == "problem"
+    analyst.do(verdict.mends[0].label)
     assert analyst.result.p_value > 0.05 and analyst.result.scale > 400
 
 

@@ -1,31 +1,32 @@
 """The check's verdict, its findings and its pages."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from planner.base.formatting import capitalised
 from planner.check.results import Check
-from planner.present.caution import Mend
 from planner.present.check.pages import departure_page, details, findings, headline, interval_page, stated_page
+from planner.present.finding import Mend
 from planner.present.goals import subject
 from planner.present.vocabulary import vocabulary
 from ui.check.page import PageView
 from ui.theme import ACCENT
 from ui.widgets.basics import Combo, column, row, set_help, text_label
-from ui.widgets.findings import Finding, FindingsList
+from ui.widgets.findings import FindingsList
 
 
 class Results(QWidget):
     def __init__(self, adopt: QWidget, mend: Callable[[Mend], object]) -> None:
         super().__init__()
         self.check: Check | None = None
-        self._mend, self._is_goal_chosen = mend, False
+        self._is_goal_chosen = False
         self.headline = text_label("Simulating…", ACCENT, scale=1.7, bold=True)
         self.headline.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.findings = FindingsList()
+        self.findings.mended.connect(mend)
         self.goal = Combo("Goal shown", "Which goal's results are shown. All of them are simulated.")
         self.goal.setMinimumContentsLength(32)
         self.goal.activated.connect(self._choose_goal)
@@ -77,9 +78,7 @@ class Results(QWidget):
             return
         view, place = self.pages.currentWidget(), self.goal.currentIndex()
         lines = [
-            Finding(
-                line.gravity, line.text, [(mend.label, partial(self._mend, mend)) for mend in line.mends if mend.apply]
-            )
+            replace(line, mends=tuple(mend for mend in line.mends if mend.apply))
             for line in findings(self.check, place)
         ]
         self.findings.show_findings(lines, details(self.check, place))

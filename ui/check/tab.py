@@ -7,8 +7,8 @@ from PySide6.QtCore import QTimer
 from planner.check.results import Check
 from planner.check.run import run_check
 from planner.check.simulator import Memory
-from planner.present.caution import Mend
 from planner.present.check.adoption import adoption
+from planner.present.finding import Mend
 from planner.study.check_settings import switches_on
 from planner.study.study import Study
 from ui.check.results import Results

@@ -14,7 +14,7 @@ from planner.pilot.pipeline import Memory, Update, run_pilot
 from planner.pilot.result import PilotResult
 from planner.pilot.settings import PilotSettings
 from planner.present.bias import pilot_tail_figure
-from planner.present.caution import Caution
+from planner.present.finding import Finding
 from planner.present.pilot import exhibits
 from planner.present.pilot.digest import Digest, fit_digest, is_in_study, kept_digest, kept_table, problem_digest
 from planner.present.pilot.leading import leading_result
@@ -128,7 +128,7 @@ def _kept(study: Study, why: str = "") -> Outcome:
     """What can be shown without the data. `why` says why they are not at hand, if the study names any."""
     digest = kept_digest(study, study.pilot, data_words(study)) if study.pilot else Digest("The data are not at hand")
     if why:
-        digest = replace(digest, cautions=(Caution("lost", "warning", why), *digest.cautions))
+        digest = replace(digest, findings=(Finding("lost", "caution", why), *digest.findings))
     shown = _study_exhibits(study)
     if study.pilot:
         shown["estimates-table"] = Exhibit(study, partial(kept_table, study.pilot, data_words(study)))

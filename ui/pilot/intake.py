@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QWidget
 from planner.base.errors import InputError
 from planner.base.formatting import listing
 from planner.pilot.settings import PilotSettings, Simulation
+from planner.present.finding import Finding, Mend
 from planner.present.start import without_first_unit
 from planner.study.study import Study
 from planner.table.settings import find_again, fingerprint
@@ -21,7 +22,6 @@ from ui.pilot.sources import PASTED, file_name, has_source, pasted_file, rests_o
 from ui.pilot.workbench import Workbench
 from ui.session import Origin
 from ui.tasks import Job
-from ui.widgets.findings import Finding
 from ui.widgets.places import bring_into_view
 from ui.widgets.saving import ask_data_paths
 
@@ -79,14 +79,18 @@ class Intake:
             new = "the pasted data" if isinstance(data, str) else listing([path.name for path in data])
             old = "the data pasted before" if source_name(study) == PASTED else source_name(study)
             answers = [
-                ("Replace the old data", partial(self.replace, data)),
-                ("Leave as it is", partial(self._tell, None)),
+                Mend("Replace the old data", act=partial(self.replace, data)),
+                Mend("Leave as it is", act=partial(self._tell, None)),
             ]
             if rests_on_its_data(study) or not (isinstance(data, str) or files[0].path == PASTED):
-                answers.insert(0, ("Add to the old data", partial(self.add, data)))
-                self._tell(Finding("warning", f"Add {new} to {old}, or start again?", answers))
+                answers.insert(0, Mend("Add to the old data", act=partial(self.add, data)))
+                self._tell(Finding("new-data", "caution", f"Add {new} to {old}, or start again?", tuple(answers)))
             else:
-                self._tell(Finding("warning", f"Only files can be pooled. Replace {old} with {new}?", answers))
+                self._tell(
+                    Finding(
+                        "new-data", "caution", f"Only files can be pooled. Replace {old} with {new}?", tuple(answers)
+                    )
+                )
 
     def replace(self, data: Data) -> None:
         settings = self._settings.for_other_data()
@@ -178,11 +182,15 @@ class Intake:
             if self._session.study != study:
                 updated, text, answers = None, "The study has changed meanwhile.", {"Add the data now": {}}
             if updated is None:
-                mends = [(label, partial(self.renew, data, **answered | more)) for label, more in answers.items()]
-                self.news = Finding("warning", text, [*mends, ("Leave as it is", partial(self._tell, None))])
+                mends = [
+                    Mend(label, act=partial(self.renew, data, **answered | more)) for label, more in answers.items()
+                ]
+                self.news = Finding(
+                    "new-data", "caution", text, (*mends, Mend("Leave as it is", act=partial(self._tell, None)))
+                )
             else:
                 self._session.jumped.emit()
-                self.news = Finding("good", text, [("Dismiss", partial(self._tell, None))])
+                self.news = Finding("new-data", "good", text, (Mend("Dismiss", act=partial(self._tell, None)),))
                 self._session.commit(updated, origin=Origin("New data", self._show_tab))
 
         self.news = None

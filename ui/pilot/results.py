@@ -1,13 +1,14 @@
 """The verdict, the findings with their mends, and the pages."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from planner.base.errors import InputError
-from planner.present.caution import Caution, Mend
+from planner.present.finding import Finding, Mend
 from ui.pilot.intake import Intake
 from ui.pilot.outcome import Outcome
 from ui.pilot.pages import Pages
@@ -16,7 +17,7 @@ from ui.pilot.workbench import Workbench
 from ui.session import Origin
 from ui.theme import ACCENT
 from ui.widgets.basics import column, holder, show_text, text_label
-from ui.widgets.findings import Finding, FindingsList
+from ui.widgets.findings import FindingsList
 from ui.widgets.tab import Veil
 
 
@@ -36,6 +37,7 @@ class Results(QWidget):
         layout = column(words, self.pages, None, gap=6)
         layout.setStretch(1, 1000)
         self.setLayout(layout)
+        self.findings.mended.connect(self._mend)
         self.pages.scale_moved.connect(self._move_scale)
         self._session.opened.connect(self._forget_source)
         self.pages.ticked.connect(self._tick)
@@ -60,7 +62,7 @@ class Results(QWidget):
             show_text(self.sentence, digest.sentence)
             if not bench.dragging:
                 show_text(self.today, digest.today)
-                self.findings.show_findings([self._finding(line) for line in digest.cautions], digest.details)
+                self.findings.show_findings([self._finding(line) for line in digest.findings], digest.details)
         # A drag runs ahead of its fits. Each that arrives shows clearly until the next is overdue.
         is_clear = bench.is_current and digest is not None
         if is_clear or (bench.dragging and is_fresh):
@@ -70,14 +72,12 @@ class Results(QWidget):
         is_complete = outcome.result is not None and not (outcome.stage or bench.dragging)
         self.pages.show_exhibits(outcome.exhibits, bench.is_current, is_complete)
 
-    def _finding(self, line: Caution) -> Finding:
-        mends = [(mend.label, partial(self._mend, mend)) for mend in line.mends]
+    def _finding(self, line: Finding) -> Finding:
         settings = self._session.study.data
         if line.kind == "lost" and settings and all(file.path != PASTED for file in settings.files):
-            return Finding(
-                line.gravity, line.text, [("Find the file…", partial(self._intake.ask_for_files, self._intake.find))]
-            )
-        return Finding(line.gravity, line.text, mends)
+            find = Mend("Find the file…", act=partial(self._intake.ask_for_files, self._intake.find))
+            return replace(line, mends=(find,))
+        return line
 
     def _mend(self, mend: Mend) -> None:
         if mend.apply is None:

@@ -11,7 +11,7 @@ from planner.base.figure import Figure
 from planner.forms.collection import given_section, givens_on_offer, with_given
 from planner.goals.assembly import methods_for
 from planner.plan.plan import Plan
-from planner.present.caution import Mend
+from planner.present.finding import Mend
 from planner.present.overview import AS_PRINTED, Overview, View, picture_shown, pictures_on_offer
 from planner.study.study import SIZE
 from ui.plan.item_form import ItemForm
@@ -20,7 +20,7 @@ from ui.session import Origin, Session
 from ui.theme import ACCENT, MUTED
 from ui.widgets.basics import Combo, column, row, set_help, show_text, text_label, warn
 from ui.widgets.fields import NumberListField
-from ui.widgets.findings import Finding, FindingsList
+from ui.widgets.findings import FindingsList
 from ui.widgets.form import Form, Row
 from ui.widgets.plot import PlotView
 
@@ -47,6 +47,7 @@ class Results(QWidget):
         self.cost = _selectable(text_label(bold=True, wrap=False), "Cost")
         self.comparison = _selectable(text_label(), "Comparison")
         self.findings = FindingsList(most=2)
+        self.findings.mended.connect(self._mend)
         self.given = ItemForm(session, names, label_width=0)
         self.given.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 46)
         self.need = self._direction("What I need", "Find the size that meets your goal.", False)
@@ -129,13 +130,7 @@ class Results(QWidget):
         show_text(self.chain, "  →  ".join(said.chain))
         show_text(self.cost, said.cost)
         show_text(self.comparison, said.comparison)
-        self.findings.show_findings(
-            [
-                Finding(item.gravity, item.text, [(mend.label, partial(self._mend, mend)) for mend in item.mends])
-                for item in said.cautions
-            ],
-            said.notes,
-        )
+        self.findings.show_findings(said.cautions, said.notes)
         self.distribution.show_figure(overview.distribution)
         self.show_right_plot(overview.against_n)
         if self._session.study.given:

@@ -1,45 +1,37 @@
 """Findings as short marked lines, each with its mends as buttons."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QPushButton, QWidget
 
+from planner.present.finding import Finding, Mend
 from ui.theme import ALERT, MUTED, series_colour
 from ui.widgets.basics import button, column, row, set_help, text_label
 
-GRAVITIES = {"grave": "Problem", "warning": "Warning", "note": "Note", "good": "Good"}
 _GREEN, _AMBER = 2, 4  # among the plots' colours
-# Strokes on a square from −1 to 1. Each gravity has its own shape too, for those who cannot tell the colours apart.
+# Strokes on a square from −1 to 1. Each severity has its own shape too, for those who cannot tell the colours apart.
 _STROKES = {
-    "grave": (((-0.35, -0.35), (0.35, 0.35)), ((-0.35, 0.35), (0.35, -0.35))),
-    "warning": (((0, -0.25), (0, 0.2)), ((0, 0.58), (0, 0.6))),
+    "problem": (((-0.35, -0.35), (0.35, 0.35)), ((-0.35, 0.35), (0.35, -0.35))),
+    "caution": (((0, -0.25), (0, 0.2)), ((0, 0.58), (0, 0.6))),
     "note": (((0, -0.5), (0, -0.48)), ((0, -0.05), (0, 0.5))),
     "good": (((-0.45, 0.05), (-0.12, 0.38), (0.45, -0.3)),),
 }
 
 
-@dataclass(frozen=True)
-class Finding:
-    gravity: str  # a key of GRAVITIES
-    text: str
-    mends: Sequence[tuple[str, Callable[[], object]]] = ()  # each button's label, and what it does
-
-
 class _Mark(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.gravity = "note"
+        self.severity = "note"
         self.setFixedSize(self.fontMetrics().height(), self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, painter, radius = self.palette(), QPainter(self), self.width() / 2
         colours = {
-            "grave": palette.color(ALERT),
-            "warning": series_colour(palette, _AMBER),
+            "problem": palette.color(ALERT),
+            "caution": series_colour(palette, _AMBER),
             "note": palette.color(MUTED),
             "good": series_colour(palette, _GREEN),
         }
@@ -47,22 +39,22 @@ class _Mark(QWidget):
         painter.translate(radius, radius)
         painter.scale(radius, radius)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colours[self.gravity])
-        if self.gravity == "warning":
+        painter.setBrush(colours[self.severity])
+        if self.severity == "caution":
             painter.drawPolygon([QPointF(0, -1), QPointF(1, 0.9), QPointF(-1, 0.9)])
         else:
             painter.drawEllipse(QPointF(), 0.95, 0.95)
         painter.setPen(QPen(palette.base(), 0.24, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
-        for stroke in _STROKES[self.gravity]:
+        for stroke in _STROKES[self.severity]:
             painter.drawPolyline([QPointF(*point) for point in stroke])
 
 
 class _Line(QWidget):
     """One mend stands beside the text, and several below it."""
 
-    def __init__(self) -> None:
+    def __init__(self, mended: Callable[[Mend], object]) -> None:
         super().__init__()
-        self.finding = Finding("", "")
+        self.finding, self._mended = Finding("", "note", ""), mended
         self._mark, self._text = _Mark(), text_label()
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._buttons: list[QPushButton] = []
@@ -77,17 +69,16 @@ class _Line(QWidget):
         grid.setColumnStretch(1, 1)
 
     def show_finding(self, finding: Finding) -> None:
-        earlier, self.finding = self.finding, finding
+        self.finding = finding
         self._text.setText(finding.text)
-        if finding.gravity != earlier.gravity:
-            self._mark.gravity = finding.gravity
-            set_help(self._mark, GRAVITIES[finding.gravity], GRAVITIES[finding.gravity])
-            self._mark.update()
+        self._mark.severity = finding.severity
+        set_help(self._mark, finding.label, finding.label)
+        self._mark.update()
         if len(finding.mends) != len(self._buttons):
             self._make_buttons(len(finding.mends))
-        for widget, (label, _) in zip(self._buttons, finding.mends, strict=True):
-            widget.setText(label.replace("&", "&&"))
-            set_help(widget, label.rstrip("…"), f"{label.rstrip('…')}. {finding.text}")
+        for widget, mend in zip(self._buttons, finding.mends, strict=True):
+            widget.setText(mend.label.replace("&", "&&"))
+            set_help(widget, mend.label.rstrip("…"), f"{mend.label.rstrip('…')}. {finding.text}")
         self._fit_buttons()
 
     def _fit_buttons(self) -> None:
@@ -109,11 +100,17 @@ class _Line(QWidget):
             (self._beside if count == 1 else self._below).insertWidget(place, widget)
 
     def _mend(self, place: int) -> None:
-        self.finding.mends[place][1]()
+        mend = self.finding.mends[place]
+        if mend.act:
+            mend.act()
+        else:
+            self._mended(mend)
 
 
 class FindingsList(QWidget):
-    """Shows the first `most`, and the rest on request. A grave finding is never folded away."""
+    """Shows the first `most`, and the rest on request. A problem is never folded away."""
+
+    mended = Signal(object)  # the `Mend` whose button was pressed, unless it acts by itself
 
     def __init__(self, name: str = "Findings", most: int = 3) -> None:
         super().__init__()
@@ -134,17 +131,17 @@ class FindingsList(QWidget):
         self.hide()
 
     def show_findings(self, findings: Sequence[Finding], details: Sequence[str] = ()) -> None:
-        """Gravest first. `details` are notes that show only on request. An empty list takes no room."""
-        self.findings, self._details = findings, [Finding("note", text) for text in details]
+        """Most severe first. `details` are notes that show only on request. An empty list takes no room."""
+        self.findings, self._details = findings, [Finding("detail", "note", text) for text in details]
         self._lay_out()
 
     def _lay_out(self) -> None:
         every = [*self.findings, *self._details]
-        grave = sum(finding.gravity == "grave" for finding in self.findings)
-        always = min(len(self.findings), max(self._most, grave))
+        problems = sum(finding.severity == "problem" for finding in self.findings)
+        always = min(len(self.findings), max(self._most, problems))
         shown = every if self._is_open else every[:always]
         while len(self._lines) < len(shown):
-            self._lines.append(_Line())
+            self._lines.append(_Line(self.mended.emit))
             self._list.addWidget(self._lines[-1])
         for place, line in enumerate(self._lines):
             if place < len(shown):

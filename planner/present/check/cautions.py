@@ -2,10 +2,10 @@
 
 from planner.plan.plan import Plan
 from planner.plan.recruiting import shortage_for
-from planner.present.caution import GRAVITIES, Caution, Mend
 from planner.present.check.adoption import adoption
 from planner.present.check.findings import cautious_clause, goal_findings, objections, stated_finding
 from planner.present.check.wording import change, condition, criterion_phrase, size_with_effort
+from planner.present.finding import Finding, Mend, by_severity
 from planner.present.vocabulary import vocabulary
 from planner.study.check_record import CheckRecord
 
@@ -26,45 +26,45 @@ def has_checked_response(plan: Plan) -> bool:
     return record is not None and any(result.name == "nonresponse" for result in record.goals[0].departures)
 
 
-def check_cautions(plan: Plan) -> tuple[Caution, ...]:
+def check_cautions(plan: Plan) -> tuple[Finding, ...]:
     record = current_record(plan)
     if record is not None:
-        caution = _of_record(plan, record)
-        return (caution,) if caution else ()
+        finding = _of_record(plan, record)
+        return (finding,) if finding else ()
     if plan.design.checked and plan.design.checked.outcome not in _PASSED and not plan.design.adopted:
         text = "The last check failed, but the study has changed since."
-        return (Caution("check-lapsed", "note", text, (Mend("Check again", tab="check"),)),)
+        return (Finding("check-lapsed", "note", text, (Mend("Check again", tab="check"),)),)
     return ()
 
 
-def _of_record(plan: Plan, record: CheckRecord) -> Caution | None:
+def _of_record(plan: Plan, record: CheckRecord) -> Finding | None:
     design, words = plan.design, vocabulary(plan.design)
     kind, start = f"check-{record.outcome}", condition(record.goals[0], record.settings, words)
     if record.proposal and (shortage := shortage_for(design, record.proposal)):
         lack = f"That would take n = {record.proposal:,}, and the population can give only {shortage.largest_n:,}."
-        return Caution(kind, "grave", f"{_harm(plan, record, start)} {lack}", (_SEE,))
+        return Finding(kind, "problem", f"{_harm(plan, record, start)} {lack}", (_SEE,))
     if proposed := adoption(plan, record):
         if (plan.size or 0) >= proposed.n:
             text = f"{start}, n = {proposed.n:,} is enough: the whole study was simulated."
-            return _passed(plan, record, Caution("check-holds", "good", text))
+            return _passed(plan, record, Finding("check-holds", "good", text))
         mend = Mend(f"Adopt n = {proposed.n:,}", lambda study: study.changed(adopted=proposed))
         text = f"{_harm(plan, record, start)} The study needs {size_with_effort(design, proposed.n, words)}."
         is_adopted = plan.adoption is not None and plan.adoption.n >= proposed.n  # but more than is given
-        return Caution(kind, "grave", text, (_SEE,) if is_adopted else (mend, _SEE))
+        return Finding(kind, "problem", text, (_SEE,) if is_adopted else (mend, _SEE))
     if record.outcome in ("bias", "beyond"):
         enough = "No sample size is enough" if record.outcome == "bias" else "No simulated size is clearly enough"
-        return Caution(kind, "grave", f"{_harm(plan, record, start)} {enough}.", (_SEE,))
+        return Finding(kind, "problem", f"{_harm(plan, record, start)} {enough}.", (_SEE,))
     if record.outcome == "holds":
         text = f"{start}, simulation shows no clear harm at n = {plan.solution.n or 0:,}."
-        return _passed(plan, record, Caution(kind, "good", text))
+        return _passed(plan, record, Finding(kind, "good", text))
     if record.outcome in ("agrees", "differs") and (better := cautious_clause(plan, record)):
         text = f"The plan is cautious: {criterion_phrase(plan.goals[plan.binding].goal, words)} is {better}."
-        return _gravest(plan, record) or _passed(plan, record, Caution("check-agrees", "good", text))
+        return _gravest(plan, record) or _passed(plan, record, Finding("check-agrees", "good", text))
     if record.outcome == "agrees":
         text = f"{sum(item.studies for item in record.goals):,} simulated studies bear the formulas out."
-        return _gravest(plan, record) or _passed(plan, record, Caution(kind, "good", text))
+        return _gravest(plan, record) or _passed(plan, record, Finding(kind, "good", text))
     own = [stated_finding(plan, record, place) for place, item in enumerate(record.goals) if item.verdict != "agrees"]
-    return _gravest(plan, record) or (Caution(kind, "note", own[0].text, (_SEE,)) if own else None)
+    return _gravest(plan, record) or (Finding(kind, "note", own[0].text, (_SEE,)) if own else None)
 
 
 def _harm(plan: Plan, record: CheckRecord, start: str) -> str:
@@ -82,21 +82,21 @@ def _harm(plan: Plan, record: CheckRecord, start: str) -> str:
     return f"{start}, {name} at n = {item.n:,} {change(goal, item.planned, item.deciding.risk or 0)}."
 
 
-def _passed(plan: Plan, record: CheckRecord, good: Caution) -> Caution | None:
+def _passed(plan: Plan, record: CheckRecord, good: Finding) -> Finding | None:
     """Good news waits behind any warning, and is no news about a model that the pilot rejects."""
     return _gravest(plan, record, ("check-misleads", "check-differs")) or (None if objections(plan) else good)
 
 
-def _gravest(plan: Plan, record: CheckRecord, kinds: tuple[str, ...] = ()) -> Caution | None:
+def _gravest(plan: Plan, record: CheckRecord, kinds: tuple[str, ...] = ()) -> Finding | None:
     found = [
-        Caution(
-            caution.kind,
-            caution.gravity,
-            (f"Goal {place + 1}: " if len(record.goals) > 1 else "") + caution.text,
+        Finding(
+            finding.kind,
+            finding.severity,
+            (f"Goal {place + 1}: " if len(record.goals) > 1 else "") + finding.text,
             (_SEE,),
         )
         for place in range(len(record.goals))
-        for caution in goal_findings(plan, record, place)
-        if caution.gravity in ("grave", "warning") and (caution.kind in kinds or not kinds)
+        for finding in goal_findings(plan, record, place)
+        if finding.severity in ("problem", "caution") and (finding.kind in kinds or not kinds)
     ]
-    return min(found, key=lambda caution: GRAVITIES.index(caution.gravity), default=None)
+    return next(iter(by_severity(found)), None)

@@ -7,7 +7,6 @@ from planner.check.outcome import fails, misleads, worse_alone
 from planner.goals.goal import Goal
 from planner.plan.plan import Plan
 from planner.plan.recruiting import shortage_for
-from planner.present.caution import Caution, Gravity
 from planner.present.check.wording import (
     condition,
     criterion_phrase,
@@ -18,6 +17,7 @@ from planner.present.check.wording import (
     size_with_effort,
     with_error,
 )
+from planner.present.finding import Finding, Severity
 from planner.present.obstacles import explain_infinite
 from planner.present.pilot_cautions import pilot_cautions
 from planner.present.vocabulary import vocabulary
@@ -27,14 +27,14 @@ from planner.study.check_settings import chooses_scale, takes_departures
 _CLEAR_POINTS, _CLEAR_SHARE = 0.015, 0.1
 
 
-def objections(plan: Plan) -> list[Caution]:
+def objections(plan: Plan) -> list[Finding]:
     """What the pilot holds against the model. A simulation of that model cannot answer them."""
-    return [caution for caution in pilot_cautions(plan, vocabulary(plan.design)) if caution.gravity == "grave"]
+    return [finding for finding in pilot_cautions(plan, vocabulary(plan.design)) if finding.severity == "problem"]
 
 
-def goal_findings(plan: Plan, record: CheckRecord, place: int) -> list[Caution]:
+def goal_findings(plan: Plan, record: CheckRecord, place: int) -> list[Finding]:
     found = (finding(plan, record, place) for finding in (departure_finding, cancelling, lost_coverage, stated_finding))
-    return [caution for caution in found if caution]
+    return [finding for finding in found if finding]
 
 
 def is_cautious(goal: Goal, item: GoalRecord) -> bool:
@@ -60,44 +60,44 @@ def refusal(plan: Plan, place: int, n: int, result: Result) -> str:
     return f"{capitalised(explain_infinite(plan.goals[place].problem, n))}."
 
 
-def stated_finding(plan: Plan, record: CheckRecord, place: int) -> Caution:
+def stated_finding(plan: Plan, record: CheckRecord, place: int) -> Finding:
     """On the formulas, for the population as stated."""
     item, goal, words = record.goals[place], plan.goals[place].goal, vocabulary(plan.design)
     kind, result = f"check-{item.verdict}", item.stated
     if result.risk is None:
-        return Caution(kind, "note", refusal(plan, place, item.n, result))
+        return Finding(kind, "note", refusal(plan, place, item.n, result))
     if math.isinf(item.planned):
-        return Caution(kind, "note", f"{refusal(plan, place, item.n, result)} A simulated average confirms nothing.")
+        return Finding(kind, "note", f"{refusal(plan, place, item.n, result)} A simulated average confirms nothing.")
     text = (
         f"At n = {item.n:,}, {criterion_phrase(goal, words)} is {with_error(goal, result)} in simulation "
         f"({shown(goal, item.planned)} planned)."
     )
-    gravity: Gravity = "note"
+    severity: Severity = "note"
     if item.verdict == "inconclusive":
         text += " It rests on cases too rare for a simulation to confirm."
     elif item.verdict == "differs" and result.risk > item.planned:
-        gravity = "grave" if fails(goal, result) and item.planned <= goal.max_risk else "warning"
+        severity = "problem" if fails(goal, result) and item.planned <= goal.max_risk else "caution"
         text += f" {_restoration(plan, goal, result)}".rstrip()
     elif item.verdict == "differs" or is_cautious(goal, item):
-        gravity = "note" if objections(plan) else "good"
+        severity = "note" if objections(plan) else "good"
         text += " The plan is cautious."
     elif not objections(plan):
-        gravity = "good"
+        severity = "good"
     if chooses_scale(goal) and result.risk + 2 * result.se < item.planned:
         text += f" The allowance for choosing {words.the_scale} is ample."
-    return Caution(kind, gravity, text)
+    return Finding(kind, severity, text)
 
 
-def departure_finding(plan: Plan, record: CheckRecord, place: int) -> Caution | None:
+def departure_finding(plan: Plan, record: CheckRecord, place: int) -> Finding | None:
     """On all the departures together."""
     item, goal, words = record.goals[place], plan.goals[place].goal, vocabulary(plan.design)
     result, start = item.deciding, condition(item, record.settings, words)
     if not item.departures:
         return None
     if not takes_departures(goal):
-        return Caution("check-departures", "note", "This test is simulated under its rival, with no other departure.")
+        return Finding("check-departures", "note", "This test is simulated under its rival, with no other departure.")
     if result.risk is None:
-        return Caution("check-departures", "warning", f"{start}, no result. {refusal(plan, place, item.n, result)}")
+        return Finding("check-departures", "caution", f"{start}, no result. {refusal(plan, place, item.n, result)}")
     restoration = "" if worse_alone(item) else _restoration(plan, goal, result)
     text = (
         f"{start}, {criterion_phrase(goal, words)} at n = {item.n:,} is {with_error(goal, result)}, against "
@@ -105,8 +105,8 @@ def departure_finding(plan: Plan, record: CheckRecord, place: int) -> Caution | 
     )
     is_lost = result.restored is not None and result.restored.status == "bias"
     is_sound = not (objections(plan) or worse_alone(item) or misleads(goal, result, record.confidence))
-    gravity: Gravity = "grave" if is_lost else "warning" if fails(goal, result) else "good" if is_sound else "note"
-    return Caution("check-departures", gravity, text.strip())
+    severity: Severity = "problem" if is_lost else "caution" if fails(goal, result) else "good" if is_sound else "note"
+    return Finding("check-departures", severity, text.strip())
 
 
 def _restoration(plan: Plan, goal: Goal, result: Result) -> str:
@@ -127,16 +127,16 @@ def _restoration(plan: Plan, goal: Goal, result: Result) -> str:
     return f"{size} restores the goal; the 95% range of n is {size_range(restored)}."
 
 
-def cancelling(plan: Plan, record: CheckRecord, place: int) -> Caution | None:
+def cancelling(plan: Plan, record: CheckRecord, place: int) -> Finding | None:
     words = vocabulary(plan.design)
     names = [short_name(result.name, record.settings, words) for result in worse_alone(record.goals[place])]
     if not names:
         return None
     text = f"Errors partly cancel, which is unsafe to rely on: it is worse with {listing(names, 'or')} alone."
-    return Caution("check-cancels", "warning", text)
+    return Finding("check-cancels", "caution", text)
 
 
-def lost_coverage(plan: Plan, record: CheckRecord, place: int) -> Caution | None:
+def lost_coverage(plan: Plan, record: CheckRecord, place: int) -> Finding | None:
     goal = plan.goals[place].goal
     lost = [
         result.coverage or 0.0 for result in record.goals[place].departures if misleads(goal, result, record.confidence)
@@ -147,4 +147,4 @@ def lost_coverage(plan: Plan, record: CheckRecord, place: int) -> Caution | None
     interval = (
         f"a {stated_percent(record.confidence)} interval holds the truth only {percent(min(lost), 2)} of the time"
     )
-    return Caution("check-misleads", "warning", f"With these departures {interval}, so {harm}.")
+    return Finding("check-misleads", "caution", f"With these departures {interval}, so {harm}.")

@@ -13,10 +13,10 @@ from planner.check.trial import typical_index
 from planner.pilot.batches import USUAL_RESAMPLES
 from planner.pilot.index_intervals import METHODS
 from planner.plan.recruiting import shortage_for
-from planner.present.caution import GRAVITIES, Caution
 from planner.present.check import figures, tables
 from planner.present.check.findings import cautious_clause, goal_findings, objections, stated_finding
 from planner.present.check.wording import always_simulated, idle_departures
+from planner.present.finding import Finding, by_severity
 from planner.present.goals import scale_clause
 from planner.present.headline import effort_phrase
 from planner.present.vocabulary import vocabulary
@@ -68,7 +68,7 @@ def headline(check: Check) -> str:
     return "The simulated study does better than planned" if outcome == "differs" and is_safe else _HEADLINES[outcome]
 
 
-def findings(check: Check, place: int) -> list[Caution]:
+def findings(check: Check, place: int) -> list[Finding]:
     """The pilot's objections lead. Until the check is finished, a goal has a finding only on the formulas."""
     plan, item, found = check.plan, check.goals[place], []
     if check.is_finished:
@@ -76,11 +76,11 @@ def findings(check: Check, place: int) -> list[Caution]:
     elif item.simulated and item.simulated.is_final:
         found = [stated_finding(plan, check.record, place)]
     if item.effects[1:]:  # that the formulas are right without them is no news, and the table shows it
-        found = [caution for caution in found if caution.kind != "check-agrees"]
+        found = [finding for finding in found if finding.kind != "check-agrees"]
     if idle := idle_departures(plan.design, check.settings, vocabulary(plan.design)):
         text = f"Not added, as the study states its own or it does not apply: {listing(idle)}."
-        found.append(Caution("check-idle", "note", text))
-    return [*objections(plan), *sorted(found, key=lambda caution: GRAVITIES.index(caution.gravity))]
+        found.append(Finding("check-idle", "note", text))
+    return [*objections(plan), *by_severity(found)]
 
 
 def details(check: Check, place: int) -> list[str]:

@@ -5,19 +5,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from planner.base.errors import InputError
 from planner.base.formatting import capitalised, count, listing, number, stated
 from planner.base.tabular import Cell, Percent, ResultTable
-from planner.pilot.findings import Finding
 from planner.pilot.result import PilotResult
 from planner.pilot.settings import PilotSettings
 from planner.pilot.summary import PilotSummary
 from planner.pilot.verdicts import verdict_of
-from planner.present.caution import GRAVITIES, Caution, Gravity, Mend
+from planner.present.finding import Finding, Mend, Severity, by_severity, refit
 from planner.present.pilot import sentences
-from planner.present.pilot.findings import IN_VERDICT, finding_text, mend_label
+from planner.present.pilot.findings import IN_VERDICT, pilot_findings
 from planner.present.pilot.kept import LAWS, kept_verdict
 from planner.present.pilot.leading import group_name, leading_result
 from planner.present.pilot.rivals import rival_p_values
@@ -27,12 +25,11 @@ from planner.study.from_pilot import facts_to_ask, with_pilot
 from planner.study.study import Study
 from planner.table.questions import Answer, Question, quoted
 
-_GRAVITIES: tuple[Gravity, ...] = ("note", "warning", "grave")  # of the pilot's three
-_OF_VERDICT: dict[str, Gravity] = {
+_OF_VERDICT: dict[str, Severity] = {
     "consistent": "good",
     "borderline": "note",
-    "doubtful": "warning",
-    "rejected": "grave",
+    "doubtful": "caution",
+    "rejected": "problem",
 }
 _SUSPECT_ROWS = {"unread": "Left out", "namesake": "Data", "nines": "Data", "outweighs": "Data"}  # and their page
 _BETTER = {"lognormal": "a lognormal", "cut-off": "one with a cut-off", "bound": "a bounded one"}
@@ -44,7 +41,7 @@ class Digest:
     headline: str = ""
     sentence: str = ""
     today: str = ""  # what the data say of the study's own target
-    cautions: tuple[Caution, ...] = ()  # a mend's `tab` names a page of the pilot
+    findings: tuple[Finding, ...] = ()  # a mend's `tab` names a page of the pilot
     details: tuple[str, ...] = ()
     prior: str = ""
 
@@ -53,19 +50,19 @@ def fit_digest(study: Study, result: PilotResult, words: Vocabulary, likely: Map
     """`likely` names the columns that seem to hold the "dates" and the "weights"."""
     whole, result = result, leading_result(result)
     group = group_name(result)
-    lines = [*_on_the_law(result, words), *_on_the_rows(result), *_on_time(result, words, likely.get("dates"))]
+    found = pilot_findings(result, words)
+    lines = [*_on_the_law(result, found, words), *_on_the_rows(result), *_on_time(result, words, likely.get("dates"))]
     lines += _on_weights(result, likely.get("weights"))
     details = [*sentences.comparisons(result, words), *filter(None, [sentences.power_text(result, words)])]
     details += [note.text for note in result.notes if note.kind not in _SUSPECT_ROWS]
-    for finding in result.findings:
+    for finding in found:
         is_pending = finding.kind == "scale-choice-ignored" and result.settings.resamples != 0
         if finding.kind in IN_VERDICT or is_pending:
             continue
-        if finding.gravity or finding.mend:
-            text = finding_text(finding, words)
-            lines.append(Caution(finding.kind, _GRAVITIES[finding.gravity], text, _mends([finding], words)))
+        if finding.severity != "note" or finding.mends:
+            lines.append(finding)
         else:
-            details.append(finding_text(finding, words))
+            details.append(finding.text)
     headline = _headline(result.index, result.settings.model, result.p_value, result.rival, words)
     if result.prior and result.summary and result.summary.history and result.settings.prior_from != "latest":
         headline += f". Expected next: {words.show_index(result.prior.mean)}"
@@ -74,7 +71,7 @@ def fit_digest(study: Study, result: PilotResult, words: Vocabulary, likely: Map
         ("All groups are taken together here. " if result.history and not group else "")
         + sentences.result_sentence(result, words),
         _of_group(group, _today_if_taken(study, whole)),
-        tuple(sorted(lines, key=lambda line: (line.kind != "verdict", GRAVITIES.index(line.gravity)))),
+        tuple(sorted(by_severity(lines), key=lambda line: line.kind != "verdict")),
         tuple(details),
         _prior(study, result, words),
     )
@@ -87,9 +84,9 @@ def kept_digest(study: Study, pilot: PilotSummary, words: Vocabulary) -> Digest:
         f"{stated(pilot.scale)}, and a 95% interval from {words.show_index(pilot.low, 4)} to "
         f"{words.show_index(pilot.high, 4)}."
     )
-    gravity = "note" if pilot.p_value is None else _OF_VERDICT[verdict_of(pilot.p_value, bool(pilot.rival))]
+    severity = "note" if pilot.p_value is None else _OF_VERDICT[verdict_of(pilot.p_value, bool(pilot.rival))]
     verdict = kept_verdict(pilot, words)
-    lines = (Caution("verdict", gravity, verdict),) if verdict else ()
+    lines = (Finding("verdict", severity, verdict),) if verdict else ()
     headline = _headline(pilot.index, pilot.model, pilot.p_value, pilot.rival, words)
     return Digest(_of_group(pilot.group, headline), sentence, _of_group(pilot.group, _today(study)), lines)
 
@@ -103,10 +100,10 @@ def problem_digest(problem: InputError) -> Digest:
         text = "Several columns hold numbers. Which is to be fitted?" if problem.kind == "column" else problem.text
         if len(problem.answers) > _MOST_ANSWERS:
             text += " The form lists them all."
-        return Digest("A question about these data", cautions=(Caution("question", "warning", text, mends),))
+        return Digest("A question about these data", findings=(Finding("question", "caution", text, mends),))
     kind = PilotSettings.inputs().get(str(problem.path[0])) if problem.path else None
     text = f"“{kind.label}” {problem.message}" if kind else str(problem)
-    return Digest("No fit yet", cautions=(Caution("problem", "grave", text),))
+    return Digest("No fit yet", findings=(Finding("problem", "problem", text),))
 
 
 def is_in_study(study: Study, result: PilotResult) -> bool:
@@ -167,58 +164,50 @@ def _headline(index: float, model: str, p_value: float | None, rival: str, words
     }[verdict]
 
 
-def _on_the_law(result: PilotResult, words: Vocabulary) -> Iterator[Caution]:
-    against = [finding for finding in result.findings if finding.kind in IN_VERDICT]
+def _on_the_law(result: PilotResult, found: tuple[Finding, ...], words: Vocabulary) -> Iterator[Finding]:
+    against = [finding for finding in found if finding.kind in IN_VERDICT]
     if text := sentences.verdict(result, words):
-        gravity = _GRAVITIES[against[0].gravity] if against else _OF_VERDICT[result.verdict or "consistent"]
+        severity = against[0].severity if against else _OF_VERDICT[result.verdict or "consistent"]
         if result.rivals and result.verdict != "rejected":
             text += f" {rival_p_values(result.rivals)}"
-        yield Caution("verdict", gravity, text, _mends(against, words))
+        mends = {mend.label: mend for finding in against for mend in finding.mends}
+        yield Finding("verdict", severity, text, tuple(mends.values()))
     elif result.settings.resamples == 0:
-        mend = Mend("Test it", partial(_changed, {"resamples": None}))
-        yield Caution("verdict", "warning", "Without resamples, the fit is not tested.", (mend,))
+        mend = refit("Test it", resamples=None)
+        yield Finding("verdict", "caution", "Without resamples, the fit is not tested.", (mend,))
     else:
-        yield Caution("verdict", "note", "The interval and the test of fit are not final until resampling ends.")
+        yield Finding("verdict", "note", "The interval and the test of fit are not final until resampling ends.")
 
 
-def _on_the_rows(result: PilotResult) -> Iterator[Caution]:
+def _on_the_rows(result: PilotResult) -> Iterator[Finding]:
     for note in result.notes:
         if page := _SUSPECT_ROWS.get(note.kind):
-            yield Caution(note.kind, "warning", note.text, (Mend("Show the rows", tab=page),))
+            yield Finding(note.kind, "caution", note.text, (Mend("Show the rows", tab=page),))
     if reasons := [f"{len(rows):,} ({why.words})" for why, rows in result.left_out.by_reason().items()]:
         text = f"{count(len(result.left_out), 'row')} left out: {listing(reasons)}."
-        yield Caution("left-out", "note", text, (Mend("Show them", tab="Left out"),))
+        yield Finding("left-out", "note", text, (Mend("Show them", tab="Left out"),))
 
 
-def _on_time(result: PilotResult, words: Vocabulary, date_column: str | None) -> Iterator[Caution]:
+def _on_time(result: PilotResult, words: Vocabulary, date_column: str | None) -> Iterator[Finding]:
     if rate := result.rate:
         is_odd = rate.trend is not None or rate.last_year_short
-        yield Caution("rate", "warning" if is_odd else "note", sentences.rate_text(result, words))
+        yield Finding("rate", "caution" if is_odd else "note", sentences.rate_text(result, words))
     elif date_column is not None and not result.settings.by:
-        each = Mend("Fit each year", partial(_changed, {"by": date_column}))
+        each = refit("Fit each year", by=date_column)
         if words.key != "wealth":
-            mend = Mend("Use the dates", partial(_changed, {"dates": date_column}))
-            yield Caution("dates", "note", f"Column {quoted(date_column)} could give the yearly rate.", (mend, each))
+            mend = refit("Use the dates", dates=date_column)
+            yield Finding("dates", "note", f"Column {quoted(date_column)} could give the yearly rate.", (mend, each))
         elif not any(rule.startswith(date_column) for rule in result.settings.where):
             text = f"Every year of column {quoted(date_column)} is pooled, so one fortune may count several times."
-            yield Caution("years-pooled", "warning", text, (each,))
+            yield Finding("years-pooled", "caution", text, (each,))
     if result.history:
-        yield Caution("history", "note", sentences.history_text(result, words))
+        yield Finding("history", "note", sentences.history_text(result, words))
 
 
-def _on_weights(result: PilotResult, column: str | None) -> Iterator[Caution]:
+def _on_weights(result: PilotResult, column: str | None) -> Iterator[Finding]:
     if column is not None and column not in (result.fit.pilot.column, *result.settings.roles.values()):
-        mend = Mend("Use the weights", partial(_changed, {"weights": column}))
-        yield Caution("weights", "warning", f"Column {quoted(column)} may hold survey weights. It is unused.", (mend,))
-
-
-def _mends(findings: list[Finding], words: Vocabulary) -> tuple[Mend, ...]:
-    changes = {mend_label(finding, words): finding.mend for finding in findings if finding.mend}
-    return tuple(Mend(label, partial(_changed, mend)) for label, mend in changes.items())
-
-
-def _changed(changes: Mapping[str, Any], study: Study) -> Study:
-    return study.changed(data=(study.data or PilotSettings()).changed(**changes))
+        mend = refit("Use the weights", weights=column)
+        yield Finding("weights", "caution", f"Column {quoted(column)} may hold survey weights. It is unused.", (mend,))
 
 
 def _answered(answer: Answer, study: Study) -> Study:

@@ -1,145 +1,201 @@
-"""The words for each kind of finding about a pilot, and for its mend."""
+"""What qualifies a pilot's fit, with the settings that would mend it."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Iterator
+
+import numpy as np
 
 from planner.base.formatting import capitalised, count, number, percent, stated, stated_percent
-from planner.pilot.findings import Finding
-from planner.pilot.intervals import Interval
+from planner.pilot.batches import STEADY_RESAMPLES
+from planner.pilot.detection import rounding_grid
+from planner.pilot.fit import PilotFit
+from planner.pilot.intervals import scale_interval
+from planner.pilot.other_models import CHOSEN_SCALE_WIDENING
+from planner.pilot.result import PilotResult
+from planner.present.finding import Finding, Mend, Severity, by_severity, refit
 from planner.present.pilot.evidence import fit_sentence
 from planner.present.pilot.kept import LAWS, RIVAL_LAWS
 from planner.present.pilot.labels import the_index
 from planner.present.vocabulary import GENERAL, Vocabulary
 
 IN_VERDICT = ("misfit", "rival", "not-heavy")  # the kinds that `sentences.verdict` also states
-_MENDS = {
-    "counts": "Fit them as rounded amounts",
-    "rounded": "Fit them as counts",
-    "pile": "They are exact",
-    "gap": "Start at the smallest value",
-    "scale-choice-ignored": "Resample",
-    "few-resamples": "Draw 2,000",
-    "no-history": "Take all rows as one pilot",
-}
+_SMALL_TAIL = 50
+_FEW_CLUSTERS = 20
 
 
-def finding_text(finding: Finding, words: Vocabulary = GENERAL) -> str:
-    """A wording may hold the field's terms as {the_index}, {The_index}, {the_scale} and {one}."""
-    if "why" in finding.facts:  # it may quote the user's text, which is no template
-        return f"{'The fit gives no prior. ' if finding.kind == 'no-prior' else ''}{finding.facts['why']}"
-    wording = _WORDINGS[finding.kind]
-    terms = {"the_index": the_index(words), "the_scale": words.the_scale}
-    terms |= {"The_index": capitalised(terms["the_index"]), "one": words.show_index(1)}
-    return (wording if isinstance(wording, str) else wording(**finding.facts)).format_map(terms)
+class ResultWithFindings(PilotResult):
+    """What `api.fit` returns."""
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return pilot_findings(self)
 
 
-def mend_label(finding: Finding, words: Vocabulary = GENERAL) -> str:
-    """Empty if it has no mend."""
-    mend = finding.mend
-    if not mend:
-        return ""
-    if finding.kind in ("misfit", "rival"):
-        law = f"Fit {LAWS[mend['model']]}" if "model" in mend else "Fit"
-        reach, amount = ("up to", mend["upper"]) if "upper" in mend else ("from", mend["scale"])
-        return f"{law} {reach} {words.show_amount(amount, None)}"
-    if finding.kind == "ties":
-        return f"Take them as rounded to {stated(mend['step'])}"
-    return _MENDS[finding.kind]
+def pilot_findings(result: PilotResult, words: Vocabulary = GENERAL) -> tuple[Finding, ...]:
+    fit = result.fit
+    found = [*_on_the_law(result, words), *_on_the_values(fit), *_on_caps(fit), *_on_the_design(fit)]
+    return by_severity([*found, *_on_the_scale(result, words), *_on_resampling(result), *_on_the_prior(result, words)])
 
 
-def _counts(detected: bool, factor: float) -> str:
-    cost = f" That takes {percent(factor - 1, 2)} more of them for the same precision." if factor > 1.005 else ""
-    which = "Being small whole numbers, the values" if detected else "The values"
-    return f"{which} were fitted as counts, by the discrete power law.{cost}"
+def _on_the_law(result: PilotResult, words: Vocabulary) -> Iterator[Finding]:
+    p_value, rivals = result.p_value, result.rivals
+    if p_value is not None and result.verdict in ("doubtful", "rejected"):
+        severity: Severity = "problem" if result.verdict == "rejected" else "caution"
+        text = fit_sentence(LAWS[result.settings.model], p_value, is_beaten=True)
+        yield Finding("misfit", severity, text, _better_fit(result, words))
+        yield from _on_ties(result.fit)
+    elif p_value is not None and result.fit.effective_n < _SMALL_TAIL:
+        yield Finding("small-tail", "note", "With so few values in the tail, only a gross misfit would show.")
+    if rivals is not None and result.rival:
+        mends = _better_fit(result, words) if rivals.bound else ()
+        yield Finding("rival", "caution", f"{RIVAL_LAWS[result.rival]} fits clearly better.", mends)
+    if result.generalized and not result.generalized.heavy:
+        text = f"This tail is not heavy: ξ is {number(result.generalized.xi)}, and a plan needs it above 0."
+        yield Finding("not-heavy", "problem", text)
+    elif result.index <= 1 and not result.bounded and result.fit.kind != "magnitudes":
+        text = f"With {the_index(words)} at {words.show_index(1)} or less, the fitted law has no finite mean."
+        yield Finding("no-mean", "note", text)
 
 
-def _magnitudes(step: float | None) -> str:
-    bins = "exact magnitudes" if step is None else f"magnitudes in bins of {stated(step)}"
-    return f"The values were fitted as {bins}."
+def _better_fit(result: PilotResult, words: Vocabulary) -> tuple[Mend, ...]:
+    """The change that keeps the most values and passes the test."""
+    fit = result.fit
+    if result.rivals and (bound := result.rivals.bound):
+        label = f"Fit {LAWS['bounded']} up to {words.show_amount(bound.upper, None)}"
+        return (refit(label, model="bounded", upper=bound.upper),)
+    for row in result.thresholds:
+        is_higher, is_other = row.threshold > fit.scale, row.model != result.settings.model
+        if row.verdict == "consistent" and row.index and (is_higher or (is_other and row.n == fit.n)):
+            scale = fit.pilot.shown(fit.rows.at_or_above(fit.pilot.stored(row.threshold))) if is_higher else fit.scale
+            start = f"from {words.show_amount(scale, None)}"
+            if is_other:
+                return (refit(f"Fit {LAWS[row.model]} {start}", scale=scale, model=row.model),)
+            return (refit(f"Fit {start}", scale=scale),)
+    return ()
 
 
-def _rounded(step: float, start: float | None) -> str:
-    where = "" if start is None else f", in a tail that starts at {stated(start)}"
-    return f"The values were fitted as amounts rounded to {stated(step)}{where}."
+def _on_ties(fit: PilotFit) -> Iterator[Finding]:
+    """Ties that no one step explains, as when only some of the values were rounded."""
+    if fit.tail.discrete or fit.n < 10:
+        return
+    values, ties = fit.tail.part(np.flatnonzero(fit.tail.exact())).ties()
+    if ties.max() > 2 and ties.max() / fit.n > fit.ks / 2:
+        grid = rounding_grid(values, ties, fit.pilot.magnitudes, 0.3)
+        mends = (refit(f"Take them as rounded to {stated(grid.step)}", step=grid.step, counts=None),) if grid else ()
+        text = "Many values are tied, and rounding alone may cause much of the misfit."
+        yield Finding("ties", "caution", text, mends)
 
 
-def _caps(caps: int, lowest: float, highest: float) -> str:
-    return stated(lowest) if caps == 1 else f"{caps:,} limits from {stated(lowest)} to {stated(highest)}"
+def _on_the_values(fit: PilotFit) -> Iterator[Finding]:
+    options, grid = fit.options, fit.tail.grid
+    if fit.counts:
+        is_detected, more = not options.counts and not fit.pilot.tallied, fit.count_factor - 1
+        cost = f" That takes {percent(more, 2)} more of them for the same precision." if more > 0.005 else ""
+        which = "Being small whole numbers, the values" if is_detected else "The values"
+        mends = (refit("Fit them as rounded amounts", step=1.0),) if is_detected else ()
+        yield Finding("counts", "note", f"{which} were fitted as counts, by the discrete power law.{cost}", mends)
+    elif fit.pilot.magnitudes:
+        bins = "exact magnitudes" if fit.step is None else f"magnitudes in bins of {stated(fit.step)}"
+        yield Finding("magnitudes", "note", f"The values were fitted as {bins}.")
+    elif grid is not None:
+        could_be_counts = options.step is None and grid.step == 1 and options.model == "pareto" and fit.is_coarse
+        where = f", in a tail that starts at {stated(fit.start)}" if fit.is_coarse else ""
+        text = f"The values were fitted as amounts rounded to {stated(grid.step)}{where}."
+        yield Finding("rounded", "note", text, (refit("Fit them as counts", counts=True),) if could_be_counts else ())
 
 
-def _pile(capped: int, caps: int, lowest: float, highest: float) -> str:
-    return (
-        f"{count(capped, 'value')} pile up at {_caps(caps, lowest, highest)}, more than rounding explains. "
-        "They were fitted as capped: the true value is taken to be that much or more."
-    )
+def _on_caps(fit: PilotFit) -> Iterator[Finding]:
+    if not fit.capped:
+        if not isinstance(fit.options.cap, str):
+            yield Finding("cap-not-reached", "note", f"No value reaches the cap of {stated(fit.options.cap)}.")
+        return
+    lowest, highest = (stated(fit.pilot.shown(cap)) for cap in fit.caps[[0, -1]])
+    caps = lowest if fit.caps.size == 1 else f"{fit.caps.size:,} limits from {lowest} to {highest}"
+    values, meaning = count(fit.capped, "value"), "the true value is taken to be that much or more"
+    if fit.pilot.cap_rule == "pile" and fit.options.cap == "auto":
+        text = f"{values} pile up at {caps}, more than rounding explains. They were fitted as capped: {meaning}."
+        yield Finding("pile", "caution", text, (refit("They are exact", cap="none"),))
+    else:
+        yield Finding("capped", "note", f"The tail has {values} capped at {caps}: {meaning}.")
+    if fit.pilot.cap_rule == "flags" and 2 * fit.capped > fit.n:  # survival data mark the exact values with 1
+        text = "Most values are capped: check that 1 or yes marks the capped values, not the exact ones."
+        yield Finding("mostly-capped", "caution", text)
 
 
-def _capped(capped: int, caps: int, lowest: float, highest: float) -> str:
-    return (
-        f"The tail has {count(capped, 'value')} capped at {_caps(caps, lowest, highest)}: "
-        "the true value is taken to be that much or more."
-    )
+def _on_the_design(fit: PilotFit) -> Iterator[Finding]:
+    clusters, is_weighted = fit.clusters, fit.tail.weights is not None
+    if is_weighted or clusters is not None:
+        values = f"{fit.n:,} {'weighted values' if is_weighted else 'values'}"
+        if clusters is not None and fit.implicates > 1:
+            values += f", {fit.implicates} for each of {clusters:,} units,"
+        elif clusters is not None:
+            values += f" in {clusters:,} clusters"
+        size = f"an effective sample size of {number(fit.effective_n)}, a design effect of {number(fit.design_effect)}"
+        yield Finding("design-effect", "note", f"The tail's {values} have {size}.")
+    if clusters is not None and clusters < _FEW_CLUSTERS:
+        text = f"With only {clusters} clusters in the tail, the standard error is rough."
+        yield Finding("few-clusters", "caution", text)
 
 
-def _design(
-    n: int, effective_n: float, design_effect: float, weighted: bool, clusters: int | None, implicates: int
-) -> str:
-    values = f"{n:,} {'weighted values' if weighted else 'values'}"
-    if clusters is not None:
-        values += f", {implicates} for each of {clusters:,} units," if implicates > 1 else f" in {clusters:,} clusters"
-    return (
-        f"The tail's {values} have an effective sample size of {number(effective_n)}, "
-        f"a design effect of {number(design_effect)}."
-    )
+def _on_the_scale(result: PilotResult, words: Vocabulary) -> Iterator[Finding]:
+    fit, lead, the_scale = result.fit, result.headline, words.the_scale
+    if fit.scale_rule == "given":
+        smallest = fit.tail.values[0]
+        # The chance that so many Pareto values all stay that far above their scale is under e^−12.
+        if fit.effective_n * fit.index * (math.log(smallest) - math.log(fit.lowest)) > 12:
+            gap = f"between {the_scale} and {stated(fit.pilot.shown(smallest))}"
+            text = f"No value lies {gap}, which biases {the_index(words)}."
+            yield Finding("gap", "problem", text, (refit("Start at the smallest value", scale="min"),))
+    elif fit.scale_rule == "min" and result.settings.model == "pareto" and (interval := scale_interval(fit)):
+        level, (low, high) = stated_percent(fit.options.confidence), map(stated, interval)
+        yield Finding("scale-interval", "note", f"The {level} interval for {the_scale} is {low} to {high}.")
+    if fit.scale_rule == "auto" and result.settings.model != "pareto":
+        yield _scale_choice(CHOSEN_SCALE_WIDENING, words)
+    elif lead.ignores_scale_choice:
+        mends = (refit("Resample", resamples=None),) if result.settings.resamples is not None else ()
+        text = f"This interval is too narrow until the bootstrap has allowed for choosing {the_scale}."
+        yield Finding("scale-choice-ignored", "caution", text, mends)
+    elif result.resampled is not None and result.resampled.scales is not None and lead.method != "exact":
+        if not result.unstable_scale:
+            yield _scale_choice(lead.se / fit.se, words)
+            return
+        low, high = map(stated, np.quantile(result.resampled.scales, [0.25, 0.75], method="nearest").tolist())
+        spread = f" Half of the resamples started it between {low} and {high}." if low != high else ""
+        cost = f"which makes the interval {number(lead.se / fit.se, 2)} times as wide"
+        text = f"{capitalised(the_index(words))} depends much on where the tail starts, {cost}.{spread}"
+        yield Finding("unstable-scale", "caution", text)
 
 
-def _scale_interval(interval: Interval, confidence: float) -> str:
-    low, high = map(stated, interval)
-    return f"The {stated_percent(confidence)} interval for {{the_scale}} is {low} to {high}."
-
-
-def _scale_choice(widening: float) -> str:
+def _scale_choice(widening: float, words: Vocabulary) -> Finding:
     cost = f", which makes it {number(widening, 2)} times as wide" if widening > 1.05 else ""
-    return f"The interval allows for the choice of {{the_scale}}{cost}."
+    return Finding("scale-choice", "note", f"The interval allows for the choice of {words.the_scale}{cost}.")
 
 
-def _unstable_scale(widening: float, low: float, high: float) -> str:
-    spread = f" Half of the resamples started it between {stated(low)} and {stated(high)}." if low < high else ""
-    cost = f"which makes the interval {number(widening, 2)} times as wide"
-    return f"{{The_index}} depends much on where the tail starts, {cost}.{spread}"
+def _on_resampling(result: PilotResult) -> Iterator[Finding]:
+    if (resampled := result.resampled) is None:
+        return
+    if resampled.resamples < STEADY_RESAMPLES:
+        text = f"The bootstrap used only {resampled.resamples:,} resamples, so its results are rough."
+        yield Finding("few-resamples", "caution", text, (refit("Draw 2,000", resamples=2000),))
+    if resampled.failed:
+        text = (
+            f"{resampled.failed:,} of {resampled.resamples:,} resamples had no finite estimate. The standard error "
+            "leaves them out, and the percentiles count them as the most extreme."
+        )
+        yield Finding("failed-resamples", "note", text)
 
 
-def _tail_share(tail_share: float, mean_below: float) -> str:
-    return (
-        f"As a sample of the whole population, the data put {percent(tail_share)} of it in the tail, "
-        f"and the mean of the rest at {percent(mean_below)} of {{the_scale}}."
-    )
-
-
-_WORDINGS: dict[str, str | Callable[..., str]] = {
-    "misfit": lambda p_value, model: fit_sentence(LAWS[model], p_value, is_beaten=True),
-    "rival": lambda rival: f"{RIVAL_LAWS[rival]} fits clearly better.",
-    "not-heavy": lambda xi: f"This tail is not heavy: ξ is {number(xi)}, and a plan needs it above 0.",
-    "ties": "Many values are tied, and rounding alone may cause much of the misfit.",
-    "small-tail": "With so few values in the tail, only a gross misfit would show.",
-    "no-mean": "With {the_index} at {one} or less, the fitted law has no finite mean.",
-    "counts": _counts,
-    "magnitudes": _magnitudes,
-    "rounded": _rounded,
-    "cap-not-reached": lambda cap: f"No value reaches the cap of {stated(cap)}.",
-    "pile": _pile,
-    "capped": _capped,
-    "mostly-capped": "Most values are capped: check that 1 or yes marks the capped values, not the exact ones.",
-    "design-effect": _design,
-    "few-clusters": lambda clusters: f"With only {clusters} clusters in the tail, the standard error is rough.",
-    "gap": lambda smallest: f"No value lies between {{the_scale}} and {stated(smallest)}, which biases {{the_index}}.",
-    "scale-interval": _scale_interval,
-    "scale-choice-ignored": "This interval is too narrow until the bootstrap has allowed for choosing {the_scale}.",
-    "scale-choice": _scale_choice,
-    "unstable-scale": _unstable_scale,
-    "few-resamples": lambda resamples: f"The bootstrap used only {resamples:,} resamples, so its results are rough.",
-    "failed-resamples": lambda failed, resamples: (
-        f"{failed:,} of {resamples:,} resamples had no finite estimate. The standard error leaves them out, and the "
-        "percentiles count them as the most extreme."
-    ),
-    "tail-share": _tail_share,
-}
+def _on_the_prior(result: PilotResult, words: Vocabulary) -> Iterator[Finding]:
+    if result.history_problem and result.settings.prior_from == "pooled":
+        yield Finding("no-history", "note", result.history_problem)
+    elif result.history_problem:
+        mend = refit("Take all rows as one pilot", prior_from="pooled")
+        yield Finding("no-history", "caution", result.history_problem, (mend,))
+    elif result.prior_problem and not math.isnan(result.index):
+        yield Finding("no-prior", "caution", f"The fit gives no prior. {result.prior_problem}")
+    if (summary := result.summary) and summary.tail_share and summary.mean_below is not None:
+        text = (
+            f"As a sample of the whole population, the data put {percent(summary.tail_share)} of it in the tail, "
+            f"and the mean of the rest at {percent(summary.mean_below)} of {words.the_scale}."
+        )
+        yield Finding("tail-share", "note", text)
