@@ -12,8 +12,9 @@ from planner.forms.population import facts_asked, is_about_this_population
 from planner.plan.plan import Plan
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.priors.prior import tidy
-from planner.study.editing import with_collection, with_population, with_recruitment
+from planner.study.editing import FIRST_FACTS, keeping_given, with_population, with_recruitment
 from planner.study.recruitment import COST_UNITS, Recruitment, Stratum, recruitment_in_force
+from planner.study.refitting import share_in_use
 from planner.study.study import Study
 
 _WAYS = {
@@ -22,16 +23,6 @@ _WAYS = {
     "strata": "Inviting, by strata",
     "events": "Waiting for events",
     "both": "Inviting or waiting",  # a file may state both
-}
-_BY_FIELD = {
-    "wealth": ("none", "survey", "strata"),
-    "claims": ("none", "events"),
-    "science": ("none", "survey", "events"),
-}
-_WAY_LABELS = {
-    "wealth": {"none": "Just counting households", "survey": "Inviting households"},
-    "claims": {"none": "Just counting claims", "events": "Waiting for claims"},
-    "science": {"none": "Just counting the tail", "survey": "Sampling from all units"},
 }
 _RATES = ("tail_share", "events_per_year")
 OWN_RATES = {"tail_share": "Tail share in the sample", "events_per_year": "Yearly rate in the pool"}
@@ -62,17 +53,16 @@ def _rates_in_use(study: Study) -> set[str]:
 def collection_section(study: Study, place: int) -> Section:
     words, way = vocabulary(study), way_of(study)
     how = recruitment_in_force(study) or Recruitment()
-    offered = _BY_FIELD.get(words.key, tuple(key for key in _WAYS if key != "both"))
     # A rate that a goal rests on always turns n into an effort.
-    offered = tuple(key for key in offered if key != "none" or not _rates_in_use(study))
-    labels = _WAYS | _WAY_LABELS.get(words.key, {})
+    offered = tuple(key for key in words.ways if key != "none" or not _rates_in_use(study))
+    labels = {key: words.labels.get(key, label) for key, label in _WAYS.items()}
     help = "Turns observations into invitations or years, and a cost."
     items = choice("way", "Collected by", help, {key: labels[key] for key in (*offered, way)}, way)
     if way == "strata":
         help = "A row for each part of the sampling frame. Paste it from a spreadsheet."
         items.append(Item("strata", Strata("Strata", help), how.strata))
     items += _rate_items(study, place, way, words)
-    is_surveyed, is_bare = way in ("survey", "strata", "both"), way == "none" and words.key in ("general", "wealth")
+    is_surveyed, is_bare = way in ("survey", "strata", "both"), way == "none" and words.has_samples
     from_pilot = study.pilot is not None and study.pilot.design_effect > 1
     effect = item_of(how, "design_effect", words, f"{number(study.design_effect)} (pilot)" if from_pilot else "1")
     response = item_of(how, "response_rate", words, "100%")
@@ -83,7 +73,7 @@ def collection_section(study: Study, place: int) -> Section:
             items.append(effect.captioned("Other design effect"))
         else:
             items += [response, effect.joined("other design effect")]
-    elif is_surveyed and words.key == "science":
+    elif is_surveyed and words.tests_the_law:
         items += [response.rare(), effect.rare()]
     elif is_surveyed:
         items += [response, effect.joined("design effect")]
@@ -125,7 +115,7 @@ def _rate_items(study: Study, place: int, way: str, words: Vocabulary) -> list[I
         is_only = getattr(how, key) is not None and getattr(study.population, key) is None
         if key not in facts_asked(study, goal):
             fact = item_of(study.population, key, words, "100%" if key == "tail_share" else None)
-            if key == "tail_share" and words.key == "science":
+            if key == "tail_share" and words.tests_the_law:
                 fact = fact.captioned(f"Share that reach {words.the_scale}")
             items.append(replace(fact, value=getattr(how, key), key=own.key) if is_only else fact)
         if not is_only or key in facts_asked(study, goal):
@@ -189,6 +179,31 @@ def _with_way(study: Study, way: str) -> Study:
     how = study.recruitment.changed(strata=_first_strata(study), rate_basis=None)
     size = study.population.tail_size or _facts_of_frame(study, how.strata).get("tail_size")
     return with_population(with_recruitment(study, how), tail_size=size)
+
+
+def with_collection(study: Study, way: str) -> Study:
+    """Collects by "survey" or by "events", from the population's facts; or "none", which states no recruitment."""
+    if way == "none":
+        return with_recruitment(study, None)
+    how = (study.recruitment or Recruitment()).changed(by=way, cost_per=None)
+    key = "tail_share" if way == "survey" else "events_per_year"
+    own = (goal.own_facts[key] for goal in study.goals if key in goal.own_facts)
+    population = study.population
+    if getattr(population, key) is None and getattr(how, key) is None:
+        population = population.changed(**{key: next(own, _first_fact(study, key))})
+    if (
+        way == "survey" and how.response_rate is None and not vocabulary(study).tests_the_law
+    ):  # nodes and cities do not refuse
+        how = how.changed(response_rate=0.5)
+    return keeping_given(study, population=population, recruitment=how)
+
+
+def _first_fact(study: Study, key: str) -> float:
+    """A pilot's own share is a better start than a round number, unless it is a list of the rich alone."""
+    pilot = study.pilot
+    if key == "tail_share" and pilot and pilot.n < pilot.values and not vocabulary(study).interviews:
+        return min(float(f"{pilot.n * share_in_use(study) / pilot.values:.3g}"), 1.0)
+    return FIRST_FACTS[key]
 
 
 def _first_strata(study: Study) -> list[dict[str, object]]:

@@ -27,15 +27,11 @@ from planner.priors.prior import tidy
 from planner.study.editing import FIRST_FACTS, with_goal, with_population, with_question
 from planner.study.from_pilot import pilots_rival
 from planner.study.study import Study
-from planner.targets.gini import Gini
 from planner.targets.hypotheses import IndexTest, TwoGroupTest
-from planner.targets.index import Index
 from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
 from planner.targets.rival import RivalHypothesis
-from planner.targets.top_share import TopShare
 
-_FIRST_MARGINS = {Index.KEY: 0.1, TopShare.KEY: 0.03, Gini.KEY: 0.05}
 _PLAIN_CRITERIA = {"mean": "On average over the prior", "quantile": "With a stated assurance"}
 
 
@@ -58,7 +54,7 @@ def _note(study: Study, goal: Goal, words: Vocabulary) -> str:
         return f"At {words.show_index(index)}, the margin is a factor of {number(target.within, 4)} in the {ratio}."
     if isinstance(target, RivalHypothesis):
         return f"Fix {words.the_scale} in advance: one chosen from the data favours a power law."
-    if study.field == "science" and study.population.values == "counts" and goal.parameter == "index":
+    if words.tests_the_law and study.population.values == "counts" and goal.parameter == "index":
         return "To test a lognormal or a cut-off, treat the values as amounts."
     return ""
 
@@ -98,8 +94,7 @@ def _target_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
 
 def _level_meaning(item: Item, words: Vocabulary) -> Item:
     assert isinstance(item.kind, Choice)
-    foreign = {"wealth": "return-period", "claims": "population"}.get(words.key)
-    options = {key: label for key, label in item.kind.options.items() if key != foreign or key == item.value}
+    options = {key: label for key, label in item.kind.options.items() if key in words.meanings or key == item.value}
     return replace(item, kind=replace(item.kind, options=options))
 
 
@@ -134,7 +129,7 @@ def _sides(name: str | None, words: Vocabulary) -> dict[str, str]:
     """A higher top share is a lower index, so each side says what it means for the tail."""
     who = heading_word(name[:24] if name else "the first")
     sides = f"{who} is more unequal", f"{who} is less unequal"
-    if words.key != "wealth":
+    if not words.interviews:
         sides = f"{who} has the lower {words.index} (heavier)", f"{who} has the higher {words.index} (lighter)"
     return {"two-sided": "They differ", "less": sides[0], "greater": sides[1], "equivalent": "They are equivalent"}
 
@@ -155,7 +150,7 @@ def _analysis_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
     method = choice("method", declared["method"].label, declared["method"].help, methods, goal.method)
     # Actuaries choose between blending with a benchmark and not, so they see the method.
     items = [item.rare(not words.is_technical and goal.loss == "miss", "miss") for item in loss]
-    items += [item.rare(words.key not in ("general", "claims"), next(iter(methods))) for item in method]
+    items += [item.rare(not words.compares_methods, next(iter(methods))) for item in method]
     if goal.method == "bayes":
         items += [replace(item, is_rare=items[-1].is_rare) for item in _benchmark_items(study, words)]
     if "rate_known" in goal.own_keys():
@@ -234,31 +229,30 @@ def _edited(place: int, study: Study, values: Values) -> Study:
         benchmark = {"family": "gamma", "mean": mean, "sd": values.get("benchmark_sd", tidy(math.sqrt(law.variance)))}
         study = study.with_value(("priors", "analysis"), benchmark)
     study = with_goal(study, place, revised(goal, **updates))
-    if "alternative" in values and study.field != "general":
+    if "alternative" in values and not vocabulary(study).is_technical:
         study = groups.suiting_alternative(study, study.goals[place])
     return following_goal(study, place) if "top" in values else study
 
 
 def with_field_question(study: Study, place: int, question: Question) -> Study:
     """As `with_question`. Outside "Risk functions" a new estimate starts as "within ±", in the field's usual unit."""
-    earlier = study.goals[place] if place < len(study.goals) else None
+    earlier, words = study.goals[place] if place < len(study.goals) else None, vocabulary(study)
     if earlier and question_of(earlier) == question:
         return study
     is_ratio_open = "ratio" not in study.parameters and isinstance(study.priors.ratio, Fixed | None)
     ratio, study = study.priors.ratio, with_question(study, place, question)
     goal = study.goals[place]
-    if goal.parameter == "ratio" and is_ratio_open and study.field != "general":
+    if goal.parameter == "ratio" and is_ratio_open and not words.is_technical:
         study = groups.with_first_values(study, goal)
         study = study.with_value(("priors", "ratio"), ratio) if ratio else study
-    if goal.parameter == "ratio" and study.field == "wealth" and not getattr(goal, "first_name", ""):
+    if goal.parameter == "ratio" and words.interviews and not getattr(goal, "first_name", ""):
         goal = revised(goal, first_name="the new wave", second_name="the last wave")
     has_miss = "miss" in methods_for(goal, study.population)
-    if study.field != "general" and has_miss and not (earlier and earlier.target == goal.target):
+    if not words.is_technical and has_miss and not (earlier and earlier.target == goal.target):
         goal = revised(goal, loss="miss")
-    is_kept = earlier is not None and earlier.loss == "miss" and earlier.margin is None
-    starts_absolute = study.field == "science" if goal.TARGET is Index else study.field == "wealth" and not is_kept
-    if goal.loss == "miss" and goal.margin is None and goal.target in _FIRST_MARGINS and starts_absolute:
-        goal = revised(goal, margin=_FIRST_MARGINS[goal.target])
+    is_kept = words.has_money and earlier is not None and earlier.loss == "miss" and earlier.margin is None
+    if goal.loss == "miss" and goal.margin is None and goal.target in words.first_margins and not is_kept:
+        goal = revised(goal, margin=words.first_margins[goal.target])
     if study.pilot and "as_fitted" in goal.own_keys():
         goal = revised(goal, as_fitted=True)
     study = following_goal(with_goal(study, place, revised(goal, **pilots_rival(study.pilot, goal))), place)

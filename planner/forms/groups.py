@@ -90,7 +90,7 @@ def with_first_values(study: Study, goal: Goal) -> Study:
     first = in_field_terms(study.priors.of("index"), vocabulary(study))
     if not is_stated and "index" not in study.parameters:
         with suppress(InputError):  # a share cannot state an index of at most 1
-            if study.field == "wealth" and first.terms == "index" and study.population.mean_below is not None:
+            if vocabulary(study).interviews and first.terms == "index" and study.population.mean_below is not None:
                 whole = with_terms(first, "top-share", study, goal)
                 first = whole if whole.meaning == "population" else first
             first = first.changed(value=float(f"{first.value_at(('value',)):.2g}"))
@@ -123,7 +123,7 @@ def suiting_alternative(study: Study, goal: Goal) -> Study:
 def expected_index(study: Study) -> float | None:
     """The first group's, at which a margin of equivalence is converted. Where there is none, it stays a factor."""
     prior = study.priors.index
-    return prior.law.quantile(0.5) if prior and study.field != "general" else None
+    return prior.law.quantile(0.5) if prior and not vocabulary(study).is_technical else None
 
 
 def _two_values(first: Prior, ratio: float) -> tuple[float, float]:

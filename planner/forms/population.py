@@ -43,7 +43,7 @@ def population_section(study: Study, place: int) -> Section:
     goal, words, population = study.goals[place], vocabulary(study), study.population
     facts = [_fact_item(study, goal, key, words) for key in facts_asked(study, goal)]
     items = [
-        item_of(population, "values", words).rare(words.key != "science", "amounts"),
+        item_of(population, "values", words).rare(len(words.starts) < 2, "amounts"),
         *_scale_items(study, goal, words),
         *facts,
         _size_item(study, goal, words),
@@ -103,7 +103,7 @@ def _scale_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
 def is_about_this_population(study: Study, goal: Goal) -> bool:
     """Whether the target is a figure that a finite population has of its own, so that the size matters."""
     target = goal.as_target
-    is_of_whole = getattr(target, "meaning", "") == "population" or study.field in ("wealth", "general")
+    is_of_whole = getattr(target, "meaning", "") == "population" or vocabulary(study).has_samples
     return isinstance(target, Quantity) and target.is_census_figure and is_of_whole
 
 
@@ -114,7 +114,7 @@ def _size_item(study: Study, goal: Goal, words: Vocabulary) -> Item:
 def _model_items(study: Study, words: Vocabulary) -> list[Item]:
     population, items = study.population, list[Item]()
     if population.values != "counts":
-        is_rare = words.key != "claims"
+        is_rare = not words.insures
         items.append(item_of(population, "model", words).rare(is_rare, "pareto"))
         if population.model == "generalized":
             items.append(_local_index_item(study, words).rare(is_rare))

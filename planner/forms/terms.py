@@ -7,7 +7,7 @@ from planner.base.errors import InputError
 from planner.base.formatting import capitalised
 from planner.goals.goal import Goal
 from planner.present.targets import target_name
-from planner.present.vocabulary import Vocabulary
+from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.priors.mixture import Mixture
 from planner.priors.prior import Prior, tidy
 from planner.priors.terms import TERMS
@@ -16,7 +16,6 @@ from planner.study.study import Study
 from planner.targets.top_share import TopShare
 
 GOALS_SHARE = "goal"  # a top share that is the goal's own
-_BY_FIELD = {"wealth": ("top-share", "index", "gini"), "claims": ("index", "xi"), "science": ("exponent",)}
 
 
 def index_terms(words: Vocabulary) -> str:
@@ -55,10 +54,7 @@ def chosen_terms(prior: Prior, goal: Goal) -> str:
 
 def terms_options(prior: Prior, goal: Goal, words: Vocabulary) -> dict[str, str]:
     """Where the goal is a top share, that is the one on offer. Any other is named in full."""
-    offered = _BY_FIELD.get(words.key, tuple(TERMS))
-    if words.key == "science" and not words.index_shift:
-        offered = ("index",)
-    labels = dict(TERMS)
+    offered, labels = words.terms, dict(TERMS)
     if not words.is_technical:
         labels |= {index_terms(words): capitalised(words.the_index), "xi": f"The shape ξ (1/{words.index})"}
     labels["top-share"] = f"A top share of the {'whole population' if prior.meaning == 'population' else 'tail'}"
@@ -76,7 +72,7 @@ def with_terms(prior: Prior, terms: str, study: Study, goal: Goal) -> Prior:
     share, population = goal.as_target, study.population
     if terms == GOALS_SHARE and isinstance(share, TopShare):
         return _about_share(prior, share, study, goal)
-    if terms == "top-share" and study.field == "wealth" and population.mean_below is not None:
+    if terms == "top-share" and vocabulary(study).interviews and population.mean_below is not None:
         with suppress(InputError):
             return _about_share(prior, TopShare("population"), study, goal)
     return prior.restated(terms=terms)

@@ -72,7 +72,7 @@ def _of_collection(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
         yield Finding("too-few-units", "problem", shortage_sentence(design, shortage))
     how = plan.collection.how if plan.collection else None
     share = design.population.tail_share
-    if how and words.key == "wealth" and has_response(how) and not (how.strata or how.tail_share):
+    if how and words.interviews and has_response(how) and not (how.strata or how.tail_share):
         text = f"This takes every household to lie above {words.the_scale}. State the share that does."
         yield Finding("all-in-tail", "caution", text)
     if how and how.strata and share:
@@ -86,8 +86,7 @@ def _of_collection(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
         yield Finding("strata-saving", "good", saving)
     rates = (how.response_rate, *(part.response_rate for part in how.strata)) if how else ()
     if any(rate and rate < 1 for rate in rates) and not has_checked_response(plan):
-        largest = "the rich" if words.key == "wealth" else "the largest units"
-        text = f"If {largest} respond less than the rest, the estimate is biased at any size."
+        text = f"If {words.largest} respond less than the rest, the estimate is biased at any size."
         yield Finding("non-response", "note", text, (Mend("Simulate it", tab="check"),))
 
 
@@ -106,7 +105,7 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
     is_of_population = (
         isinstance(target, Quantity) and target.is_census_figure and (target.needs_mean or target.facts())
     )
-    if is_of_population and problem.risk.population.tail_size is None and words.key != "claims":
+    if is_of_population and problem.risk.population.tail_size is None and not words.insures:
         text = "With no population size, this is about the fitted law. State the size, and the answer will rise."
         yield Finding("fitted-law", "note", text)
     if "events_per_year" in analysis.estimated_facts and (dispersion := problem.risk.population.dispersion) > 1:
@@ -115,7 +114,7 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
     if isinstance(target, TwoGroupTest) and (same := _same_in_both(item, words)):
         text = f"The test is of {words.the_index} alone. It takes both groups to have {same}."
         yield Finding("same-body", "note", text)
-    if isinstance(target, TailLevel) and target.meaning == "return-period" and words.key != "science":
+    if isinstance(target, TailLevel) and target.meaning == "return-period" and not words.tests_the_law:
         yield Finding(
             "single-claim", "note", f"{capitalised(level_name(target, words))} is a single claim's, not a year's total."
         )

@@ -22,7 +22,7 @@ def has_response(how: Recruitment) -> bool:
 
 def approached(how: Recruitment, words: Vocabulary) -> str:
     """One unit that is approached. Where all take part, nobody speaks of invitations."""
-    return "invitation" if has_response(how) else words.respondent if words.key == "wealth" else words.member
+    return "invitation" if has_response(how) else words.respondent if words.interviews else words.member
 
 
 def collection_table(plan: Plan) -> ResultTable | None:

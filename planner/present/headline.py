@@ -7,7 +7,7 @@ from planner.plan.plan import Plan
 from planner.plan.recruiting import Collection, collection_for, second_size, shortage_for
 from planner.present.collection import approached, duration, has_response, money
 from planner.present.promise import reach_phrase
-from planner.present.vocabulary import Vocabulary
+from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.study.design import Design
 from planner.study.recruitment import Recruitment, recruitment_in_force
 from planner.targets.hypotheses import TwoGroupTest
@@ -52,7 +52,7 @@ def _item(words: Vocabulary) -> str:
 
 def _screens(design: Design, collection: Collection) -> bool:
     """Whether the effort is the units to approach. With a rate too, claims and what rests on the rate go by years."""
-    waits = design.field == "claims" or any("events_per_year" in goal.as_target.facts() for goal in design.goals)
+    waits = vocabulary(design).insures or any("events_per_year" in goal.as_target.facts() for goal in design.goals)
     return collection.invitations is not None and collection.how.states_survey and not (waits and collection.years)
 
 
@@ -98,12 +98,7 @@ def headline(plan: Plan, words: Vocabulary, is_disputed: bool = False) -> str:
     if collection and not any(group.missing for group in collection.groups):
         verb = "may not be" if is_disputed else "are"
         return f"The {count(collection.how.held, _item(words))} in hand {verb} enough"
-    if (
-        collection
-        and words.key == "wealth"
-        and _screens(design, collection)
-        and math.isfinite(collection.invitations or 0)
-    ):
+    if collection and words.interviews and _screens(design, collection) and math.isfinite(collection.invitations or 0):
         invited = count(int(collection.invitations or 0), f"{'more ' if collection.how.held else ''}{words.member}")
         return f"{'Invite' if has_response(collection.how) else 'Interview'} {invited}"
     return f"You need {effort_phrase(design, n, words)}"
@@ -133,7 +128,7 @@ def chain(plan: Plan, words: Vocabulary) -> tuple[str, ...]:
     if _screens(design, collection) and math.isfinite(invited := collection.invitations or 0):
         respondents = round(sum(group.respondents or 0 for group in groups))
         steps += [f"{int(invited):,} invited"] if has_response(collection.how) else []
-        is_survey = has_response(collection.how) or words.key == "wealth"
+        is_survey = has_response(collection.how) or words.interviews
         steps.append(count(respondents, words.respondent if is_survey else words.member))
     elif collection.years is not None:
         steps.append(duration(design.given.years if design.given and design.given.years else collection.years))

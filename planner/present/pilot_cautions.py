@@ -90,7 +90,7 @@ def _of_values_not_held(plan: Plan, pilot: PilotSummary, words: Vocabulary) -> I
     design, held = plan.design, round(pilot.n * share_in_use(plan.design))
     is_held = design.recruitment is not None and design.recruitment.held > 0
     is_one_group = not any(isinstance(item.problem.risk.target, TwoGroupTest) for item in plan.goals)
-    if words.key in ("science", "claims") and plan.n and is_one_group and not is_held:
+    if not words.has_samples and plan.n and is_one_group and not is_held:
 
         def counted(study: Study) -> Study:
             return study.changed(recruitment=(study.recruitment or Recruitment()).changed(held=held))
@@ -123,7 +123,7 @@ def _of_fit(design: Design, pilot: PilotSummary, is_assumed: bool, words: Vocabu
     p_value, scale = fit_p_value(design, pilot), design.population.scale
     law = (
         "a power law"
-        if words.key == "science" and design.population.model == "pareto"
+        if words.tests_the_law and design.population.model == "pareto"
         else _LAWS.get(design.population.model, "this law")
     )
     start = f"from {words.show_amount(pilot.scale if scale is None else scale, 4)}"

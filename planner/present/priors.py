@@ -82,12 +82,9 @@ def implications(prior: Prior, parameter: str, words: Vocabulary = GENERAL) -> R
     named = {"exponent" if _shift(parameter, words) else "index": heading_word(words.parameter(parameter))}
     if parameter == "index":
         whole = "" if prior.meaning == "population" else " of the tail"
-        inequality = {"gini": "Gini index of the tail", "top-share": f"Top {percent(prior.top)}{whole} hold"}
-        named |= {
-            "general": {"exponent": "Exponent"} | inequality,
-            "wealth": inequality,
-            "claims": {"xi": "Shape ξ"},
-        }.get(words.key, {})
+        others = {"gini": "Gini index of the tail", "top-share": f"Top {percent(prior.top)}{whole} hold"}
+        others = {"exponent": "Exponent", **({} if words.is_technical else {"xi": "Shape ξ"}), **others} | named
+        named |= {name: label for name, label in others.items() if name in words.terms}
     points = [law.quantile(level) for level in LEVELS]
     for name, label in named.items():
         terms = prior.in_terms(name)

@@ -6,8 +6,10 @@ from planner.base.formatting import capitalised
 from planner.goals.assembly import methods_for
 from planner.goals.goal import Goal
 from planner.goals.questions import Question, all_questions, question_of, suggested_goal
+from planner.present.fields import TRAITS
 from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.study.design import Design
+from planner.targets.catalogue import TARGETS
 
 _HEAVY, _LARGE = "How heavy is the tail?", "How large can a value be? (value at risk)"
 _UNEQUAL, _DIFFERENT = "How unequal is it?", "Is there a difference? (tests)"
@@ -28,13 +30,7 @@ _QUESTIONS = {
     "rival-test lognormal": (_DIFFERENT, "A power law against a lognormal"),
     "rival-test cut-off": (_DIFFERENT, "A power law against one with a cut-off"),
 }
-_TESTS = ("index-test", "two-group-test")
-_BY_FIELD = {  # the field's most usual question first
-    "wealth": ("top-share population", "top-share tail", "gini", "index", "quantile population", "shortfall", *_TESTS),
-    "claims": ("quantile return-period", "layer", "shortfall", "quantile tail", "index", *_TESTS),
-    "science": ("index", *_TESTS, "rival-test lognormal", "rival-test cut-off", "quantile tail"),
-}
-_OF_MAGNITUDES = ("index", *_TESTS)
+_OF_MAGNITUDES = ("index", "index-test", "two-group-test")
 
 
 def question_topic(question: Question) -> str:
@@ -43,16 +39,25 @@ def question_topic(question: Question) -> str:
 
 def question_label(question: Question, words: Vocabulary = GENERAL) -> str:
     label = _QUESTIONS.get(question.key, ("", f"The {question.key.replace('-', ' ')}"))[1]
-    if (words.key, question.key) == ("wealth", "two-group-test"):
-        return "A change since the last wave"
+    if question.target.PARAMETER != "scale" and question.key in words.labels:  # "scale" is also an input
+        return words.labels[question.key]
     indices = "indices" if words.is_technical else words.indices
     text = label.format(index=words.the_index, indices=indices, scale=words.the_scale)
     return text if text.startswith("x_min") else capitalised(text)
 
 
 def field_questions(field: str) -> list[Question]:
-    every = all_questions()
-    return [every[key] for key in _BY_FIELD.get(field, every) if key in every]
+    """Those whose targets name the field, its most usual first. "Risk functions" asks them all."""
+    traits, every = TRAITS[field], list(all_questions().values())
+    if traits.is_technical:
+        return every
+    targets = [*traits.first_targets, *TARGETS]
+
+    def meaning(question: Question) -> str:
+        return question.fixes.get("meaning", traits.meanings[0])
+
+    asked = [item for item in every if field in item.target.FIELDS and meaning(item) in traits.meanings]
+    return sorted(asked, key=lambda item: (targets.index(item.target.KEY), traits.meanings.index(meaning(item))))
 
 
 def offered_questions(design: Design) -> list[Question]:

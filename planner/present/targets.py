@@ -36,7 +36,7 @@ def _(target: Scale, words: Vocabulary) -> str:
 @target_name.register
 def level_name(target: TailLevel, words: Vocabulary) -> str:
     if target.meaning == "return-period":
-        return f"the 1-in-{stated(target.return_period)}-year {'event' if words.key == 'science' else 'loss'}"
+        return f"the 1-in-{stated(target.return_period)}-year {words.extreme}"
     return f"the {stated_percent(target.probability)} quantile of {_whole(target.meaning, words)}"
 
 
@@ -52,7 +52,7 @@ def _(target: Gini, words: Vocabulary) -> str:
 
 @target_name.register
 def _(target: TopShare, words: Vocabulary) -> str:
-    if words.key == "wealth" and target.meaning == "population":
+    if words.interviews and target.meaning == "population":
         return f"the top {stated_percent(target.top)} share"
     return f"the share held by the top {stated_percent(target.top)} of {_whole(target.meaning, words)}"
 
@@ -71,7 +71,7 @@ def _(target: Hypothesis, words: Vocabulary) -> str:
 def _whole(meaning: str, words: Vocabulary) -> str:
     if meaning != "population":
         return words.tail
-    return "all claims" if words.key == "claims" else "the whole population"
+    return words.everyone
 
 
 @singledispatch

@@ -1,10 +1,10 @@
 """Each field's own words. A field changes words and offers, never a number."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from planner.base.formatting import capitalised, number, stated
+from planner.present.fields import TRAITS, FieldTraits
 
 if TYPE_CHECKING:  # `fit` has a vocabulary too, and need not load the plan's layers
     from planner.study.design import Design
@@ -16,22 +16,11 @@ def heading_word(word: str) -> str:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
-    key: str = "general"
-    scale: str = "scale"
-    index: str = "Pareto index"
-    index_shift: int = 0  # what the field quotes is the index plus this
-    item: str = "tail observation"  # one value at or above the scale
-    member: str = "observation"  # one unit of the population, in the tail or not
-    respondent: str = "respondent"
+class Vocabulary(FieldTraits):
+    """A field's record, with what one study adds to its words."""
+
     unit: str = ""  # of amounts
     tail: str = "the tail"
-    labels: Mapping[str, str] = field(default_factory=dict, compare=False)  # of inputs, by key, where they differ
-
-    @property
-    def is_technical(self) -> bool:
-        """Whether its users expect the words loss, risk and limit in their statistical sense."""
-        return self.key == "general"
 
     @property
     def the_index(self) -> str:
@@ -70,49 +59,23 @@ class Vocabulary:
         return f"{self.parameter(name)} less 1" if name == "index" and self.index_shift else self.parameter(name)
 
 
-GENERAL = Vocabulary()
-_BY_FIELD = {
-    "general": GENERAL,
-    "wealth": Vocabulary(
-        "wealth",
-        "threshold",
-        item="tail household",
-        member="household",
-        respondent="interview",
-        labels={
-            "scale": "Threshold",
-            "tail_share": "Share above the threshold",
-            "mean_below": "Mean below the threshold",
-            "tail_size": "Households above it",
-        },
-    ),
-    "claims": Vocabulary(
-        "claims",
-        "threshold",
-        "alpha",
-        item="large claim",
-        member="claim",
-        labels={
-            "scale": "Threshold",
-            "events_per_year": "Large claims a year",
-            "cap": "Policy limit",
-            "held": "Claims in hand",
-            "local_index": "Alpha at the threshold",
-        },
-    ),
-    "science": Vocabulary("science", "x_min", "exponent", 1, labels={"scale": "x_min"}),
-}
+_BY_FIELD = {key: Vocabulary(**vars(traits)) for key, traits in TRAITS.items()}
+GENERAL = _BY_FIELD["general"]
 _OF_MAGNITUDES = {"scale": "Completeness magnitude", "step": "Bin width", "events_per_year": "Events a year"}
 
 
 def vocabulary(design: "Design") -> Vocabulary:
     words = _BY_FIELD[design.field]
     if design.population.values == "magnitudes":
-        scale = "completeness magnitude"
-        return replace(
-            words, scale=scale, index="b-value", index_shift=0, item="event", member="event", labels=_OF_MAGNITUDES
-        )
+        names: dict[str, Any] = {
+            "scale": "completeness magnitude",
+            "index": "b-value",
+            "item": "event",
+            "member": "event",
+        }
+        terms = tuple("index" if key == "exponent" and words.index_shift else key for key in words.terms)
+        return replace(words, **names, index_shift=0, terms=terms, labels={**words.labels, **_OF_MAGNITUDES})
     words = replace(words, unit=design.population.unit) if design.population.unit else words
-    if design.field in ("wealth", "claims") and design.population.scale is not None:
+    if words.has_money and design.population.scale is not None:
         return replace(words, tail=f"{words.member}s above {words.show_amount(design.population.scale, 4)}")
     return words

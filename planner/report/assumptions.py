@@ -22,7 +22,7 @@ def law_name(design: Design) -> str:
         return "a generalized Pareto law"
     if population.model not in ("pareto", "bounded"):
         return f"the {population.tail_model.LABEL} law"
-    usual = "a power law" if design.field == "science" else "a Pareto law"
+    usual = vocabulary(design).law
     law = {"counts": "a discrete power law", "magnitudes": "the Gutenberg–Richter law"}.get(population.values, usual)
     if population.model == "bounded" and population.upper is not None:
         return f"{law} that ends at {vocabulary(design).show_amount(population.upper, None)}"
@@ -37,7 +37,7 @@ def takes_the_law(design: Design) -> bool:
 def tail_values(design: Design) -> str:
     """The subject of a sentence: "Claims from 10 EUR million up"."""
     population, words = design.population, vocabulary(design)
-    usual = "Claims" if design.field == "claims" else "Values"
+    usual = "Claims" if words.insures else "Values"
     about = "about " if any(goal.scale_chosen for goal in design.goals) else ""
     start = words.the_scale if population.scale is None else about + words.show_amount(population.scale, 7)
     return f"{usual if population.values == 'amounts' else capitalised(population.values)} from {start} up"

@@ -10,6 +10,7 @@ from planner.base.figure import Axis, Boxes, Figure, Mark, Rule, axis_around
 from planner.base.formatting import stated_percent
 from planner.base.progress import Progress, no_progress, stage
 from planner.base.tabular import Cell, ResultTable, show_cell
+from planner.present.vocabulary import vocabulary
 from planner.sensitivity.outcomes import INVALID, Outcome, Outcomes, results_of
 from planner.sensitivity.sweep_views import blank_axis
 from planner.sensitivity.variable import Variable
@@ -62,7 +63,7 @@ def rank_inputs(design: Design, result: str = "n", progress: Progress = no_progr
 
 def _is_idle(variable: Variable, design: Design) -> bool:
     """Claims and events have no design effect unless one is stated."""
-    return variable.field == ("design_effect",) and variable.value == 1 and design.field in ("claims", "science")
+    return variable.field == ("design_effect",) and variable.value == 1 and not vocabulary(design).has_samples
 
 
 def _moved(outcomes: Outcomes, variable: Variable, share: float, progress: Progress) -> tuple[float, Outcome]:

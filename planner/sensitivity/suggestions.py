@@ -2,6 +2,7 @@
 
 import math
 
+from planner.present.vocabulary import vocabulary
 from planner.priors.prior import tidy
 from planner.sensitivity.outcomes import is_closed_form, main_result
 from planner.sensitivity.variable import Variable
@@ -56,7 +57,7 @@ def suggested_sweep(design: Design) -> Sweep:
     if how and how.invites:
         survey = ("response_rate", "design_effect") if how.states_survey else ("design_effect",)
         ranked[1:1] = [by_field["recruitment", key] for key in survey if ("recruitment", key) in by_field]
-    elif design.field == "general":
+    elif vocabulary(design).is_technical:
         ranked[1:1] = of_prior[1:2]
     first, second = [*ranked, *(item for item in variables if item.part[0] == "goals" and item not in ranked)][:2]
     spans = {"first": suggested_span(design, first), "second": suggested_span(design, second, True)}

@@ -9,7 +9,6 @@ from planner.goals.questions import Question, asking, revised, suggested_goal
 from planner.models.population import LOCAL_FACTS, Population
 from planner.priors.prior import tidy
 from planner.study.recruitment import Recruitment
-from planner.study.refitting import share_in_use
 from planner.study.study import Study
 
 FIRST_PRIORS: dict[str, dict[str, Any]] = {
@@ -110,7 +109,7 @@ def with_population(study: Study, **facts: Any) -> Study:
     if priors.index is None and not population.is_plain_pareto:
         priors = priors.changed(index=FIRST_PRIORS["index"])
     goals = tuple(_offered_in(goal, population) for goal in study.goals)
-    return _keeping_given(study, population=population, goals=goals, priors=priors)
+    return keeping_given(study, population=population, goals=goals, priors=priors)
 
 
 def _first_facts_of(values: str, old: Population) -> dict[str, Any]:
@@ -123,34 +122,11 @@ def _first_facts_of(values: str, old: Population) -> dict[str, Any]:
     return facts
 
 
-def with_collection(study: Study, way: str) -> Study:
-    """Collects by "survey" or by "events", from the population's facts; or "none", which states no recruitment."""
-    if way == "none":
-        return with_recruitment(study, None)
-    how = (study.recruitment or Recruitment()).changed(by=way, cost_per=None)
-    key = "tail_share" if way == "survey" else "events_per_year"
-    own = (goal.own_facts[key] for goal in study.goals if key in goal.own_facts)
-    population = study.population
-    if getattr(population, key) is None and getattr(how, key) is None:
-        population = population.changed(**{key: next(own, _first_fact(study, key))})
-    if way == "survey" and how.response_rate is None and study.field != "science":  # nodes and cities do not refuse
-        how = how.changed(response_rate=0.5)
-    return _keeping_given(study, population=population, recruitment=how)
-
-
-def _first_fact(study: Study, key: str) -> float:
-    """A pilot's own share is a better start than a round number, unless it is a list of the rich alone."""
-    pilot = study.pilot
-    if key == "tail_share" and pilot and pilot.n < pilot.values and study.field != "wealth":
-        return min(float(f"{pilot.n * share_in_use(study) / pilot.values:.3g}"), 1.0)
-    return FIRST_FACTS[key]
-
-
 def with_recruitment(study: Study, recruitment: Recruitment | None) -> Study:
-    return _keeping_given(study, recruitment=recruitment)
+    return keeping_given(study, recruitment=recruitment)
 
 
-def _keeping_given(study: Study, **updates: Any) -> Study:
+def keeping_given(study: Study, **updates: Any) -> Study:
     """Drops a given budget, time or number of invitations that the changed study cannot use."""
     plain = study.changed(given=None, **updates)
     return plain.changed(given=study.given) if study.given and study.given.key in plain.givens else plain

@@ -12,6 +12,7 @@ from planner.targets.target import Invertible, Tail
 @dataclass(frozen=True)
 class Gini(Invertible):
     KEY = "gini"
+    FIELDS = ("wealth",)
     LOSSES = ("miss", "squared")
     UNIT = "fraction"
     FIRST_LIMITS = {"squared": 0.0025}

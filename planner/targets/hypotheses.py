@@ -55,6 +55,7 @@ class PointHypothesis(Hypothesis):
 @dataclass(frozen=True)
 class IndexTest(PointHypothesis):
     KEY = "index-test"
+    FIELDS = ("wealth", "claims", "science")
 
     alternative: Annotated[str, Choice("To show it is", "The alternative hypothesis.", _SIDES)] = "two-sided"
     null: Annotated[
@@ -77,6 +78,7 @@ class TwoGroupTest(PointHypothesis):
     """The parameter is the first group's index over the second's, and n is the first group's size."""
 
     KEY = "two-group-test"
+    FIELDS = ("wealth", "claims", "science")
     PARAMETER = "ratio"
     OPTIONAL_KEYS = ("allocation", "second_n", "first_name", "second_name")
 

@@ -11,6 +11,7 @@ from planner.targets.target import Quantity, Tail
 @dataclass(frozen=True)
 class Index(Quantity):
     KEY = "index"
+    FIELDS = ("wealth", "claims", "science")
     LOSSES = ("squared", "miss", "length", "too-long")
 
     def log_value(self, tail: Tail) -> Floats:

@@ -23,6 +23,7 @@ class _Cover(Number):
 @dataclass(frozen=True)
 class Layer(Quantity):
     KEY = "layer"
+    FIELDS = ("claims",)
     UNIT = "amount"
     OPTIONAL_KEYS = ("cover",)
     FIRST_TOLERANCE = 0.25

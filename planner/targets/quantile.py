@@ -12,6 +12,7 @@ from planner.targets.target import Tail
 @dataclass(frozen=True)
 class Quantile(TailLevel):
     KEY = "quantile"
+    FIELDS = ("wealth", "claims", "science")
     LOSSES = ("miss", "log-squared")
     VARIANTS = tuple({"meaning": meaning} for meaning in MEANINGS)
 

@@ -15,6 +15,7 @@ class RivalHypothesis(Hypothesis):
     """The null hypothesis is Pareto's law, and the truth is the rival."""
 
     KEY = "rival-test"
+    FIELDS = ("science",)
     SCALE_MAY_BE_CHOSEN = False  # a search climbs until any tail looks Pareto
     OPTIONAL_KEYS = ("as_fitted",)
     VARIANTS = tuple({"rival": key} for key in _RIVALS)

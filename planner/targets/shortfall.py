@@ -13,6 +13,7 @@ from planner.targets.target import Tail
 @dataclass(frozen=True)
 class Shortfall(TailLevel):
     KEY = "shortfall"
+    FIELDS = ("wealth", "claims")
 
     @property
     def needs_mean(self) -> bool:

@@ -34,6 +34,7 @@ class Target:
 
     KEY: ClassVar[str]
     LOSSES: ClassVar[tuple[str, ...]]  # those that make sense for it; the first is suggested
+    FIELDS: ClassVar[tuple[str, ...]] = ()  # the fields that ask it, besides "general"
     PARAMETER: ClassVar[str] = "index"  # the prior that the risk depends on
     VARIANTS: ClassVar[tuple[Mapping[str, str], ...]] = ({},)  # keys that each make a question of its own
     OPTIONAL_KEYS: ClassVar[tuple[str, ...]] = ("meaning",)  # a file must state the others, where they are in use

@@ -20,6 +20,7 @@ class TopShare(Invertible):
     """It is 1 where the mean is infinite."""
 
     KEY = "top-share"
+    FIELDS = ("wealth",)
     LOSSES = ("miss", "squared")
     VARIANTS = tuple({"meaning": meaning} for meaning in MEANINGS)
     UNIT = "share"

@@ -6,12 +6,13 @@ import pytest
 from scipy import stats
 
 from planner.api import InputError, answer, make_plan
+from planner.forms.collection import with_collection
 from planner.goals.questions import all_questions, revised
 from planner.plan.expected import expected
 from planner.plan.precision import detectable, reached
 from planner.present.blend import blend_table
 from planner.present.overview import View, make_overview
-from planner.study.editing import with_collection, with_fact, with_population, with_question
+from planner.study.editing import with_fact, with_population, with_question
 from tests.studies import fixed, study_of
 
 TIGHT = {"family": "gamma", "mean": 1.5, "variance": 0.04}

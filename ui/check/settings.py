@@ -64,7 +64,7 @@ class SettingsForm(QWidget):
         study = self._session.study
         settings, words, offered = study.check or CheckSettings(), vocabulary(study), offered_switches(study)
 
-        if study.field == "claims" and not settings.nonresponse:  # claims are not asked to respond
+        if words.insures and not settings.nonresponse:  # claims are not asked to respond
             offered = tuple(switch for switch in offered if switch != "nonresponse")
 
         def rows(*keys: str) -> list[Row]:

@@ -16,6 +16,7 @@ from planner.base.formatting import listing
 from planner.pilot.settings import PilotSettings, Simulation
 from planner.present.finding import Finding, Mend
 from planner.present.start import without_first_unit
+from planner.present.vocabulary import vocabulary
 from planner.study.study import Study
 from planner.table.settings import find_again, fingerprint
 from ui.pilot.sources import PASTED, file_name, has_source, pasted_file, rests_on_its_data, source_name
@@ -139,7 +140,7 @@ class Intake:
     ) -> None:
         """The study changes only once the data have been read, so that a wrong file costs nothing."""
         pasted, folder = self._bench.pasted, self._bench.folder()
-        wants_dates = are_new and self._session.study.field == "claims"
+        wants_dates = are_new and vocabulary(self._session.study).insures
 
         def work(fitter: Fitter, job: Job) -> PilotSettings:
             settings = settings_for()

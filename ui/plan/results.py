@@ -13,6 +13,7 @@ from planner.goals.assembly import methods_for
 from planner.plan.plan import Plan
 from planner.present.finding import Mend
 from planner.present.overview import AS_PRINTED, Overview, View, picture_shown, pictures_on_offer
+from planner.present.vocabulary import vocabulary
 from planner.study.study import SIZE
 from ui.plan.item_form import ItemForm
 from ui.plan.tables import Tables
@@ -113,7 +114,7 @@ class Results(QWidget):
         self.picture.set_options(pictures)
         self.picture.choose(picture)
         self.picture.setVisible(len(pictures) > 1)
-        has_methods = study.field in ("general", "claims") and len(methods_for(goal, study.population)[goal.loss]) > 1
+        has_methods = vocabulary(study).compares_methods and len(methods_for(goal, study.population)[goal.loss]) > 1
         self.compare.setVisible(has_methods and picture != AS_PRINTED)
         self.cumulative.setVisible(picture == "density")
         has_sizes = not self.view(place).by_method

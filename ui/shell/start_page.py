@@ -19,7 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 from planner.goals.questions import Question
-from planner.present.start import ABOUT_FIELDS, KINDS_OF_VALUES, first_questions, first_study, study_for_data
+from planner.present.fields import TRAITS
+from planner.present.start import KINDS_OF_VALUES, first_questions, first_study, study_for_data
 from planner.study.design import FIELDS
 from planner.study.examples import example_titles
 from ui.shell.document import Document, recent_files
@@ -102,7 +103,7 @@ class StartPage(QScrollArea):
         self._back = button("Back", "Return to the open study.", leave)
         self._cards, self._kinds = QButtonGroup(self), QButtonGroup(self)
         for place, (key, name) in enumerate(FIELDS.items()):
-            self._cards.addButton(_Card(name, ABOUT_FIELDS[key]), place)
+            self._cards.addButton(_Card(name, TRAITS[key].about), place)
         for place, label in enumerate(KINDS_OF_VALUES.values()):
             self._kinds.addButton(QRadioButton(label), place)
             set_help(self._kinds.button(place), label, "What one observation tells depends on this.")
@@ -170,7 +171,7 @@ class StartPage(QScrollArea):
             self._questions.addWidget(choice, *divmod(place, _QUESTION_COLUMNS))
             choice.show()
             self._questions.setColumnStretch(place % _QUESTION_COLUMNS, 1)
-        self._kinds_row.setVisible(self._field == "science")
+        self._kinds_row.setVisible(len(TRAITS[self._field].starts) > 1)
         self._second_step.show()
 
     def _begin(self, question: Question) -> None:

@@ -14,15 +14,11 @@ from planner.present.vocabulary import GENERAL, Vocabulary
 _MOST_NAMED_YEARS = 7
 
 
-def _noun(words: Vocabulary) -> str:
-    return "claim" if words.key == "claims" else "event"
-
-
 def rate_sentences(rate: YearlyRate, indexed: Indexed | None = None, words: Vocabulary = GENERAL) -> list[str]:
     period = f"{rate.first_year} to {rate.last_year}" if len(rate.counts) > 1 else str(rate.first_year)
     years = "1 year" if rate.years == 1 else f"{stated(rate.years)} years"
-    found = [f"The tail has {count(rate.held, _noun(words))} in {years} ({period}): {number(rate.average)} a year."]
-    precision = f"as uncertain as one from {count(rate.rate_basis, _noun(words))}"
+    found = [f"The tail has {count(rate.held, words.event)} in {years} ({period}): {number(rate.average)} a year."]
+    precision = f"as uncertain as one from {count(rate.rate_basis, words.event)}"
     if rate.trend is not None:
         found.append(
             f"Over the period the counts {'rise' if rate.trend > 0 else 'fall'} by about {percent(abs(rate.trend), 2)} "
@@ -33,7 +29,7 @@ def rate_sentences(rate: YearlyRate, indexed: Indexed | None = None, words: Voca
         found.append(f"The counts vary more than chance explains, so that rate is {precision}.")
     if rate.last_year_short:
         found.append(
-            f"{rate.last_year} has only {count(rate.counts[-1], _noun(words))}. If it is partial, state the period."
+            f"{rate.last_year} has only {count(rate.counts[-1], words.event)}. If it is partial, state the period."
         )
     if indexed is not None and indexed.inflation:
         found.append(
@@ -45,12 +41,12 @@ def rate_sentences(rate: YearlyRate, indexed: Indexed | None = None, words: Voca
 
 def yearly_counts_table(rate: YearlyRate, words: Vocabulary = GENERAL) -> ResultTable:
     rows = tuple((str(year), claims) for year, claims in enumerate(rate.counts, rate.first_year))
-    plural = f"{_noun(words).title()}s"
+    plural = f"{words.event.title()}s"
     return ResultTable(f"{plural} in the tail, by year", ("Year", plural), rows)
 
 
 def yearly_counts_figure(rate: YearlyRate, words: Vocabulary = GENERAL) -> Figure:
-    counts, plural = floats(rate.counts), f"{_noun(words).title()}s"
+    counts, plural = floats(rate.counts), f"{words.event.title()}s"
     years = rate.first_year + np.arange(counts.size, dtype=np.float64)
     named = years[:: -int(np.ceil(years.size / _MOST_NAMED_YEARS))][::-1].tolist()
     ends = years[[0, -1]] + (-0.5, 0.5)

@@ -194,7 +194,7 @@ def _on_time(result: PilotResult, words: Vocabulary, date_column: str | None) ->
         yield Finding("rate", "caution" if is_odd else "note", sentences.rate_text(result, words))
     elif date_column is not None and not result.settings.by:
         each = refit("Fit each year", by=date_column)
-        if words.key != "wealth":
+        if not words.interviews:
             mend = refit("Use the dates", dates=date_column)
             yield Finding("dates", "note", f"Column {quoted(date_column)} could give the yearly rate.", (mend, each))
         elif not any(rule.startswith(date_column) for rule in result.settings.where):

@@ -39,9 +39,7 @@ def today_sentences(design: Design, place: int, beside_table: bool = False) -> l
     if now.target.UNIT == "amount" and pilot.largest is not None:
         found.append(f"The largest {words.member} so far is about {words.show_amount(pilot.largest)}.")
     if isinstance(now.target, TailLevel) and now.target.meaning == "return-period":
-        found.append(
-            f"This is the size of a single {'event' if words.key == 'science' else 'claim'}, not a year's total."
-        )
+        found.append(f"This is the size of a single {words.event}, not a year's total.")
     return found
 
 
