@@ -37,6 +37,7 @@ class Analysis(ABC, Generic[T]):
     confidence: float = 0.95
     benchmark: GammaLaw | None = None  # the analysis prior, for the method "bayes"
     usual_index: float | None = None  # what to assume of the index where it is not the parameter
+    inflation: float = 1.0  # how many collected observations are worth one from the model
 
     @classmethod
     def takes(cls, target: type[Target]) -> bool:

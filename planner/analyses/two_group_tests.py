@@ -39,7 +39,8 @@ class _OfTwoGroups(Test[TwoGroupTest], ABC):
         return self.target.second_n is not None
 
     def _second(self, n: int) -> int:
-        return self.target.second_n or self.target.second_size(n)
+        collected = self.target.second_n
+        return max(rounded_down(collected / self.inflation), 2) if collected else self.target.second_size(n)
 
     def _least_for(self, each: int) -> int:
         """The first n that gives both groups so many."""

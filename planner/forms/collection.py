@@ -6,7 +6,6 @@ from functools import partial
 
 from planner.base.formatting import capitalised, listing, number, percent
 from planner.base.inputs import Choice, Input
-from planner.forms.groups import keeping_collected
 from planner.forms.items import Item, Section, Values, choice, item_of
 from planner.forms.population import facts_asked, is_about_this_population
 from planner.plan.plan import Plan
@@ -151,7 +150,7 @@ def _edited(way: str, study: Study, values: Values) -> Study:
     if way == "survey" and None in (facts.get("tail_share", 1), updates.get("response_rate", 1)):
         updates["by"] = "survey"  # so that the boxes stay while one is empty
     if updates:
-        study = keeping_collected(study, with_recruitment(study, how.changed(**updates)))
+        study = with_recruitment(study, how.changed(**updates))
     if "strata" in updates and study.recruitment:
         facts = _facts_of_frame(study, study.recruitment.strata)
     return with_population(study, **facts) if facts else study

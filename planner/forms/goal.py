@@ -108,7 +108,8 @@ def _null_item(target: IndexTest, words: Vocabulary) -> Item:
 def _two_group_items(study: Study, items: dict[str, Item], words: Vocabulary) -> list[Item]:
     first = replace(items.pop("first_name"), blank="a name", caption="Names, if you like")
     second = replace(items.pop("second_name"), blank="a name").joined("and")
-    items["second_n"] = groups.collected_item(study, items["second_n"], second.value or "", words)
+    caption = heading_word(f"{(second.value or 'second group')[:24]} has")
+    items["second_n"] = replace(items["second_n"], blank=f"no {words.item}s yet", caption=caption)
     index = groups.expected_index(study)
     if not words.is_technical:
         side = items["alternative"]
@@ -213,8 +214,6 @@ def _edited(place: int, study: Study, values: Values) -> Study:
             updates["max_risk"] = limits[key].to_risk(value)
         elif key == "width":
             goal = with_typed_width(goal, value)
-        elif key == "second_n":
-            updates[key] = value and groups.effective_size(value, study)
         elif key == "agreement":
             updates["within"] = tidy(1 + value / (groups.expected_index(study) or 1))
         elif key == "pilots_rival":

@@ -2,12 +2,11 @@
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from planner.base.errors import InputError
 from planner.base.formatting import number
 from planner.base.inputs import Number
-from planner.base.rounding import rounded_down, rounded_up
 from planner.forms.items import Item, Values, choice, item_of
 from planner.forms.terms import in_field_terms, terms_options, with_terms, without_idle_facts
 from planner.goals.goal import Goal
@@ -23,33 +22,6 @@ from planner.targets.hypotheses import TwoGroupTest
 TWO_VALUES = "two-values"
 _FIRST_GAP = 1.2  # a suggested second index is this much higher
 _FIRST_SHARE_GAP = 0.8  # and a suggested second share or Gini index this much lower
-
-
-@dataclass(frozen=True, eq=False)
-class Collected(Number):
-    """A count as it was collected. The study keeps its effective size, so it is known to within `grain`."""
-
-    grain: float = 1.0
-
-
-def collected_item(study: Study, effective: Item, name: str, words: Vocabulary) -> Item:
-    help = f"Its {words.item}s as collected, if it is finished, as a past wave is. The design effect applies to them."
-    kind = Collected(effective.kind.label, help, 2, 1e9, "[]", whole=True, grain=study.design_effect)
-    value = effective.value and rounded_up(effective.value * study.design_effect)
-    return Item(effective.key, kind, value, f"no {words.item}s yet", heading_word(f"{name[:24] or 'second group'} has"))
-
-
-def effective_size(collected: int, study: Study) -> int:
-    return max(rounded_down(collected / study.design_effect), 2)
-
-
-def keeping_collected(before: Study, after: Study) -> Study:
-    """A finished group has as many observations as it had, whatever design effect they are now given."""
-    for place, goal in enumerate(after.goals if before.design_effect != after.design_effect else ()):
-        if size := getattr(goal, "second_n", None):
-            collected = rounded_up(size * before.design_effect)
-            after = with_goal(after, place, revised(goal, second_n=effective_size(collected, after)))
-    return after
 
 
 def has_two_values(study: Study, goal: Goal) -> bool:

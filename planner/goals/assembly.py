@@ -9,6 +9,7 @@ from planner.goals.goal import Goal
 from planner.goals.losses import LOSSES
 from planner.goals.risk_function import RiskFunction
 from planner.models.population import LOCAL_FACTS, Population
+from planner.pilot.summary import SCALE_CHOICE_FACTOR
 from planner.priors.gamma import GammaLaw
 from planner.targets.index import Index
 from planner.targets.target import Quantity
@@ -21,12 +22,14 @@ class Context:
     population: Population
     benchmark: GammaLaw | None = None
     usual_index: float | None = None
+    design_effect: float = 1.0
 
 
 def _analysis(goal: Goal, loss: str, method: str, context: Context) -> AnyAnalysis | None:
     population = context.population.changed(**goal.own_facts) if goal.own_facts else context.population
     benchmark = context.benchmark if method == "bayes" else None
-    settings = goal.scale_known, goal.rate_known, goal.confidence, benchmark, context.usual_index
+    inflation = context.design_effect * (SCALE_CHOICE_FACTOR if goal.scale_chosen else 1)
+    settings = goal.scale_known, goal.rate_known, goal.confidence, benchmark, context.usual_index, inflation
     offered = (kind(goal.as_target, population, method, *settings) for kind in analyses_for(goal.target)[loss][method])
     return next((analysis for analysis in offered if analysis.suits(loss)), None)
 

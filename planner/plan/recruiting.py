@@ -103,7 +103,7 @@ def size_bought(design: Design, given: Given) -> int:
 
     largest = LARGEST_SIZE
     if how.strata:  # one group with everything to itself is a bound, and nearly always the answer
-        reached = size_within(_frame(design, how), given.amount) + how.held
+        reached = size_within(Frame(how), given) + how.held
         largest = min(_whole_units(reached, design.design_effect), largest)
         if largest == 0 or room(largest) > 0:
             return largest
@@ -122,7 +122,7 @@ def _effort(design: Design, how: Recruitment, n: int, held: int) -> Effort:
         if needed > (available := min(held, tail_size) + responding):
             return _short(design, how, effort, "population", available)
     if how.strata:
-        frame = _frame(design, how)
+        frame = Frame(how)
         split = best_split(frame, effort.missing)
         if split is None:
             return _short(design, how, effort, "strata", held + math.floor(frame.assured_size(frame.last_step)))
@@ -154,14 +154,6 @@ def _short(
     shortage = Shortage(source, effort.needed, available, _whole_units(available, design.design_effect))
     invitations, years = (math.inf if applies else None for applies in (how.invites, how.events_per_year))
     return replace(effort, invitations=invitations, respondents=invitations, years=years, shortage=shortage)
-
-
-def _frame(design: Design, how: Recruitment) -> Frame:
-    """Where the invitations are given, it is they that must go furthest, whatever they cost."""
-    if how.design == "random":
-        return Frame(how, "proportional")
-    counts_invitations = not how.has_costs or (design.given is not None and design.given.key == "invitations")
-    return Frame(how, "invitations" if counts_invitations else "cost")
 
 
 def _whole_units(observations: int, design_effect: float) -> int:

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
-from typing import Literal
 
 import numpy as np
 
@@ -11,18 +10,14 @@ from planner.base.arrays import Floats, floats
 from planner.base.rounding import TIE
 from planner.plan.effective_size import assured_effective_size, expected_effective_size
 from planner.solver.search import crossing, first_met
-from planner.study.recruitment import Recruitment
-
-# What a split keeps small. A proportional one invites the same share of every stratum.
-Aim = Literal["cost", "invitations", "proportional"]
+from planner.study.recruitment import Given, Recruitment
 
 
 @dataclass(frozen=True)
 class Frame:
-    """The strata as arrays, and the splits that suit one aim, in order of size."""
+    """The strata as arrays, and their cheapest splits in order of size. At random, each has the same share invited."""
 
     how: Recruitment
-    aim: Aim
 
     @cached_property
     def sizes(self) -> Floats:
@@ -51,17 +46,12 @@ class Frame:
         units = {"respondent": self.response_rates, "observation": self.chances}.get(self.how.cost_unit, 1.0)
         return floats(floats([stratum.unit_cost or self.how.unit_cost for stratum in self.how.strata]) * units)
 
-    @property
-    def prices(self) -> Floats:
-        """What one invitation adds to the total that is kept small."""
-        return self.costs if self.aim == "cost" else np.ones_like(self.sizes)
-
     @cached_property
     def _proportions(self) -> Floats:
         """Tail observations in proportion to share/√(cost of one) cost least (Cochran 1977, theorem 5.6)."""
-        if self.aim == "proportional":
+        if self.how.design == "random":
             return floats(self.sizes / self.sizes.sum())
-        best = self.shares / np.sqrt(np.where(self.shares > 0, self.chances * self.prices, 1.0))
+        best = self.shares / np.sqrt(np.where(self.shares > 0, self.chances * self.costs, 1.0))
         return floats(best / best.sum())
 
     @cached_property
@@ -113,12 +103,12 @@ class Split:
     @cached_property
     def proportional(self) -> "Split":
         """The sample that reaches the same size by inviting the same share of every stratum."""
-        return best_split(replace(self.frame, aim="proportional"), self.size) or self
+        return best_split(replace(self.frame, how=self.frame.how.changed(design="random")), self.size) or self
 
     @property
     def saving(self) -> float:
-        """As a share of the proportional sample's cost, or of its invitations where those are kept small."""
-        prices = self.frame.prices
+        """As a share of the proportional sample's cost, or of its invitations if there are no costs."""
+        prices = self.frame.costs
         return float(1 - prices @ self.invitations / (prices @ self.proportional.invitations)) if self.size else 0.0
 
 
@@ -136,11 +126,12 @@ def best_split(frame: Frame, size: int) -> Split | None:
     return None if step is None else Split(frame, size, tuple(int(invited) for invited in frame.invitations(step)))
 
 
-def size_within(frame: Frame, amount: float) -> int:
+def size_within(frame: Frame, given: Given) -> int:
     """The effective size that the best split of this budget, or of this many invitations, reaches."""
+    prices = frame.costs if given.key == "budget" else np.ones_like(frame.costs)
 
     def overrun(step: int) -> float:
-        return math.log(frame.prices @ frame.invitations(step) / amount) - TIE
+        return math.log(prices @ frame.invitations(step) / given.amount) - TIE
 
     if overrun(1) > 0:
         return 0

@@ -149,7 +149,7 @@ def saving_sentence(collection: Collection) -> str:
     splits = _splits(collection)
     if not splits or splits[0].saving < 0.005:
         return ""
-    saved = "of the cost" if splits[0].frame.aim == "cost" else "of the invitations"
+    saved = "of the cost" if collection.how.has_costs else "of the invitations"
     return f"The split among strata saves {percent(splits[0].saving, 2)} {saved} of a proportional sample."
 
 

@@ -75,7 +75,7 @@ class Outcomes:
         self._design, self._result = design, result
         self._paths = [(("goals", place), ("priors", goal.parameter)) for place, goal in enumerate(design.goals)]
         self._risks: dict[tuple[int, Settings], RiskFunction] = {}
-        self._by_population: dict[Settings, Outcomes] = {}
+        self._of_parts: dict[Settings, Outcomes] = {}
         self._parts: dict[tuple[KeyPath, Settings], Any] = {}
         self._solutions: dict[tuple[int, Settings, Settings], Solution] = {}
         self._efforts: dict[tuple[object, ...], Outcome] = {}
@@ -86,8 +86,9 @@ class Outcomes:
         for item in settings:
             by_part[item[0].part] = (*by_part.get(item[0].part, ()), item)
         try:
-            if POPULATION in by_part:
-                return self._in_population(by_part.pop(POPULATION), sum(by_part.values(), ()), progress)
+            for path in (POPULATION, RECRUITMENT):
+                if path in by_part and (path == POPULATION or self._design.risks_rest_on_recruitment):
+                    return self._with_part(path, by_part.pop(path), sum(by_part.values(), ()), progress)
             solutions = [
                 self._solution(place, by_part.get(goal, ()), by_part.get(prior, ()), progress)
                 for place, (goal, prior) in enumerate(self._paths)
@@ -102,14 +103,12 @@ class Outcomes:
             return word_for(joint)
         return joint.n if self._result == "n" else self._effort(joint.n, by_part)
 
-    def _in_population(self, own: Settings, others: Settings, progress: Progress) -> Outcome:
-        """Every other part rests on the population, so it gets outcomes of its own."""
-        if own not in self._by_population:
-            self._by_population[own] = Outcomes(
-                self._design.changed(population=self._part(POPULATION, own)), self._result
-            )
-        outcome = self._by_population[own].at(others, progress)
-        self.fault = self.fault or self._by_population[own].fault
+    def _with_part(self, path: KeyPath, own: Settings, others: Settings, progress: Progress) -> Outcome:
+        """A part that every risk rests on gets outcomes of its own."""
+        if own not in self._of_parts:
+            self._of_parts[own] = Outcomes(self._design.with_value(path, self._part(path, own)), self._result)
+        outcome = self._of_parts[own].at(others, progress)
+        self.fault = self.fault or self._of_parts[own].fault
         return outcome
 
     def _part(self, path: KeyPath, own: Settings) -> Any:

@@ -30,6 +30,7 @@ class Variable:
     is_alias: bool = False  # another variable sets the same field
     is_position: bool = False  # a value of the parameter itself; those of one prior must keep their order
     nulls: tuple[float, ...] = ()  # where a test of this value has no power
+    spread: Callable[[Any, float], Any] | None = None  # sets it in each of the strata, whose average it is
 
     def show(self, value: float) -> str:
         return stated_percent(float(f"{value:.6g}")) if self.kind.percent else stated(value)
@@ -70,7 +71,9 @@ def _changed(model: Model, settings: Sequence[Setting]) -> Model:
         if variable.stored and not variable.kind.admits(value):  # the model would complain in units that nobody sees
             raise InputError(f"must be {variable.kind.describe_range()}.", variable.field)
         key, kept = variable.field[0], variable.stored(value) if variable.stored else value
-        if len(variable.field) > 1:
+        if variable.spread:
+            key, kept = "strata", variable.spread(updates.get("strata") or model.value_at(("strata",)), value)
+        elif len(variable.field) > 1:
             kept = _with_item(updates.get(key) or model.value_at((key,)), variable.field[1:], kept)
         updates[key] = kept
     return model.changed(**updates)

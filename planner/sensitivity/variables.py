@@ -23,7 +23,7 @@ from planner.priors.mixture import Mixture
 from planner.priors.prior import Prior, tidy
 from planner.sensitivity.variable import Variable
 from planner.study.design import Design
-from planner.study.recruitment import Recruitment, recruitment_in_force
+from planner.study.recruitment import Recruitment, Stratum, recruitment_in_force
 from planner.targets.hypotheses import Hypothesis
 
 POPULATION, RECRUITMENT = ("population",), ("recruitment",)
@@ -228,9 +228,25 @@ def recruitment_variables(design: Design) -> Iterator[Variable]:
     if how.invites and not how.strata:
         if_blank |= {"response_rate": 1} | ({} if how.tail_share else {"tail_share": 1})
     for key, kind in own.inputs().items():
+        if key in ("response_rate", "unit_cost") and how.strata and all(getattr(part, key) for part in how.strata):
+            yield _in_all_strata(key, how)  # the overall figure is idle
+            continue
         is_stated = getattr(own, key) is not None and getattr(how, key) is not None
         value = getattr(own, key) if is_stated else if_blank.get(key)
         if isinstance(kind, Number) and value is not None:
             variable = _named(key, kind, value, vocabulary(design))
             variable = replace(variable, label=OWN_RATES.get(key, variable.label))
             yield replace(variable, name=f"{key} per {how.cost_unit}") if key == "unit_cost" else variable
+
+
+def _in_all_strata(key: str, how: Recruitment) -> Variable:
+    """The average over the frame's units. Moving it moves each stratum's own in proportion."""
+    kind = how.inputs()[key]
+    assert isinstance(kind, Number)
+    average = tidy(sum(part.size * getattr(part, key) for part in how.strata) / sum(part.size for part in how.strata))
+
+    def strata(parts: tuple[Stratum, ...], value: float) -> tuple[Stratum, ...]:
+        return tuple(part.changed(**{key: min(getattr(part, key) * value / average, kind.high)}) for part in parts)
+
+    name = f"{key} per {how.cost_unit}" if key == "unit_cost" else key
+    return Variable(name, f"{kind.label}, all strata", kind, average, (), (key,), spread=strata)

@@ -154,6 +154,11 @@ class Design(Model):
         stated = self.recruitment.design_effect if self.recruitment else None
         return stated or (self.pilot.design_effect if self.pilot else 1.0)
 
+    @property
+    def risks_rest_on_recruitment(self) -> bool:
+        """Otherwise the recruitment only turns n into an effort."""
+        return any(getattr(goal, "second_n", None) for goal in self.goals)
+
     def _check_nothing_counts_twice(self) -> None:
         pilot, benchmark = self.pilot, self.priors.analysis
         if pilot and benchmark and self.recruitment and self.recruitment.held:
@@ -175,7 +180,8 @@ class Design(Model):
         usual_index = None
         if not self.population.is_plain_pareto:
             usual_index = self.priors.index.law.quantile(0.5) if self.priors.index else self.pilot and self.pilot.index
-        return Context(self.population, benchmark if isinstance(benchmark, GammaLaw) else None, usual_index or None)
+        benchmark = benchmark if isinstance(benchmark, GammaLaw) else None
+        return Context(self.population, benchmark, usual_index or None, self.design_effect)
 
     @cached_property
     def _risk_functions(self) -> dict[int, RiskFunction]:

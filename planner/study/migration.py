@@ -8,6 +8,7 @@ from typing import Any
 
 from planner.base.errors import InputError
 from planner.base.inputs import Flag, Number
+from planner.base.rounding import rounded_up
 from planner.base.schema import Model, checksum, parse_one_of
 from planner.goals.goal import parse_goal
 from planner.models.population import LOCAL_FACTS, Population
@@ -73,8 +74,20 @@ def _migrate_design(design: Table, study: Table, old: int) -> dict[str, str]:
 def _from_format_2(design: Table, study: Table) -> dict[str, str]:
     moved: dict[str, str] = {}
     for goal in _tables(design, "goals"):
-        moved |= _drop_insist(goal, design, study)
+        moved |= _drop_insist(goal, design, study) | _as_collected(goal, design)
     return moved
+
+
+def _as_collected(goal: Table, design: Table) -> dict[str, str]:
+    """A finished group was kept as its effective size."""
+    stated = (_table(design.get(part)).get("design_effect") for part in ("recruitment", "pilot"))
+    size, effect = goal.get("second_n"), next(filter(None, stated), 1)
+    if type(size) is int and isinstance(effect, int | float) and 0 < size * effect < 1e15:
+        with suppress(InputError):
+            before = checksum(parse_goal(goal))
+            goal["second_n"] = max(rounded_up(size * effect), 2)
+            return {f"#{before}": f"#{checksum(parse_goal(goal))}"}
+    return {}
 
 
 def _drop_insist(goal: Table, design: Table, study: Table) -> dict[str, str]:

@@ -95,7 +95,7 @@ class TwoGroupTest(PointHypothesis):
     ] = 1.0
     second_n: Annotated[
         int | None,
-        Count("Second group already has", "Its tail observations, if it is already collected, as a past wave is.", 2),
+        Count("Second group already has", "Its tail observations as they were collected, if it is finished.", 2),
     ] = None
     first_name: Annotated[str, Text("First group's name", "Says which group is which in the answer.", 40)] = ""
     second_name: Annotated[str, Text("Second group's name", "Says which group is which in the answer.", 40)] = ""

@@ -100,7 +100,7 @@ def test_equivalence_is_typed_on_the_exponent():
 
 def test_a_finished_wave_is_typed_as_collected():
     study = edit(start("wealth", "two-group-test"), second_n=3000, design_effect=2.0)
-    assert (study.goals[0].second_n, named(study, "Second group already has").value) == (1500, 3000)
+    assert (study.goals[0].second_n, named(study, "Second group already has").value) == (3000, 3000)
 
 
 def test_a_power_law_is_sampled_from_all_units_without_refusals():

@@ -115,3 +115,11 @@ def test_a_goal_that_insisted_takes_the_tail_as_exact_and_keeps_its_reason():
     assert study.notes == "A draft.\nWhy the tail is taken as exact: The regulator prescribes it."
     assert Study.parse(document | {"goals": [LEVEL]}).population.shape == "bending"
     assert Study.parse(document | {"goals": [LEVEL], "pilot": None}).population.shape is None
+
+
+def test_a_finished_group_becomes_its_collected_count_and_needs_the_same_size():
+    goal = {"target": "two-group-test", "method": "exact", "loss": "type-ii", "alpha": 0.05, "scale_known": True}
+    goal |= {"alternative": "two-sided", "second_n": 500, "criterion": "mean", "max_risk": 0.2}
+    document = {"priors": {"ratio": {"family": "fixed", "value": 1.2}}, "goals": [goal]}
+    study = Study.parse(document | {"format": 2, "recruitment": {"design_effect": 2.5}})
+    assert (study.goals[0].second_n, make_plan(study).n, make_plan(Study.parse(document)).n) == (1250, 450, 450)

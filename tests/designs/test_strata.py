@@ -6,6 +6,7 @@ from planner.base.errors import InputError
 from planner.plan.plan import make_plan
 from planner.plan.recruiting import collection_for
 from planner.present.collection import collection_fields, collection_sentence, collection_table, strata_table
+from planner.sensitivity.ranking import rank_inputs
 from tests.studies import study_of
 
 FRAME = [
@@ -101,14 +102,28 @@ def test_held_observations_and_a_design_effect_still_apply():
     assert collect(500, held=500).cost == 0
 
 
-def test_a_budget_or_invitations_buy_the_best_split():
+def test_a_budget_buys_the_best_split():
     def bought(**given):
         return make_plan(study_of(recruitment={"strata": FRAME}, given=given))
 
     cheapest = collect(869)
     assert [bought(budget=cheapest.cost * part).size for part in (1, 0.9999, 1e-9)] == [869, 868, 0]
-    fewest = bought(invitations=cheapest.invitations)
-    assert fewest.size > 869 and fewest.collection.invitations <= cheapest.invitations
+
+
+@pytest.mark.parametrize("seed", [1, 8, 10, 35])
+def test_the_invitations_that_are_needed_are_enough(seed):
+    study = study_of(recruitment={"strata": random_frame(2 + seed % 4, seed), "cost_per": "respondent"})
+    given = make_plan(study.changed(given={"invitations": make_plan(study).collection.invitations}))
+    assert given.suffices(given.size)
+
+
+def test_the_ranking_moves_the_response_rates_that_are_in_use():
+    study = study_of(recruitment={"strata": FRAME, "response_rate": 0.5})
+    (swing,) = (swing for swing in rank_inputs(study, "invitations").swings if "response" in swing.variable.name)
+    for value, invitations in zip(swing.values, swing.outcomes, strict=True):
+        assert invitations * value == pytest.approx(
+            make_plan(study).collection.invitations * swing.variable.value, rel=0.02
+        )
 
 
 def test_a_frame_that_is_too_small_says_what_it_could_give():

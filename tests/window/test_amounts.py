@@ -68,7 +68,7 @@ def test_a_finished_wave_keeps_what_is_typed(open_window):
     user = open_window(first_study("wealth", all_questions()["two-group-test"]))
     user.type("Design effect", "2.5")
     user.type("Second group already has", "3111")
-    assert (user.find("Second group already has").text(), user.study.goals[0].second_n) == ("3111", 1244)
+    assert (user.find("Second group already has").text(), user.study.goals[0].second_n) == ("3111", 3111)
 
 
 def test_the_prior_comes_back_from_two_groups(open_window):

@@ -1,13 +1,11 @@
 """A form that shows the items which planner.forms works out."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 from planner.base.errors import InputError
 from planner.base.formatting import capitalised
 from planner.forms.collection import Strata
-from planner.forms.groups import Collected
 from planner.forms.items import Item, Section
 from planner.forms.margin import Width
 from planner.forms.population import PartOfScale
@@ -40,25 +38,12 @@ class _PartEdit(NumberEdit):
         return round(amount) if self.kind.whole else amount
 
 
-class _CollectedEdit(NumberEdit):
-    def show_value(self, value: float | None) -> None:
-        """What was typed stays, as long as it comes to the same effective size."""
-        assert isinstance(self.kind, Collected)
-        with suppress(InputError):
-            is_least = self.is_in_use and value is not None and self.value() < value < 2 * self.kind.grain + 1
-            if is_least or (value is not None and 0 < self.value() - value < self.kind.grain):
-                return
-        super().show_value(value)
-
-
 def _editor(item: Item) -> Callable[[Any, str | None], Field]:
     """The editors that few studies need are imported on first use, which spares start-up."""
     if isinstance(item.kind, Width):
         return lambda kind, blank: NumberField(kind, blank, _WidthEdit(kind))
     if isinstance(item.kind, PartOfScale):
         return lambda kind, blank: NumberField(kind, blank, _PartEdit(kind))
-    if isinstance(item.kind, Collected):
-        return lambda kind, blank: NumberField(kind, blank, _CollectedEdit(kind))
     if isinstance(item.kind, QuantileValues):
         from ui.plan.quantiles_field import QuantilesField
 
