@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ from planner.base.arrays import Floats
 Mask = NDArray[np.bool_]
 Places = NDArray[np.intp]
 Rows = NDArray[np.signedinteger[Any]]
+Days = NDArray[np.datetime64]
+Resolution = Literal["day", "month", "quarter", "year"]
 
 
 def as_index(rows: Mask) -> slice | Mask:
@@ -122,6 +124,8 @@ class Sample:
     limits: Floats | None = None  # infinite where a row has none
     clusters: Places | None = None  # from 0, with none skipped
     years: NDArray[np.int64] | None = None
+    days: Days | None = None  # NaT for a row that was spread over the years
+    resolution: Resolution = "year"  # a month, quarter or year has its first day
     period: tuple[int, int] | None = None  # the first and last year, also of rows without a usable value
     gaps: tuple[int, ...] = ()  # years within the period that the rows may not cover
     magnitudes: bool = False

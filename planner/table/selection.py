@@ -19,10 +19,10 @@ from planner.table.parsing.categories import (
     matching_rows,
     read_flags,
     read_groups,
-    read_years,
     renumbered,
 )
 from planner.table.parsing.columns import find_column
+from planner.table.parsing.dates import read_dates
 from planner.table.parsing.numbers import read_numbers
 from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
 from planner.table.sample import Groups, Ledger, LeftOutRows, Mask, Note, Places, Reason, Rows, Sample, as_index
@@ -61,9 +61,10 @@ def sample_from(screening: Screening, settings: TableSettings, progress: Progres
             )
         beside[role] = _read_role(role, table, column, ledger, settings.decimal, notes)
         used = ledger.used()
-    period, gaps = None, tuple[int, ...]()
-    if settings.dates and used.any():
-        beside["dates"], (period, gaps) = _dated(table, settings, beside["dates"], ledger)
+    period, gaps, dates = None, tuple[int, ...](), beside.pop("dates", None)
+    if dates and used.any():
+        beside["years"], (period, gaps) = _dated(table, settings, dates.years, ledger)
+        beside["days"] = np.where(beside["years"] == dates.years, dates.days, np.datetime64("NaT", "D"))
         used = ledger.used()
     if not used.any():
         raise _nothing_usable(screening, ledger, settings)
@@ -104,7 +105,9 @@ def sample_from(screening: Screening, settings: TableSettings, progress: Progres
         frequencies=own["frequencies"].astype(np.int64) if "frequencies" in own else None,
         limits=own.get("limits"),
         clusters=renumbered(own["clusters"])[1] if "clusters" in own else None,
-        years=own.get("dates"),
+        years=own.get("years"),
+        days=own.get("days"),
+        resolution=dates.resolution if dates else "year",
         period=period,
         gaps=gaps,
         magnitudes=settings.magnitudes,
@@ -178,7 +181,7 @@ def _read_role(role: str, table: Table, column: int, ledger: Ledger, decimal: st
         ledger.leave_out(groups.codes == NEITHER, Reason.GROUP)
         return groups
     if role == "dates":
-        return read_years(table, column, ledger.used(), notes)
+        return read_dates(table, column, ledger.used(), notes)
     if role == "clusters":
         codes, reason = identifiers(table.entries(column)), Reason.CLUSTER
     elif role == "censored":

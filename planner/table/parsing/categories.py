@@ -1,4 +1,4 @@
-"""Columns that sort the rows into kinds: flags, groups, years, clusters and filters."""
+"""Columns that sort the rows into kinds: flags, groups, clusters and filters."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from planner.base.errors import InputError
 from planner.table.grid import to_numpy
-from planner.table.parsing.cell_kinds import folded, full_year, is_missing, is_year, year_of_date, year_of_day_number
+from planner.table.parsing.cell_kinds import date_of_day_number, folded, full_year, is_missing, is_year, year_of_date
 from planner.table.parsing.columns import find_column, first_cells, heading_words
 from planner.table.questions import quoted, short_listing
 from planner.table.sample import Groups, Mask, Note, Places
@@ -48,7 +48,7 @@ def read_kinds(table: Table, column: int) -> Kinds:
     for file, place, _ in table.parts(column):
         entries = file.entries(place)
         if any(year_of_date(cell) and ":" in cell for cell in first_cells(file, place)):
-            entries = pc.replace_substring_regex(entries, r",?[T ]+\d\d?:\d\d.*", "")
+            entries = pc.replace_substring_regex(entries, r",?[T :]+\d\d?:\d\d.*", "")
         distinct, places = encoded(entries)
         if len(distinct) > _MOST_KINDS:
             raise InputError(
@@ -93,7 +93,7 @@ def is_about_time(table: Table, condition: str, dates: int) -> bool:
     return column == dates or bool(_HEADS_TIME.fullmatch(heading_words(table, column)) or _A_YEAR.search(value))
 
 
-def _check_readable(table: Table, column: int, kinds: Kinds, unread: Mask, used: Mask, most: float, text: str) -> Mask:
+def check_readable(table: Table, column: int, kinds: Kinds, unread: Mask, used: Mask, most: float, text: str) -> Mask:
     """Refuses, with an example at the {} of `text`, or gives the few unread rows that do hold something."""
     others = unread & used & kinds.rows_where(lambda name: name and not is_missing(name))
     if others.sum() > max(1, most * used.sum()) or (used.any() and unread[used].all()):
@@ -112,32 +112,11 @@ def read_flags(table: Table, column: int, used: Mask) -> Places:
     # Coding such as 1 and 2 would otherwise lose a whole class of rows.
     most = 0.05 if (flags == 1)[codes[used]].any() else 0
     problem = "is not a flag: {}. Choose a column of 0 and 1, yes and no, or TRUE and FALSE."
-    _check_readable(table, column, kinds, (flags == NEITHER)[codes], used, most, problem)
+    check_readable(table, column, kinds, (flags == NEITHER)[codes], used, most, problem)
     return flags[codes]
 
 
-def read_years(table: Table, column: int, used: Mask, notes: list[Note]) -> Places:
-    """The year of every row's date, or NEITHER."""
-    kinds = read_kinds(table, column)
-    _check_two_digit_dates(table, column, kinds.names)
-    # Bare numbers below 100 are years, as in the Norwegian claims, unless they could be months or days.
-    bare = [int(key) for key in map(_key, kinds.names) if re.fullmatch(r"\d\d?", key)]
-    short = max(bare, default=0) > 31 or re.search(r"(?i)year|yr|jahr|ann[eé]|año", table.columns[column])
-
-    def year(name: str) -> int:
-        if found := re.fullmatch(r"(?:[a-z]y ?)?(\d{4})(?:[/-]\d\d(?:\d\d)?)?", _key(name)):
-            return int(found[1]) if is_year(found[1]) else NEITHER
-        if short and re.fullmatch(r"\d\d?", _key(name)):
-            return full_year(int(_key(name)))
-        return year_of_date(name) or year_of_day_number(name) or NEITHER
-
-    years = np.array([year(name) for name in kinds.names], np.intp)[kinds.codes]
-    problem = "holds no dates or years: {}. Write them as 2024-03-31 or 2024."
-    others = _check_readable(table, column, kinds, years == NEITHER, used, 0.05, problem)
-    return years if others.any() else _filled_down(years, used, notes)
-
-
-def _check_two_digit_dates(table: Table, column: int, names: list[str]) -> None:
+def check_two_digit_dates(table: Table, column: int, names: list[str]) -> None:
     """In 19-03-24 the year is taken to stand last. Where it stands first, the last field runs through the days."""
     dates = [found for name in names if (found := re.fullmatch(r"(\d\d)[-/.]\d\d[-/.](\d\d)", name))]
     first, last = ({int(found[field]) for found in dates} for field in (1, 2))
@@ -151,11 +130,12 @@ def _check_two_digit_dates(table: Table, column: int, names: list[str]) -> None:
 def read_groups(table: Table, column: int, used: Mask, notes: list[Note]) -> Groups:
     """A code for every row, which is NEITHER where the row has no group. Dates are grouped by year."""
     _, cells, codes = read_kinds(table, column)
-    _check_two_digit_dates(table, column, cells)
+    check_two_digit_dates(table, column, cells)
     counts = np.bincount(codes[used], minlength=len(cells))
     present = names = {at: cells[at] for at in np.flatnonzero(counts).tolist() if cells[at]}
     dated = bool(_HEADS_DATES.search(folded(table.columns[column])))
-    found = {at: year_of_date(name) or (dated and year_of_day_number(name)) for at, name in names.items()}
+    days = {at: day.year for at, name in names.items() if dated and (day := date_of_day_number(name))}
+    found = {at: year_of_date(name) or days.get(at) for at, name in names.items()}
     years = {at: str(year) for at, year in found.items() if year}
     numbers = {at: name.removesuffix(".0") for at, name in names.items() if _is_plain_number(name)}
     known = sum(counts[at] for at, name in names.items() if not is_missing(name))
@@ -171,7 +151,7 @@ def read_groups(table: Table, column: int, used: Mask, notes: list[Note]) -> Gro
     recoded = np.full(len(cells), NEITHER, np.intp)
     recoded[list(names)] = [places[name] for name in names.values()]
     codes = recoded[codes]
-    return Groups(tuple(places), codes if len(names) < len(present) else _filled_down(codes, used, notes))
+    return Groups(tuple(places), codes if len(names) < len(present) else filled_down(codes, used, notes))
 
 
 def _in_order(names: list[str]) -> list[str]:
@@ -187,7 +167,7 @@ def _in_order(names: list[str]) -> list[str]:
     return names
 
 
-def _filled_down(codes: Places, used: Mask, notes: list[Note]) -> Places:
+def filled_down(codes: Places, used: Mask, notes: list[Note]) -> Places:
     """A merged cell holds its text in the first row only."""
     named = used & (codes != NEITHER)
     if not (named[used.argmax()] and 1 < named.sum() < used.sum() / 2 and len(set(codes[named])) == named.sum()):

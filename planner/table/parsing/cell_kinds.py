@@ -13,12 +13,14 @@ _MISSING = re.compile(
 )
 _ALL_NINES = str.maketrans("12345678", "9" * 8)
 _MONTH = r"[^\W\d]{3,10}\.?"
-_TIME = r",?(?:[T ]+\d\d?:\d\d.*)?"
+TIME_OF_DAY = r",?[T :_]+\d\d?:\d\d.*"
+_TIME = rf"(?:{TIME_OF_DAY}|[T _-]\d\d?[hZ]?)?"
 _YEAR = r"(1[5-9]\d\d|2[01]\d\d)"
 _DATES = re.compile(
-    rf"{_YEAR}(?:[-/.]\d\d?[-/.]\d\d?|[-/](?:0[1-9]|1[0-2])|[- ]?[Qq][1-4]|(?:0[1-9]|1[0-2])[0-3]\d){_TIME}"
+    rf"{_YEAR}(?:[-/.]\d\d?[-/.]\d\d?|[-/](?:0[1-9]|1[0-2])|[- ]?Q[1-4]|(?:0[1-9]|1[0-2])[0-3]\d){_TIME}"
     rf"|(?:\d\d?[-/.] ?\d\d?[-/.] ?|\d\d?/|\d\d?\.?[- ]?{_MONTH}[- ,]*|{_MONTH} \d\d?(?:st|nd|rd|th)?,? ){_YEAR}{_TIME}"
-    rf"|(?:\d\d?[-/.]\d\d?[-/.]|\d\d?[- ]{_MONTH}[- ])(\d\d){_TIME}"
+    rf"|(?:\d\d?[-/.]\d\d?[-/.]|\d\d?[- ]{_MONTH}[- ])(\d\d)(?:{TIME_OF_DAY})?",
+    re.IGNORECASE,
 )
 COMMENT = re.compile(r"\s*(?:#(?:\s|#|$)|//|%\s|©|(?i:sources?|notes?|quellen?|fuente|fonte|bron|stand) ?:)")
 
@@ -43,7 +45,6 @@ def is_year(cell: str) -> bool:
 
 
 def year_of_date(cell: str) -> int | None:
-    """The order of day and month is never needed, so it is never guessed."""
     found = _DATES.fullmatch(cell.strip())
     if not found:
         return None
@@ -54,14 +55,14 @@ def full_year(two_digits: int) -> int:
     return two_digits + (1900 if two_digits >= 69 else 2000)  # the POSIX rule
 
 
-def year_of_day_number(cell: str) -> int | None:
+def date_of_day_number(cell: str) -> date | None:
     """A date that lost its format: a spreadsheet's count of days, or Unix time in seconds or milliseconds."""
     found = re.fullmatch(r"(\d{5}|\d{9,10}|\d{12,13})(?:[.,]\d+)?", cell.strip())
     if not found:
         return None
     if len(found[1]) == 5:
-        return (date(1899, 12, 30) + timedelta(days=int(found[1]))).year
-    return (date(1970, 1, 1) + timedelta(seconds=int(found[1]) // (1000 if len(found[1]) > 10 else 1))).year
+        return date(1899, 12, 30) + timedelta(days=int(found[1]))
+    return date(1970, 1, 1) + timedelta(seconds=int(found[1]) // (1000 if len(found[1]) > 10 else 1))
 
 
 def is_words(cell: str) -> bool:
