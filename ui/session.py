@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from itertools import count
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,6 +12,7 @@ from planner.study.check_record import CheckRecord
 from planner.study.study import Study
 
 UNDO_STEPS = 200
+T = TypeVar("T")
 Action = Callable[[], object]
 
 
@@ -59,6 +61,16 @@ class _Step:
     time: int
 
 
+@dataclass
+class _Run:
+    """Successive edits of one input, with no other edit between them."""
+
+    owner: Hashable
+    start: Study
+    value: Any  # the input's, in `start`
+    latest: Study
+
+
 class Session(QObject):
     changed = Signal()  # the study, or whether every field is valid
     jumped = Signal()  # before `changed`, when the study is replaced: half-typed input no longer applies
@@ -74,6 +86,7 @@ class Session(QObject):
         self._future: list[_Step | _Fault] = []
         self._gesture: Hashable = None
         self._open_step: _Step | None = None  # the one that the gesture is adding to
+        self._run: _Run | None = None
         self._faults: dict[Hashable, _Fault] = {}
         self._clock = count()  # orders steps and faults, for undo
 
@@ -92,10 +105,39 @@ class Session(QObject):
             self._past.pop()
             self._open_step = None
         self._future.clear()
+        if self._run and self._run.owner == gesture:
+            self._run.latest = study
         self.study = step.after = study
         self.changed.emit()
         if is_new:
             step.show_after = self.bookmark()
+
+    def run_start(self, owner: Hashable, study: Study, value: T) -> tuple[Study, T]:
+        """Where an edit of this input starts from: the study and the input's value before its latest run of edits.
+
+        So a value that is tried and replaced leaves no trace. `owner` must be the gesture of the commit that follows.
+        """
+        run = self._run
+        if run is None or run.owner != owner or run.latest is not self.study:
+            run = self._run = _Run(owner, study, value, self.study)
+        return run.start, run.value
+
+    def end_run(self) -> None:
+        self._run = None
+
+    def choose(self, label: str, old: T, new: T, edit: Callable[[Study, T, T], Study]) -> None:
+        """For a choice that is made outside a form. `edit` takes a study from one option to another."""
+        if new == old:
+            return
+        start, first = self.run_start(label, self.study, old)
+        self.end_gesture()
+        self.commit(start if new == first else edit(start, first, new), label, Origin(label))
+
+    @property
+    def latest_edit(self) -> tuple[Study, Origin] | None:
+        """The study before it, and where it was made. None after an undo or a redo."""
+        step = self._open_step
+        return (step.before, step.origin) if step and step.after is self.study else None
 
     def keep_check(self, record: CheckRecord) -> None:
         """A result is no edit, so it adds no step to undo, and leaves those to redo."""
@@ -162,7 +204,7 @@ class Session(QObject):
             self._show("Redid", step.show_after, step.origin)
 
     def _jump(self, study: Study) -> None:
-        self.study, self._gesture = study, None
+        self.study, self._gesture, self._open_step, self._run = study, None, None, None
         if not self._faults:  # any that remain are older than the step, and wait for their own undo
             self.jumped.emit()
         self.changed.emit()

@@ -9,7 +9,7 @@ from planner.base.inputs import Choice, Input
 from planner.forms.items import Item, Section, Values, choice, item_of
 from planner.forms.population import facts_asked, is_about_this_population
 from planner.plan.plan import Plan
-from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.vocabulary import OWN_RATES, Vocabulary, vocabulary
 from planner.priors.prior import tidy
 from planner.study.editing import FIRST_FACTS, keeping_given, with_population, with_recruitment
 from planner.study.recruitment import COST_UNITS, Recruitment, Stratum, recruitment_in_force
@@ -24,7 +24,6 @@ _WAYS = {
     "both": "Inviting or waiting",  # a file may state both
 }
 _RATES = ("tail_share", "events_per_year")
-OWN_RATES = {"tail_share": "Tail share in the sample", "events_per_year": "Yearly rate in the pool"}
 _GIVENS = {"budget": "A budget", "invitations": "Invitations", "years": "More years", "n": "Observations"}
 _FIRST_FRAME = 4_000_000
 
@@ -87,7 +86,7 @@ def collection_section(study: Study, place: int) -> Section:
         items.append(replace(item_of(how, "assurance", words), key="enough").rare(default=Recruitment().assurance))
     if way not in ("none", "strata"):
         items.append(_basis_item(how, "yearly rate" if way == "events" else "tail share", words).rare())
-    return Section(items, partial(_edited, way), _strata_note(study, how) if way == "strata" else "")
+    return Section(items, partial(_edited, way), _strata_note(study, how) if way == "strata" else "", "recruitment")
 
 
 def _basis_item(how: Recruitment, fact: str, words: Vocabulary) -> Item:
@@ -244,4 +243,4 @@ def given_section(study: Study, plan: Plan | None) -> Section:
     options = {key: labels[key] for key in givens_on_offer(study)}
     items = choice("given", "I have", "What is fixed. The answer says what it buys.", options, given.key)
     amount = item_of(given, given.key, words)
-    return Section([*items, amount.joined() if items else amount], edited)
+    return Section([*items, amount.joined() if items else amount], edited, part="given")

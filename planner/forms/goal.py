@@ -44,7 +44,7 @@ def goal_section(study: Study, place: int) -> Section:
     analysis, precision = _analysis_items(study, goal, words), _precision_items(goal, words)
     precision += [] if study.problem(goal).is_certain else _criterion_items(goal, words)
     items += analysis + precision if words.is_technical else precision + analysis
-    return Section(items, partial(_edited, place), _note(study, goal, words))
+    return Section(items, partial(_edited, place), _note(study, goal, words), f"goals.{place}")
 
 
 def _note(study: Study, goal: Goal, words: Vocabulary) -> str:
@@ -178,7 +178,7 @@ def _precision_items(goal: Goal, words: Vocabulary) -> list[Item]:
     else:
         items = [item_of(goal, key, words) for key in goal.loss_keys()]
     for name, limit in limits_of(goal).items():
-        item = Item(name, limit.kind, limit.value)
+        item = Item(name, limit.kind, limit.value, states=("max_risk",))
         if name == "root":  # a root that nobody typed is shown short
             is_typed = float(f"{limit.value:.7g}") == tidy(limit.value)
             item = replace(item, value=limit.value if is_typed else float(f"{limit.value:.3g}")).joined("or its root ≤")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from planner.base.formatting import stated, stated_percent
+from planner.base.formatting import number, percent
 from planner.base.inputs import Choice, Flag, Input, Number
 from planner.base.schema import Model
 from planner.present.vocabulary import Vocabulary
@@ -27,6 +27,12 @@ class Item:
     joins: bool = False  # it continues the line of the item before
     is_rare: bool = False  # it is folded under "More options". This must not depend on what is typed in it
     default: Any = None  # a rare item with another value is named on the fold
+    restates: bool = False  # a choice among ways to say the same thing, which hides nothing
+    states: tuple[str, ...] = ()  # the study's keys that it stands for, if not its own
+
+    @property
+    def name(self) -> str:
+        return self.kind.label.rstrip(" ≤")
 
     def joined(self, caption: str = "") -> "Item":
         return replace(self, joins=True, caption=caption)
@@ -43,6 +49,12 @@ class Section:
     items: list[Item]
     edit: Callable[[Study, Values], Study]  # raises InputError
     note: str = ""  # one muted line under the items
+    part: str = ""  # of the study, such as "goals.0". Only with one do its choices keep what they hide
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers(Number):
+    """A list of such numbers, in one box."""
 
 
 def in_words(kind: Input, words: Vocabulary, label: str | None = None) -> Input:
@@ -61,9 +73,16 @@ def item_of(model: Model, key: str, words: Vocabulary, blank: str | None = None,
     return Item(key, kind, getattr(model, key), blank)
 
 
-def choice(key: str, label: str, help: str, options: Mapping[str, str], value: str) -> list[Item]:
+def items_of(model: Model, *keys: str) -> list[Item]:
+    """As they are declared."""
+    return [Item(key, model.inputs()[key], getattr(model, key)) for key in keys]
+
+
+def choice(
+    key: str, label: str, help: str, options: Mapping[str, str], value: str, restates: bool = False
+) -> list[Item]:
     """Nothing, if there is nothing to choose between."""
-    return [Item(key, Choice(label, help, options), value)] if len(options) > 1 else []
+    return [Item(key, Choice(label, help, options), value, restates=restates)] if len(options) > 1 else []
 
 
 def departures(items: Iterable[Item]) -> list[str]:
@@ -72,9 +91,16 @@ def departures(items: Iterable[Item]) -> list[str]:
 
 
 def _phrase(item: Item) -> str:
+    return item.kind.label if isinstance(item.kind, Flag) else f"{item.kind.label}: {shown_value(item)}"
+
+
+def shown_value(item: Item) -> str:
+    """In a few words. Empty for a table or a list."""
     kind, value = item.kind, item.value
+    if isinstance(kind, Choice):
+        return kind.options.get(value, "")
     if isinstance(kind, Flag):
-        return kind.label
-    if isinstance(kind, Number):
-        value = stated_percent(value) if kind.percent else stated(value)
-    return f"{kind.label}: {kind.options[value] if isinstance(kind, Choice) else value}"
+        return "yes" if value else "no"
+    if isinstance(kind, Number) and isinstance(value, int | float):
+        return percent(value, 4) if kind.percent else number(value, 4)
+    return (value or item.blank or "nothing") if value is None or isinstance(value, str) else ""

@@ -8,6 +8,7 @@ from planner.base.inputs import Choice, Number
 from planner.forms.items import Item
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
+from planner.present.goals import absolute_unit, width_of
 from planner.present.vocabulary import Vocabulary
 from planner.priors.prior import tidy
 from planner.study.editing import with_goal
@@ -33,15 +34,6 @@ def in_hundredths(goal: Goal) -> bool:
     return goal.margin is None or _quantity(goal).UNIT == "share"
 
 
-def width_of(goal: Goal) -> float:
-    return goal.margin or goal.tolerance or 0.0
-
-
-def absolute_unit(goal: Goal, words: Vocabulary) -> str:
-    """Empty for a plain number."""
-    return {"share": "points", "amount": words.unit}.get(_quantity(goal).UNIT, "")
-
-
 def margin_items(goal: Goal, words: Vocabulary) -> list[Item]:
     is_relative, hundredths = goal.margin is None, in_hundredths(goal)
     is_shifted = words.index_shift and isinstance(goal.as_target, Index)
@@ -61,9 +53,18 @@ def margin_items(goal: Goal, words: Vocabulary) -> list[Item]:
     )
     help = "An absolute margin is added and taken away. A relative one is a percentage of the true value."
     return [
-        Item("width", kind, tidy(width_of(goal) * (100 if hundredths else 1)), caption="To within ±"),
         Item(
-            "width_unit", Choice("Unit of the margin", help, units), "relative" if is_relative else "absolute"
+            "width",
+            kind,
+            tidy(width_of(goal) * (100 if hundredths else 1)),
+            caption="To within ±",
+            states=("margin", "tolerance"),
+        ),
+        Item(
+            "width_unit",
+            Choice("Unit of the margin", help, units),
+            "relative" if is_relative else "absolute",
+            restates=True,
         ).joined(),
     ]
 

@@ -52,7 +52,7 @@ def population_section(study: Study, place: int) -> Section:
     ]
     if study.recruitment and study.recruitment.strata:  # they set these, and step 3 says to what
         items = [item.rare(default=item.value) if item.key in ("tail_share", "tail_size") else item for item in items]
-    return Section(items, partial(_edited, place))
+    return Section(items, partial(_edited, place), part="population")
 
 
 def _fact_item(study: Study, goal: Goal, key: str, words: Vocabulary) -> Item:
@@ -66,7 +66,7 @@ def _fact_item(study: Study, goal: Goal, key: str, words: Vocabulary) -> Item:
     help = f"The mean of the values below {words.the_scale}, as an amount. With a % sign, it is a share of that."
     whole = scale >= _WHOLE_FROM
     kind = PartOfScale(item.kind.label, help, 0, scale, "[]", whole=whole, is_amount=True, unit=words.unit)
-    return Item("amount_below", kind, value and (round(value * scale) if whole else tidy(value * scale)))
+    return Item("amount_below", kind, value and (round(value * scale) if whole else tidy(value * scale)), states=(key,))
 
 
 def _is_mean_an_amount(study: Study) -> bool:

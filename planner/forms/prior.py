@@ -60,7 +60,7 @@ def prior_section(study: Study, place: int) -> Section:
         kind = Number("Cut the prior off below", help, low=words.index_shift)
         value = prior.above and tidy(prior.above + words.index_shift)
         items.append(Item("above", kind, value, "no cut-off").rare())
-    return Section(items, partial(_edited, place, ("priors", goal.parameter)))
+    return Section(items, partial(_edited, place, ("priors", goal.parameter)), part=f"priors.{goal.parameter}")
 
 
 def expert_section(study: Study, place: int, expert: int) -> Section:
@@ -87,7 +87,9 @@ def _belief_items(study: Study, place: int, prior: Prior, words: Vocabulary) -> 
         return items
     if goal.parameter == "index":
         prior, declared = in_field_terms(prior, words), Prior.inputs()["terms"]
-        items += choice("terms", "About", declared.help, terms_options(prior, goal, words), chosen_terms(prior, goal))
+        items += choice(
+            "terms", "About", declared.help, terms_options(prior, goal, words), chosen_terms(prior, goal), True
+        )
         if prior.terms == "top-share" and not isinstance(goal.as_target, TopShare):
             items.append(item_of(prior, "top", words, label="The prior's top group"))
     subject = "" if items else words.parameter(goal.parameter)
@@ -95,7 +97,7 @@ def _belief_items(study: Study, place: int, prior: Prior, words: Vocabulary) -> 
     ways = {name: way.label for name, way in prior.WAYS.items() if not words.index_shift or way.terms != ("index",)}
     if goal.parameter != "index" or prior.way not in ways:
         ways = {name: way.label for name, way in prior.WAYS.items()}
-    return items + choice("way", "Given by", _WAY_HELP, ways, prior.way) + _value_items(prior, subject)
+    return items + choice("way", "Given by", _WAY_HELP, ways, prior.way, True) + _value_items(prior, subject)
 
 
 def _value_items(prior: Prior, subject: str) -> list[Item]:

@@ -45,6 +45,15 @@ def subject(goal: Goal, words: Vocabulary = GENERAL) -> str:
     return target_name(goal.as_target, words) + (" less 1" if is_of_unshifted(goal, words) else "")
 
 
+def width_of(goal: Goal) -> float:
+    return goal.margin or goal.tolerance or 0.0
+
+
+def absolute_unit(goal: Goal, words: Vocabulary) -> str:
+    """Of its margin. Empty for a plain number."""
+    return {"share": "points", "amount": words.unit}.get(getattr(goal.TARGET, "UNIT", ""), "")
+
+
 def plus_or_minus(goal: Goal, words: Vocabulary = GENERAL, width: float | None = None, digits: int = 6) -> str:
     """The goal's tolerance or margin, or another `width` of the same kind: "±20%", "±3 points"."""
     target = goal.as_target

@@ -9,14 +9,13 @@ from planner.base.arrays import Floats, floats
 from planner.base.figure import Axis, Band, Figure, Line, Mark, Points, Rule, round_end
 from planner.base.formatting import percent, stated_percent, with_article
 from planner.base.progress import Progress, no_progress
-from planner.forms.margin import absolute_unit, width_of
 from planner.goals.goal import Goal
 from planner.plan.margin_sketch import margin_sketch, within_chances
 from planner.plan.plan import GoalPlan, Plan
 from planner.plan.precision import reached
 from planner.present.comparison import Curve
 from planner.present.effort import Effort
-from planner.present.goals import plus_or_minus, subject
+from planner.present.goals import absolute_unit, plus_or_minus, subject, width_of
 from planner.present.vocabulary import GENERAL, Vocabulary, vocabulary
 from planner.risk.problem import Problem
 

@@ -61,6 +61,7 @@ class Vocabulary(FieldTraits):
 
 _BY_FIELD = {key: Vocabulary(**vars(traits)) for key, traits in TRAITS.items()}
 GENERAL = _BY_FIELD["general"]
+OWN_RATES = {"tail_share": "Tail share in the sample", "events_per_year": "Yearly rate in the pool"}
 _OF_MAGNITUDES = {"scale": "Completeness magnitude", "step": "Bin width", "events_per_year": "Events a year"}
 
 

@@ -11,13 +11,12 @@ from planner.base.errors import KeyPath
 from planner.base.formatting import capitalised, stated_percent
 from planner.base.inputs import Count, Number
 from planner.base.schema import Model, checksum
-from planner.forms.collection import OWN_RATES
 from planner.goals.assembly import needed_facts
 from planner.goals.goal import Goal
 from planner.goals.questions import question_of
 from planner.models.population import LOCAL_FACTS
 from planner.present.limits import limits_of
-from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.vocabulary import OWN_RATES, Vocabulary, vocabulary
 from planner.priors.elicited import LEVEL, MOST_CHIPS, VALUE, Chips, Quantiles
 from planner.priors.mixture import Mixture
 from planner.priors.prior import Prior, tidy

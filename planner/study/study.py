@@ -10,13 +10,14 @@ from planner.base.schema import Items, checksum
 from planner.pilot.settings import PilotSettings
 from planner.study.check_settings import CheckSettings
 from planner.study.design import Design, Scenario
+from planner.study.hidden import Hidden
 from planner.study.looks import Look
 from planner.study.migration import migrated
 from planner.study.report_settings import ReportSettings
 from planner.study.sweep import Sweep
 
 FORMAT = 3
-MOST_ITEMS = {"compare": 6, "scenarios": 20, "sweeps": 20}
+MOST_ITEMS = {"compare": 6, "scenarios": 20, "sweeps": 20, "hidden": 40}
 SIZE = Count("Other sizes", "Other sample sizes to draw and tabulate, such as 30 50. Empty gives half and twice n.")
 
 
@@ -53,6 +54,7 @@ class Study(Design):
     data: PilotSettings | None = None
     data_mark: Annotated[str, Text("Data mark", "A checksum of `data` as they were when they gave the pilot.", 8)] = ""
     looks: Items[Look] = ()
+    hidden: Items[Hidden] = ()
 
     @model_validator(mode="before")
     @classmethod

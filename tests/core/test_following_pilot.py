@@ -6,9 +6,9 @@ import pytest
 from planner.api import InputError, Study, answer, fit, make_plan, with_pilot
 from planner.base.progress import no_progress
 from planner.forms.collection import with_collection
+from planner.forms.start import first_study
 from planner.plan.precision import reached
 from planner.plan.today import today
-from planner.present.start import first_study
 from planner.report.pilot import data_line, pilot_section
 from planner.study.file import parse_study, study_text
 from planner.study.refitting import following_pilot

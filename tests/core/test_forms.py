@@ -10,11 +10,10 @@ import pytest
 from planner.base.errors import InputError
 from planner.base.figure import Band, Line
 from planner.base.inputs import Choice, Flag, Number
-from planner.forms.collection import collection_section
-from planner.forms.goal import goal_section, with_field_question
+from planner.forms.entries import Entry, entered
+from planner.forms.goal import with_field_question
 from planner.forms.items import departures
-from planner.forms.population import population_section
-from planner.forms.prior import prior_section
+from planner.forms.plan import plan_sections
 from planner.pilot.scripting import fit
 from planner.plan.margin_sketch import margin_sketch
 from planner.plan.plan import make_plan
@@ -37,7 +36,7 @@ NEVER_SAID = {
 
 
 def sections(study):
-    return [make(study, 0) for make in (goal_section, prior_section, population_section, collection_section)]
+    return plan_sections(study, 0)
 
 
 def items(study):
@@ -50,8 +49,8 @@ def named(study, name):
 
 def edit(study, **by_key):
     for key, value in by_key.items():
-        section = next(section for section in sections(study) if any(item.key == key for item in section.items))
-        study = section.edit(study, {key: value})
+        found = next((section, item) for section in sections(study) for item in section.items if item.key == key)
+        study = entered(study, [Entry(*found, value)])
     return study
 
 
@@ -102,7 +101,7 @@ def test_any_run_of_edits_keeps_names_apart_and_the_study_savable(field):
         else:
             continue
         with suppress(InputError):
-            study = section.edit(study, {item.key: value if value is None else item.kind.check(value)})
+            study = entered(study, [Entry(section, item, value if value is None else item.kind.check(value))])
         every = items(study)
         assert len({item.kind.label for item in every}) == len(every)
         rare = [item.key for item in every if item.is_rare]  # which share one form

@@ -5,8 +5,8 @@ import pytest
 
 from planner.forms.collection import collection_section
 from planner.forms.goal import goal_section
-from planner.forms.memory import SetAside
 from planner.forms.prior import prior_feedback
+from planner.forms.start import first_study
 from planner.goals.questions import all_questions
 from planner.models.rivals import CutOff
 from planner.pilot.scripting import fit
@@ -14,7 +14,6 @@ from planner.plan.plan import make_plan
 from planner.present.blend import blend_table
 from planner.present.cautions import cautions
 from planner.present.effort import effort_name
-from planner.present.start import first_study
 from planner.study.from_pilot import with_pilot
 from tests.core.test_forms import edit, items, named
 
@@ -71,10 +70,8 @@ def test_two_groups_start_as_two_round_values(field, values):
 
 
 def test_a_question_gets_back_what_another_set_aside():
-    memory = SetAside()
-
     def ask(study, key):
-        return memory.carried_over(study, edit(study, question=key), 0)
+        return edit(study, question=key)
 
     first = edit(first_study("science"), low=2.1, high=2.9)
     back = ask(edit(ask(first, "two-group-test"), first=2.3, second=2.6), "index")

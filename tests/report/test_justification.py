@@ -3,9 +3,9 @@ import re
 import pytest
 
 from planner.base.version import VERSION
+from planner.forms.start import first_study
 from planner.plan.plan import make_plan
 from planner.present.goals import analysis_phrase
-from planner.present.start import first_study
 from planner.report.assumptions import assumptions
 from planner.report.compose import compose_report, justification_text
 from planner.report.justification import justification

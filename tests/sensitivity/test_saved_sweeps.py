@@ -3,7 +3,7 @@
 import pytest
 
 from planner.base.errors import InputError
-from planner.sensitivity.editing import edited_sweep
+from planner.forms.sweep import edited_sweep
 from planner.sensitivity.exhibits import exhibits
 from planner.sensitivity.grid import sides_of
 from planner.study.file import parse_study, study_text

@@ -7,9 +7,9 @@ from scipy import stats
 
 from planner.base.errors import InputError
 from planner.base.progress import Cancelled
+from planner.forms.start import first_questions, first_study
 from planner.goals.questions import all_questions, suggested_goal
 from planner.plan.plan import make_plan
-from planner.present.start import first_questions, first_study
 from planner.priors.families import SINGLE_FAMILIES
 from planner.priors.mixture import in_family
 from planner.sensitivity.grid import run_sweep

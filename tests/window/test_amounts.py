@@ -4,8 +4,8 @@ import pytest
 
 from planner.base.errors import InputError
 from planner.base.inputs import Count, Number, Share
+from planner.forms.start import first_study
 from planner.goals.questions import all_questions
-from planner.present.start import first_study
 from ui.plan.pasted_strata import strata_cells
 from ui.widgets.typed_numbers import read_typed, write_briefly
 

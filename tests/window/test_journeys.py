@@ -135,7 +135,10 @@ def test_a_network_from_its_exponent_to_a_rival_law_and_then_earthquakes(open_wi
     assert user.results.distribution.figure.title.startswith("The two laws differ")
 
     user.choose("Question", "The exponent")
-    assert (user.find("Within ±").text(), user.find("Unit of the margin").currentText()) == ("0.1", "absolute")
+    assert user.study.goals[0].max_risk == new_study().goals[0].max_risk
+    user.choose("Judged by", "Within ±")
+    user.choose("Unit of the margin", "absolute")
+    user.type("Within ±", "0.1")
     user.choose("The values are", "Counts")
     assert_answers_as_the_file_does(
         user,

@@ -7,8 +7,8 @@ import pypdf
 import pytest
 from PySide6.QtCore import QSettings
 
+from planner.forms.start import first_study
 from planner.plan.plan import make_plan
-from planner.present.start import first_study
 from planner.study.examples import load_example
 from tests.claims.treaty import LAYER, treaty
 from tests.window.analyst import CLAIMS, VALUES, Analyst, csv, ml_index, pareto

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from planner.api import make_plan, save_study
 from planner.base.resources import MANUAL
-from planner.present.start import KINDS_OF_VALUES, first_questions, first_study
+from planner.forms.start import KINDS_OF_VALUES, first_questions, first_study
 from planner.study.design import FIELDS
 from tests.studies import study_of
 from ui.shell.manual import PAGES, Manual

@@ -7,13 +7,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from planner.api import load_study
-from planner.base.inputs import Share
 from planner.study.examples import OPENING, load_example
 from tests.studies import study_of
 from tests.window.wandering import is_red
-from ui.session import Session
 from ui.shell.recovery import Draft
-from ui.widgets.form import Form, Row
 
 TOO_LONG = "Words. " * 4000
 
@@ -64,20 +61,6 @@ def test_an_entry_that_is_typed_over_was_finished(user):
 def test_a_long_number_is_not_cut_short(user):
     user.type("Mean", "2." + "0" * 45 + "e1")
     assert user.study.priors.index.mean == 20
-
-
-def test_a_choice_kept_outside_the_study_loses_its_prefix_too(app):
-    kept = {"level": 0.9}
-
-    def choose(study, values):
-        kept.update(values)
-        return study
-
-    form = Form(Session(study_of()), choose)
-    form.show_rows([Row("level", Share("Level", ""), 0.9)])
-    form.fields["level"].widget.selectAll()
-    QTest.keyClicks(form.fields["level"].widget, "100%")
-    assert kept == {"level": 0.9}
 
 
 def test_valid_edits_beside_red_fields_are_kept(user):

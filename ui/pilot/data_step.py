@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from planner.base.inputs import Choice, Count, Flag
+from planner.forms.items import Item
 from planner.pilot.options import SCALE, SEED
 from planner.pilot.settings import INDEX, SIZE, PilotSettings
 from planner.table.settings import ROLES, SEPARATORS
@@ -17,7 +18,6 @@ from ui.pilot.sources import PASTED, data_words, has_source, rests_on_its_data, 
 from ui.pilot.step import Step
 from ui.pilot.workbench import Workbench
 from ui.widgets.basics import button, column, heading, row, text_label
-from ui.widgets.form import Row
 
 if TYPE_CHECKING:
     from ui.pilot.previewing import Reading
@@ -88,34 +88,37 @@ class DataStep(Step):
         self._close.setVisible(has_source(study.data))
         super().refresh()
 
-    def rows(self, settings: PilotSettings) -> list[tuple[Row, bool]]:
+    def rows(self, settings: PilotSettings) -> list[tuple[Item, bool]]:
         if law := settings.simulate:
             words = data_words(self.bench.session.study)
             index = replace(INDEX, label=f"True {words.parameter('index')}", low=words.index_shift)
             return [
-                (Row("index", index, law.index + words.index_shift), True),
-                (Row("scale", replace(SCALE, label=f"True {words.scale}"), law.scale), True),
-                (Row("size", SIZE, law.size), True),
-                (Row("seed", Count("Seed of the sample", "Another draws another.", 0, int(SEED.high)), law.seed), True),
+                (Item("index", index, law.index + words.index_shift), True),
+                (Item("scale", replace(SCALE, label=f"True {words.scale}"), law.scale), True),
+                (Item("size", SIZE, law.size), True),
+                (
+                    Item("seed", Count("Seed of the sample", "Another draws another.", 0, int(SEED.high)), law.seed),
+                    True,
+                ),
             ]
         reading, population = self._reading, self.bench.session.study.population
         if reading is None:
             return []
-        unit = Row("unit", replace(population.inputs()["unit"], label="Unit of the values"), population.unit)
+        unit = Item("unit", replace(population.inputs()["unit"], label="Unit of the values"), population.unit)
         has_unit = bool(population.unit) or self.bench.session.study.field in ("claims", "wealth")
         return [*self._column_rows(reading, settings), (unit, has_unit), *_file_rows(reading, settings)]
 
-    def _column_rows(self, reading: Reading, settings: PilotSettings) -> Iterator[tuple[Row, bool]]:
+    def _column_rows(self, reading: Reading, settings: PilotSettings) -> Iterator[tuple[Item, bool]]:
         columns = {str(place): name for place, name in enumerate(reading.columns)}
 
-        def choice(key: str, words: tuple[str, str], name: str | None, blank: str = "None") -> Row:
+        def choice(key: str, words: tuple[str, str], name: str | None, blank: str = "None") -> Item:
             place = reading.place(name)
-            return Row(key, Choice(*words, {"": blank} | columns), "" if place is None else str(place))
+            return Item(key, Choice(*words, {"": blank} | columns), "" if place is None else str(place))
 
         if len(sheets := reading.table.sheets) > 1:
             kind = Choice("Sheet", "The table in the file to read.", {str(at): name for at, name in enumerate(sheets)})
             yield (
-                Row(
+                Item(
                     "sheet",
                     kind,
                     str(sheets.index(settings.sheet if settings.sheet in sheets else reading.table.sheet)),
@@ -133,7 +136,7 @@ class DataStep(Step):
             yield choice(key, words, name), name is not None or key in likely
         for key in ("logarithms", "undated"):  # set by answering a question
             if answer := getattr(settings, key):
-                yield Row(key, PilotSettings.inputs()[key], answer), True
+                yield Item(key, PilotSettings.inputs()[key], answer), True
         for place, name in enumerate([*settings.tally, None][: min(2, len(columns))]):
             yield choice(f"tally {place}", _TALLIES[place], name), bool(settings.tally)
         for place, rule in enumerate([*map(Filter.parse, settings.where), None] if len(columns) > 1 else []):
@@ -142,7 +145,7 @@ class DataStep(Step):
             yield choice(f"where {place}", words, rule and rule.column, "No filter"), rule is not None
             if rule:
                 tests = rule.tests(reading.filter_values(rule.column))
-                yield Row(f"test {place}", Choice(f"Its value{number}", "The rows to keep.", tests), rule.test), True
+                yield Item(f"test {place}", Choice(f"Its value{number}", "The rows to keep.", tests), rule.test), True
 
     def edited(self, settings: PilotSettings, key: str, value: Any) -> PilotSettings:
         if law := settings.simulate:
@@ -177,13 +180,13 @@ def _put(items: tuple[str, ...], place: int, item: str | None) -> tuple[str, ...
     return (*items[:place], *([] if item is None else [item]), *items[place + 1 :])
 
 
-def _file_rows(reading: Reading, settings: PilotSettings) -> Iterator[tuple[Row, bool]]:
+def _file_rows(reading: Reading, settings: PilotSettings) -> Iterator[tuple[Item, bool]]:
     if reading.table.separator is not None:
         names = {name: name.capitalize() for name in SEPARATORS} | {"none": "None (one column)"}
         kind = Choice("Separator", "What divides the file's columns.", {"": "Detect it"} | names)
-        yield Row("separator", kind, settings.separator or ""), settings.separator is not None
+        yield Item("separator", kind, settings.separator or ""), settings.separator is not None
     header = Count("Header row", "The row of the headings, or 0 if there is none.", 0)
-    yield Row("header", header, settings.header, "Detect it"), settings.header is not None
-    yield Row("decimal", _NUMBER_FORMAT, settings.decimal), settings.decimal != "auto"
+    yield Item("header", header, settings.header, "Detect it"), settings.header is not None
+    yield Item("decimal", _NUMBER_FORMAT, settings.decimal), settings.decimal != "auto"
     for key, flag in _FLAGS.items():
-        yield Row(key, flag, getattr(settings, key)), getattr(settings, key)
+        yield Item(key, flag, getattr(settings, key)), getattr(settings, key)

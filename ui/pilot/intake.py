@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QWidget
 
 from planner.base.errors import InputError
 from planner.base.formatting import listing
+from planner.forms.start import without_first_unit
 from planner.pilot.settings import PilotSettings, Simulation
 from planner.present.finding import Finding, Mend
-from planner.present.start import without_first_unit
 from planner.present.vocabulary import vocabulary
 from planner.study.study import Study
 from planner.table.settings import find_again, fingerprint

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from planner.base.errors import InputError
 from planner.base.formatting import capitalised, listing
 from planner.base.inputs import Number
+from planner.forms.facts import facts_question, for_the_tail_alone, goals_needing, is_first_value, needs_clause
 from planner.models.population import Population
-from planner.present.pilot.facts import facts_question, for_the_tail_alone, goals_needing, is_first_value, needs_clause
 from planner.present.pilot.taken import moved_goals
 from planner.study.from_pilot import facts_to_ask, with_pilot
 from planner.study.recruitment import Recruitment

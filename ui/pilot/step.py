@@ -6,11 +6,13 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from planner.base.errors import InputError
+from planner.base.schema import checksum
+from planner.forms.items import Item, Section, Values
 from planner.pilot.settings import PilotSettings
 from planner.study.study import Study
 from ui.pilot.workbench import Workbench
 from ui.widgets.basics import button, row
-from ui.widgets.form import Form, Row
+from ui.widgets.form import Form
 
 
 class Step(QWidget):
@@ -19,12 +21,12 @@ class Step(QWidget):
         self.bench, self._more_text, self._is_open = bench, more, False
         self._seen: set[str] = set()  # a row that has been set stays in sight, so that it can be set back
         self._files: object = None
-        self.form = Form(bench.session, self._apply, 18)
+        self.form = Form(bench.session, 18)
         self._more = button(more, "Show or hide the options that few data need.", self._toggle)
         self._more.setFlat(True)
         self.foot = row(self._more, None)
 
-    def rows(self, settings: PilotSettings) -> Sequence[tuple[Row, bool]]:
+    def rows(self, settings: PilotSettings) -> Sequence[tuple[Item, bool]]:
         """Each row that could apply, and whether it must be in sight."""
         raise NotImplementedError
 
@@ -37,7 +39,9 @@ class Step(QWidget):
             self._files, self._seen = settings.files, set()
         rows = self.rows(settings)
         self._seen |= {item.key for item, in_sight in rows if in_sight}
-        self.form.show_rows([item for item, _ in rows if self._is_open or item.key in self._seen])
+        shown = [item for item, _ in rows if self._is_open or item.key in self._seen]
+        part = f"data {checksum(tuple(file.sha256 for file in settings.files))}"  # nothing comes back to other files
+        self.form.show_sections([Section(shown, self._apply, part=part)])
         for field in self.form.fields.values():
             field.widget.setAcceptDrops(False)  # a file dropped on it is meant for the tab
         self._more.setText("▴ Less" if self._is_open else f"▸ {self._more_text}")
@@ -47,13 +51,13 @@ class Step(QWidget):
         self._is_open = not self._is_open
         self.refresh()
 
-    def _apply(self, study: Study, values: dict[str, Any]) -> Study:
+    def _apply(self, study: Study, values: Values) -> Study:
         settings = study.data
         if settings is None:
             raise InputError("There are no data to fit.")
         for key, value in values.items():
             if key == "unit":  # the one row that is no data setting: the plan's amounts are in the data's unit
                 study = study.with_value(("population", "unit"), value)
-            elif not any(item.key == key and item.value == value for item, _ in self.rows(settings)):
-                settings = self.edited(settings, key, value)  # a choice that is picked again must clear nothing
+            else:
+                settings = self.edited(settings, key, value)
         return study.changed(data=settings)

@@ -1,18 +1,15 @@
 """Step 1: what do you want to know?"""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from planner.forms.goal import with_field_question
-from planner.forms.items import Section, Values
-from planner.forms.memory import SetAside
+from planner.forms.hiding import without_goal
+from planner.forms.items import Section
 from planner.present.questions import offered_questions
 from planner.study.design import FIELDS, MOST_GOALS
-from planner.study.study import Study
 from ui.plan.item_form import ItemForm
 from ui.session import Origin, Session
 from ui.theme import MUTED
@@ -25,7 +22,7 @@ class GoalStep(QWidget):
     def __init__(self, session: Session, names: Mapping[str, str]) -> None:
         super().__init__()
         self._session, self._chosen = session, 0
-        self._set_aside, self._note = SetAside(), text_label(role=MUTED)
+        self._note = text_label(role=MUTED)
         self.field = Combo(
             "Field", "What you study. It sets the words and the questions on offer, never a number.", FIELDS
         )
@@ -61,15 +58,11 @@ class GoalStep(QWidget):
         self.tabs.blockSignals(False)
         self._picker.setVisible(len(goals) > 1)
         self.add.setEnabled(len(goals) < MOST_GOALS)
-        self.form.show_sections([replace(section, edit=partial(self._edit, section))])
+        self.form.show_sections([section])
         show_text(self._note, section.note)
 
-    def _edit(self, section: Section, study: Study, values: Values) -> Study:
-        edited = section.edit(study, values)
-        return self._set_aside.carried_over(study, edited, self.place) if "question" in values else edited
-
     def _start_over(self) -> None:
-        self._chosen, self._set_aside = 0, SetAside()
+        self._chosen = 0
 
     def _set_field(self) -> None:
         self._session.commit(self._session.study.changed(field=self.field.key), origin=Origin("Field"))
@@ -89,4 +82,4 @@ class GoalStep(QWidget):
 
     def _remove(self) -> None:
         self.form.forget_input()
-        self._session.commit(self._session.study.with_value(("goals", self.place), None))
+        self._session.commit(without_goal(self._session.study, self.place))

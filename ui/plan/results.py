@@ -9,20 +9,21 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QRadioButton, QSizePolicy, QWid
 from planner.base.errors import InputError
 from planner.base.figure import Figure
 from planner.forms.collection import given_section, givens_on_offer, with_given
+from planner.forms.hiding import choosing
+from planner.forms.plan import sizes_section
 from planner.goals.assembly import methods_for
 from planner.plan.plan import Plan
 from planner.present.finding import Mend
 from planner.present.overview import AS_PRINTED, Overview, View, picture_shown, pictures_on_offer
 from planner.present.vocabulary import vocabulary
-from planner.study.study import SIZE
+from planner.study.study import Study
 from ui.plan.item_form import ItemForm
 from ui.plan.tables import Tables
 from ui.session import Origin, Session
 from ui.theme import ACCENT, MUTED
 from ui.widgets.basics import Combo, column, row, set_help, show_text, text_label, warn
-from ui.widgets.fields import NumberListField
 from ui.widgets.findings import FindingsList
-from ui.widgets.form import Form, Row
+from ui.widgets.form import Form
 from ui.widgets.plot import PlotView
 
 _COMPARISONS = {"sizes": "Compare sizes", "methods": "Compare methods"}
@@ -79,7 +80,7 @@ class Results(QWidget):
         self.picture.activated.connect(self._set_picture)
         self.compare.activated.connect(self.view_changed)
         self.cumulative.clicked.connect(self.view_changed)
-        self.sizes = Form(self._session, lambda study, values: study.changed(**values), label_width=0)
+        self.sizes = Form(self._session, label_width=0)
 
     def _lay_out(self) -> None:
         title, steps = row(self.headline, column(self.need, self.afford, gap=0)), row(self.chain, self.cost, gap=12)
@@ -118,9 +119,7 @@ class Results(QWidget):
         self.compare.setVisible(has_methods and picture != AS_PRINTED)
         self.cumulative.setVisible(picture == "density")
         has_sizes = not self.view(place).by_method
-        self.sizes.show_rows(
-            [Row("compare", SIZE, study.compare, "half and twice n", NumberListField)] if has_sizes else []
-        )
+        self.sizes.show_sections([sizes_section(study)] if has_sizes else [])
 
     def show_overview(self, overview: Overview) -> None:
         said, self._plan = overview.answer, overview.plan
@@ -154,13 +153,16 @@ class Results(QWidget):
             warn(self, f"That cannot be done here: {error}")
 
     def _set_direction(self, is_given: bool) -> None:
-        study = self._session.study
-        if is_given != (study.given is not None):
-            study = with_given(study, givens_on_offer(study)[0], self._plan) if is_given else study.changed(given=None)
-            self._session.commit(study, origin=Origin(self.afford.text() if is_given else self.need.text()))
+        def edit(study: Study, is_given: bool) -> Study:
+            return with_given(study, givens_on_offer(study)[0], self._plan) if is_given else study.changed(given=None)
+
+        def change(study: Study, old: bool, new: bool) -> Study:
+            return choosing(study, "given", old, new, edit)
+
+        self._session.choose("What I can afford", self._session.study.given is not None, is_given, change)
         self.refresh_controls(self._place)
-        if study.given:
-            self.given.fields[study.given.key].take_focus()
+        if given := self._session.study.given:
+            self.given.fields[given.key].take_focus()
 
     def _set_picture(self) -> None:
         self._picture, study = self.picture.key, self._session.study

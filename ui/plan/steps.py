@@ -2,10 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from planner.forms.collection import collection_section
-from planner.forms.goal import goal_section
-from planner.forms.population import population_section
-from planner.forms.prior import prior_section
+from planner.forms.items import Section
+from planner.forms.plan import also_changed, plan_sections
+from planner.study.study import Study
 from ui.plan.goal_step import GoalStep
 from ui.plan.item_form import ItemForm
 from ui.plan.more_options import MoreOptions
@@ -20,6 +19,9 @@ class Steps(QWidget):
         super().__init__()
         self._session = session
         self.names: dict[str, str] = {}  # of every input, by key
+        self._shown: tuple[Study, int, list[Section]] | None = None
+        self._before: tuple[Study, int, list[Section]] | None = None  # the form before the latest edit
+        self._news = ""
         self.goal, self.prior = GoalStep(session, self.names), PriorStep(session, self.names)
         self.collection = ItemForm(session, self.names)
         self.more = MoreOptions(session, self.names, beside=self.goal.add)
@@ -30,14 +32,25 @@ class Steps(QWidget):
 
     def refresh(self) -> None:
         study, place = self._session.study, self.goal.place
-        makers = goal_section, prior_section, population_section, collection_section
-        goal, prior, population, collection = sections = [make(study, place) for make in makers]
+        goal, prior, population, collection = sections = plan_sections(study, place)
         self.names.update({item.key: item.kind.label for section in reversed(sections) for item in section.items})
         self.goal.refresh(goal)
         self.prior.refresh(place, prior, population)
         self.collection.show_sections([collection])
         show_text(self._note, collection.note)
         self.more.refresh(sections)
+        self._tell_what_else_changed(study, place, sections)
+
+    def _tell_what_else_changed(self, study: Study, place: int, sections: list[Section]) -> None:
+        edit, news = self._session.latest_edit, ""
+        if edit and self._shown and self._shown[0] is edit[0]:
+            self._before = self._shown
+        self._shown = study, place, sections
+        if edit and edit[1].label and self._before and self._before[0] is edit[0] and self._before[1] == place:
+            news = also_changed(self._before[2], sections, edit[1].label)
+        if news != self._news:
+            self._news = news
+            self._session.announced.emit(news)
 
     def _turn_to_goal(self) -> None:
         for form in (self.goal.form, self.more.form):

@@ -49,7 +49,10 @@ class PlanTab(StudyTab):
         self.veil = Veil(results, spared=(results.given, results.need, results.afford))
         self.status = text_label(role=ALERT)
         self._notes = text_label(role=MUTED)
-        dismiss = button("Dismiss", "Remove this note from the study.", self._dismiss_notes)
+        self._read_notes = ""  # which the user has put out of sight
+        dismiss = button(
+            "Dismiss", "Put this note out of sight. The study keeps it: see the Report tab.", self._dismiss_notes
+        )
         self._notes_row = holder(row(self._notes, dismiss))
         self._notes_row.layout().setStretch(0, 1)  # type: ignore[union-attr]
         self.retry = button("Calculate again", "Start the cancelled calculation again.", self.refresh)
@@ -80,7 +83,7 @@ class PlanTab(StudyTab):
         self.steps.refresh()
         self.results.refresh_controls(place)
         self._notes.setText(study.notes)
-        self._notes_row.setVisible(bool(study.notes))
+        self._notes_row.setVisible(study.notes not in ("", self._read_notes))
         self.retry.hide()
         show_text(self.status, self.session.fault and f"This answer is out of date: {self.session.fault}")
         self._draw_prior()
@@ -153,13 +156,13 @@ class PlanTab(StudyTab):
         self._show_lower_half()
 
     def _take_row(self, place: int) -> None:
-        study = self.session.study
+        overview, found = self.overview, self._thresholds
         try:
-            if self.results.tables.name == WAYS and self.overview:
-                way = self.overview.ways[place].way
-                self.session.commit(way.change(study), origin=Origin(way.name))
-            elif self._thresholds and place != self._thresholds.current:
-                self.session.commit(self._thresholds.applied(place, study), origin=Origin("Threshold"))
+            if self.results.tables.name == WAYS and overview:
+                way = overview.ways[place].way
+                self.session.commit(way.change(self.session.study), origin=Origin(way.name))
+            elif found and place != found.current:
+                self.session.choose(THRESHOLDS, found.current, place, lambda study, *_: found.applied(place, study))
         except InputError as error:
             warn(self, f"That row cannot serve this study: {error}")
 
@@ -182,7 +185,8 @@ class PlanTab(StudyTab):
             self.session.commit(dragged(self.session.study, self.steps.goal.place, handle, value), handle)
 
     def _dismiss_notes(self) -> None:
-        self.session.commit(self.session.study.changed(notes=None), origin=Origin("Notes"))
+        self._read_notes = self.session.study.notes
+        self._notes_row.hide()
 
 
 def _threshold_choices(overview: Overview, place: int, progress: Progress) -> "Thresholds | None":

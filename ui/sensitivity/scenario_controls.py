@@ -1,20 +1,20 @@
 """Pinning, renaming, removing and going back to scenarios."""
 
 from collections.abc import Callable
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from planner.base.errors import InputError
 from planner.base.inputs import Number
+from planner.forms.items import Section, Values, items_of
 from planner.sensitivity.scenarios import design_of, pinned, pinned_wider, renamed, restored
 from planner.study.study import Study
 from ui.session import Session
 from ui.theme import ALERT, MUTED
 from ui.widgets.basics import button, column, heading, holder, row, set_help, show_text, text_label
 from ui.widgets.fields import NumberEdit
-from ui.widgets.form import Form, rows_of
+from ui.widgets.form import Form
 from ui.widgets.places import mark_picker
 
 _FACTOR = Number("Variance factor", "How many times the present prior's variance. Its mean stays as it is.")
@@ -37,7 +37,7 @@ class ScenarioControls(QWidget):
         self._list.setFixedHeight(9 * self.fontMetrics().height())
         self._list.currentRowChanged.connect(self._select)
         mark_picker(self._list)
-        self.form = Form(session, self._rename, label_width=6)
+        self.form = Form(session, label_width=6)
         self._back = button("Go back to it", "Make this scenario the present study. Undo reverses that.", self._restore)
         remove = button("Remove scenario", "Remove this scenario from the study.", self._remove)
         self._pinned = holder(column(self._list, self.form, row(None, self._back, remove)))
@@ -69,7 +69,9 @@ class ScenarioControls(QWidget):
         self._list.blockSignals(False)
         self._pinned.setVisible(bool(names))
         self._refusal.hide()
-        self.form.show_rows(rows_of(study.scenarios[self._place], "name") if names else [])
+        self.form.show_sections(
+            [Section(items_of(study.scenarios[self._place], "name"), self._rename)] if names else []
+        )
         self._back.setEnabled(bool(names) and design_of(study.scenarios[self._place]) != design_of(study))
 
     def _select(self, place: int) -> None:
@@ -78,7 +80,7 @@ class ScenarioControls(QWidget):
         self.form.forget_input()
         self.refresh()
 
-    def _rename(self, study: Study, values: dict[str, Any]) -> Study:
+    def _rename(self, study: Study, values: Values) -> Study:
         return renamed(study, self._place, values["name"])
 
     def _pin(self) -> None:

@@ -1,57 +1,17 @@
-"""Choosing a sweep and its ranges. The first edit of the suggested sweep saves it with the study."""
-
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import Any
+"""Choosing a sweep and its ranges."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from planner.base.inputs import Choice, Input, Number
-from planner.sensitivity.editing import SIDES, edited_sweep
-from planner.sensitivity.outcomes import results_of
-from planner.sensitivity.suggestions import suggested_sweep
-from planner.sensitivity.variable import Variable
+from planner.forms.sweep import SIDES, sweep_at, sweep_name, sweep_section
 from planner.sensitivity.variables import variables_by_name
 from planner.study.study import MOST_ITEMS, Study
-from planner.study.sweep import RESULTS, Span, Sweep
+from planner.study.sweep import Span, Sweep
 from ui.session import Session
 from ui.theme import MUTED
 from ui.widgets.basics import Combo, button, column, heading, row, text_label
-from ui.widgets.form import Form, Row
+from ui.widgets.form import Form
 from ui.widgets.places import mark_picker
-
-_GONE = "(no longer in the study)"
-_INPUT_HELP = {
-    "first": "The input along the bottom of the plots, with its value in your study.",
-    "second": "A second input gives a curve for several of its values, and a heat map.",
-}
-
-
-def _span_rows(side: str, span: Span | None, variable: Variable | None, offered: Iterable[Variable]) -> list[Row]:
-    """`variable` is the span's input, if the study still has it."""
-    options = {"": "Nothing else"} if side == "second" else {}
-    options |= {item.name: f"{item.label} ({item.present})" for item in offered}
-    chosen = variable.name if variable else span.input if span else ""
-    if span and not variable:
-        options[chosen] = f"{span.label or span.input} {_GONE}"
-    rows = [Row(f"{side}.input", Choice("Vary" if side == "first" else "And vary", _INPUT_HELP[side], options), chosen)]
-    if span and variable:
-        kinds = {key: _in_units(Span.inputs()[key], variable) for key in ("low", "high")}
-        kinds |= {key: Span.inputs()[key] for key in ("steps", "log")}
-        rows += [Row(f"{side}.{key}", kind, getattr(span, key)) for key, kind in kinds.items()]
-    return rows
-
-
-def _in_units(kind: Input, variable: Variable) -> Input:
-    assert isinstance(kind, Number)
-    if variable.kind.percent:
-        return replace(kind, percent=True, high=1.0, closed=f"{kind.closed}]")
-    return replace(kind, whole=variable.kind.whole)
-
-
-def _name(sweep: Sweep, variables: Mapping[str, Variable]) -> str:
-    return " and ".join(variables[span.input].label if span.input in variables else _GONE for span in sweep.spans)
 
 
 class SweepControls(QWidget):
@@ -67,7 +27,7 @@ class SweepControls(QWidget):
         self._another = button("+ Add a sweep", "Add a sweep, starting from a copy of this one.", self._add)
         self._drop = button("Remove sweep", "Remove the sweep that is shown.", self._remove)
         self._note = text_label(role=MUTED)
-        self.form = Form(session, self._apply, label_width=10)
+        self.form = Form(session, label_width=10)
         actions = row(None, self._keep, self._another, self._drop)
         self.setLayout(
             column(heading("What if an input were different?"), self._picker, self.form, self._note, actions)
@@ -80,16 +40,13 @@ class SweepControls(QWidget):
 
     @property
     def sweep(self) -> Sweep:
-        return self._sweep_of(self._session.study)
-
-    def _sweep_of(self, study: Study) -> Sweep:
-        return study.sweeps[self._place] if study.sweeps else suggested_sweep(study)
+        return sweep_at(self._session.study, self._place)
 
     def refresh(self) -> None:
-        study, sweep = self._session.study, self.sweep
+        study = self._session.study
         variables = variables_by_name(study)
         self._picker.set_options(
-            {str(at): f"{at + 1}. {_name(item, variables)}" for at, item in enumerate(study.sweeps)}
+            {str(at): f"{at + 1}. {sweep_name(item, variables)}" for at, item in enumerate(study.sweeps)}
         )
         self._picker.choose(str(self._place))
         self._picker.setVisible(len(study.sweeps) > 1)
@@ -102,26 +59,11 @@ class SweepControls(QWidget):
             if study.sweeps
             else "This sweep is a suggestion. Change it or keep it, and it is saved with the study."
         )
-        self.form.show_rows(self._rows(study, sweep, variables))
+        self.form.show_sections([sweep_section(study, self._place, variables)])
         for key, field in self.form.fields.items():
             side, _, name = key.partition(".")
             if side in SIDES and name != "input":  # the two ranges have the same labels
                 field.widget.setAccessibleName(f"{side.title()} input: {Span.inputs()[name].label}")
-
-    @staticmethod
-    def _rows(study: Study, sweep: Sweep, variables: Mapping[str, Variable]) -> list[Row]:
-        offered = dict.fromkeys(variables.values())
-        first, second = variables.get(sweep.first.input), variables.get(sweep.second.input) if sweep.second else None
-        free = [variable for variable in offered if not (first and variable.overlaps(first))]
-        rows = _span_rows("first", sweep.first, first, offered) + _span_rows("second", sweep.second, second, free)
-        options = results_of(study)
-        options.setdefault(sweep.result, f"{RESULTS[sweep.result]} {_GONE}")
-        declared = Sweep.inputs()["result"]
-        result = Row("result", Choice(declared.label, declared.help, options), sweep.result)
-        return [*rows, result] if len(options) > 1 else rows
-
-    def _apply(self, study: Study, values: dict[str, Any]) -> Study:
-        return study.with_value(("sweeps", self._place), edited_sweep(study, self._sweep_of(study), values))
 
     def _start_over(self) -> None:
         self._chosen = 0

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
     QSizePolicy,
 )
 
+from planner.forms.start import KINDS_OF_VALUES, first_questions, first_study, study_for_data
 from planner.goals.questions import Question
 from planner.present.fields import TRAITS
-from planner.present.start import KINDS_OF_VALUES, first_questions, first_study, study_for_data
 from planner.study.design import FIELDS
 from planner.study.examples import example_titles
 from ui.shell.document import Document, recent_files

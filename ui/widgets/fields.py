@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QSizePolicy,
 
 from planner.base.errors import InputError
 from planner.base.inputs import Choice, Flag, Input, Number, Text
+from planner.forms.items import Numbers
 from ui.theme import MUTED
 from ui.widgets.basics import Combo, set_help
 from ui.widgets.typed_numbers import read_typed, write_briefly, write_typed
@@ -274,7 +275,7 @@ class ProseField(Field):
 
 def field_for(kind: Input, blank: str | None) -> Field:
     if isinstance(kind, Number):
-        return NumberField(kind, blank)
+        return NumberListField(kind, blank) if isinstance(kind, Numbers) else NumberField(kind, blank)
     if isinstance(kind, Choice):
         return ChoiceField(kind)
     if isinstance(kind, Flag):

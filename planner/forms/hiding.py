@@ -1,0 +1,90 @@
+"""A choice hides inputs, and never replaces them.
+
+Leaving an option keeps, beside the study, whatever coming straight back would not bring. Choosing it again restores
+that. So a form's own edit need only make a valid study, with first values for what is new.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from planner.base.errors import InputError
+from planner.base.schema import checksum
+from planner.study.hidden import Hidden
+from planner.study.study import MOST_ITEMS, Study
+
+_TABLES = ("population", "priors", "recruitment", "data")  # each of their keys is one input
+_WHOLES = ("given", "adopted")
+_LIMIT = ("loss", "max_risk", "tolerance", "margin")  # keys of a goal that only mean something together
+_OF_A_PILOT = ("population.", "priors.")  # what a later pilot outdates
+
+
+def choosing(study: Study, choice: str, old: Any, new: Any, edit: Callable[[Study, Any], Study]) -> Study:
+    """`edit` sets the choice to an option. `choice` names it within the study, such as "goals.0.loss"."""
+    changed = edit(study, new)
+    for item in study.hidden:
+        if (item.choice, item.option) == (choice, str(new)):
+            changed = _restored(changed, item)
+    hidden = [item for item in study.hidden if item.choice != choice or item.option not in (str(old), str(new))]
+    back = changed
+    with suppress(InputError):
+        back = edit(changed, old)
+    if lost := _lost(study, changed, back):
+        hidden.append(Hidden(choice=choice, option=str(old), stated=json.dumps(lost), pilot=_pilot_mark(study)))
+    kept = tuple(hidden[-MOST_ITEMS["hidden"] :])
+    return changed if kept == changed.hidden else changed.changed(hidden=kept)
+
+
+def without_goal(study: Study, place: int) -> Study:
+    """What was hidden of this goal and the later ones goes too, since those change their places."""
+    moved = tuple(f"goals.{later}." for later in range(place, len(study.goals)))
+    hidden = [item for item in study.hidden if not any(key.startswith(moved) for key in (item.choice, *item.by_key))]
+    return study.with_value(("goals", place), None).changed(hidden=hidden)
+
+
+def _pilot_mark(study: Study) -> str:
+    return checksum(study.pilot) if study.pilot else ""
+
+
+def _inputs(study: Study) -> dict[str, Any]:
+    tables = {name: getattr(study, name) for name in _TABLES} | {
+        f"goals.{at}": goal for at, goal in enumerate(study.goals)
+    }
+    found = {
+        f"{name}.{key}": value for name, part in tables.items() if part for key, value in part.to_document().items()
+    }
+    return found | {name: part.to_document() for name in _WHOLES if (part := getattr(study, name))}
+
+
+def _lost(study: Study, changed: Study, back: Study) -> dict[str, Any]:
+    """A goal's limit is its target's own, so it is kept although the next target starts from it."""
+    stated, returned = _inputs(study), _inputs(back)
+    keys = {key for key in stated.keys() | returned.keys() if stated.get(key) != returned.get(key)}
+    limits = {key.rpartition(".")[0] for key in keys if key.startswith("goals.") and key.endswith(_LIMIT)}
+    limits |= {f"goals.{at}" for at, goal in enumerate(study.goals) if goal.target != changed.goals[at].target}
+    return {key: stated.get(key) for key in sorted(keys | {f"{goal}.{key}" for goal in limits for key in _LIMIT})}
+
+
+def _restored(study: Study, hidden: Hidden) -> Study:
+    """If the study has changed too much for them all, it takes those that still fit."""
+    is_outdated = hidden.pilot != _pilot_mark(study)
+    inputs = {key: value for key, value in hidden.by_key.items() if not (is_outdated and key.startswith(_OF_A_PILOT))}
+    with suppress(InputError):
+        return _with_inputs(study, inputs)
+    for key, value in inputs.items():
+        with suppress(InputError):
+            study = _with_inputs(study, {key: value})
+    return study
+
+
+def _with_inputs(study: Study, inputs: Mapping[str, Any]) -> Study:
+    tables: dict[str, dict[str, Any]] = {}
+    for dotted, value in (_inputs(study) | dict(inputs)).items():
+        name, _, key = dotted.rpartition(".")
+        if value is not None:
+            tables.setdefault(name, {})[key] = value
+    parts = {name: tables.get(name) for name in _TABLES} | {name: tables.get("", {}).get(name) for name in _WHOLES}
+    if study.data:  # settings that are all at their defaults still stand for pasted data
+        parts["data"] = parts["data"] or {}
+    return study.changed(goals=[tables.get(f"goals.{at}") for at in range(len(study.goals))], **parts)
