@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import ArrayLike
 
 from planner.base.arrays import Floats, floats
@@ -13,14 +15,16 @@ from planner.base.errors import InputError
 from planner.pilot.pipeline import run_pilot
 from planner.pilot.result import PilotResult
 from planner.pilot.settings import PilotSettings
-from planner.table.parsing.categories import NEITHER
-from planner.table.sample import Groups, Ledger, Reason, Sample
-from planner.table.screening.dating import period_of, settle_dates
-from planner.table.screening.missing_codes import ask_about_codes
+from planner.table.formats.records import table_of
+from planner.table.grid import from_numpy, from_texts
+from planner.table.sample import Sample
+from planner.table.screening.screen import screen_numbers
+from planner.table.selection import sample_from
 from planner.table.settings import ROLES, TableSettings
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 _FOR_NUMBERS = {*ROLES, "losses", "magnitudes", "missing", "undated", "plain"}
+_LABELS = ("by", "clusters", "dates")
 
 
 def fit(data: Paths | ArrayLike, **settings: Any) -> PilotResult:
@@ -28,6 +32,8 @@ def fit(data: Paths | ArrayLike, **settings: Any) -> PilotResult:
     for key in ("where", "tally", "plain", "missing"):
         if isinstance(settings.get(key), str | int | float):
             settings[key] = (settings[key],)
+    if settings.pop("continuous", False):
+        settings["counts"] = False
     if paths := paths_in(data):
         return run_pilot(PilotSettings.parse(settings).for_files(paths, add=True), data=paths)
     columns = {role: column for role in ROLES if (column := settings.pop(role, None)) is not None}
@@ -54,58 +60,19 @@ def _numbers(name: str, given: Any) -> Floats:
 
 
 def _sample(values: Floats, given: dict[str, Any], settings: PilotSettings) -> Sample:
-    """Leaves out what the reader would leave out of a file."""
-    labels = ("by", "clusters")
-    columns = {key: np.asarray(part) if key in labels else _numbers(key, part) for key, part in given.items()}
-    for key, column in columns.items():
-        if column.shape != values.shape:
-            raise InputError(f"must have one entry for each of the {values.size:,} values.", (key,))
-    ledger = Ledger(np.zeros(values.size, np.uint8))
-    ledger.leave_out(np.isnan(values), Reason.BLANK)
-    ledger.leave_out(np.isinf(values), Reason.TOO_LARGE)
-    values = -values if settings.losses else values
-    ledger.leave_out(np.isin(values, settings.missing), Reason.CODE)
-    if not settings.magnitudes:
-        ledger.leave_out(values == 0, Reason.ZERO)
-        ledger.leave_out(values < 0, Reason.GAIN if settings.losses else Reason.NEGATIVE)
-    for key, reason in (("weights", Reason.WEIGHT), ("frequencies", Reason.FREQUENCY)):
-        if key in columns:
-            ledger.leave_out(~(np.isfinite(columns[key]) & (columns[key] > 0)), reason)
-    if "censored" in columns:
-        ledger.leave_out(~np.isin(columns["censored"], (0, 1)), Reason.FLAG)
-    dated = _dated(columns["dates"], ledger, settings) if "dates" in columns else {}
-    used = ledger.used()
-    if not (settings.magnitudes or {"censored", "limits"} & columns.keys() or "codes" in settings.plain):
-        ask_about_codes(values[used], used.nonzero()[0] + 1)
-    beside = _beside(values[used], {key: column[used] for key, column in columns.items()}) | dated
-    return Sample(values[used], used.nonzero()[0] + 1, ledger.account(), magnitudes=settings.magnitudes, **beside)
+    """The arrays are a table's columns, so that the same rows are left out as of a file."""
+    columns = {key: _cells(key, part) for key, part in given.items()}
+    if uneven := [key for key, cells in columns.items() if len(cells) != values.size]:
+        raise InputError(f"must have one entry for each of the {values.size:,} values.", (uneven[0],))
+    if values.size < 2:
+        raise InputError(f"A fit needs at least 2 values, and the data hold {values.size}.")
+    table = table_of([[from_numpy(values), *columns.values()]], ["data", *columns], "")
+    named = settings.changed(**{key: key for key in columns})
+    return replace(sample_from(screen_numbers(table, values, settings), named), column="")
 
 
-def _dated(dates: Floats, ledger: Ledger, settings: PilotSettings) -> dict[str, Any]:
-    years, used = np.where(np.isfinite(dates) & (dates > 0), dates, NEITHER), ledger.used()
-    if years.max(initial=0) > 9999:
-        raise InputError("must be years, such as 2024.", ("dates",))
-    years = settle_dates(years.astype(np.intp), used, used, [slice(None)], settings, lambda row: f"row {row + 1}")
-    ledger.leave_out(years == NEITHER, Reason.DATE)
-    if not (years := years[ledger.used()]).size:
-        return {}
-    period, gaps = period_of(years)
-    return {"years": years, "period": period, "gaps": gaps}
-
-
-def _beside(values: Floats, columns: dict[str, np.ndarray]) -> dict[str, Any]:
-    parts: dict[str, Any] = {"weights": columns.get("weights")}
-    if "censored" in columns or "limits" in columns:
-        parts["censored"] = (columns.get("censored", 0) == 1) | (values >= columns.get("limits", np.inf))
-    if "frequencies" in columns:
-        if (columns["frequencies"] % 1).any() or columns["frequencies"].sum() > 1e15:
-            raise InputError("must be whole numbers, at most 1e15 in all. Pass others as weights.", ("frequencies",))
-        parts["frequencies"] = columns["frequencies"].astype(np.int64)
-    if "clusters" in columns:
-        parts["clusters"] = np.unique(columns["clusters"].astype(str), return_inverse=True)[1]
-    if "by" in columns:
-        names, codes = np.unique(
-            columns["by"].astype(str) if columns["by"].dtype == object else columns["by"], return_inverse=True
-        )
-        parts["groups"] = Groups(tuple(map(str, names.tolist())), codes)
-    return parts
+def _cells(role: str, given: Any) -> pa.Array:
+    entries = np.asarray(given)
+    if role in _LABELS and entries.ndim == 1 and entries.dtype.kind != "f":
+        return from_texts("" if entry is None else str(entry) for entry in entries)
+    return from_numpy(_numbers(role, given))

@@ -42,6 +42,7 @@ def to_numpy(cells: pa.Array | pa.ChunkedArray, kind: str, missing: float = 0) -
 
 
 def from_numpy(numbers: NDArray[Any]) -> pa.Array:
+    numbers = np.ascontiguousarray(numbers)
     known = pa.py_buffer(np.packbits(~np.isnan(numbers), bitorder="little"))
     return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), [known, pa.py_buffer(numbers)])
 

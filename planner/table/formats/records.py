@@ -22,7 +22,7 @@ from planner.table.table import Table
 _CELLS_AT_ONCE = 250_000
 
 
-def _table(
+def table_of(
     batches: Iterable[Sequence[pa.Array]], names: Sequence[str], source: str, labels: Sequence[str] = ()
 ) -> Table:
     check_columns(len(names))
@@ -83,7 +83,7 @@ def read_statistical(data: bytes, source: str, progress: Progress) -> Table:
         names.index(name): {cell_text(code).strip(): label for code, label in codes.items()}
         for name, codes in about.variable_value_labels.items()
     }
-    return replace(_table(batches(), names, source, about.column_labels), value_labels=labels)
+    return replace(table_of(batches(), names, source, about.column_labels), value_labels=labels)
 
 
 def read_parquet(data: bytes, source: str, progress: Progress) -> Table:
@@ -98,7 +98,7 @@ def read_parquet(data: bytes, source: str, progress: Progress) -> Table:
             progress(at * 20_000 / file.metadata.num_rows)
             yield batch.columns
 
-    return _table(batches(), file.schema_arrow.names, source)
+    return table_of(batches(), file.schema_arrow.names, source)
 
 
 def read_json(data: bytes, source: str, progress: Progress) -> Table:
@@ -120,7 +120,7 @@ def read_json(data: bytes, source: str, progress: Progress) -> Table:
                 check_bytes(8 * len(found) * (len(columns) + 1))
                 columns[name] = [""] * len(found)
             columns[name][at] = cell_text(value)
-    return _table([list(map(from_texts, columns.values()))], list(map(cell_text, columns)), source)
+    return table_of([list(map(from_texts, columns.values()))], list(map(cell_text, columns)), source)
 
 
 def _longest_list(value: object) -> list[dict[str, Any]]:
@@ -159,5 +159,5 @@ def read_r(data: bytes, source: str, sheet: str | None) -> Table:
         raise InputError(f"{source} holds no data frame or vector. Save one from R, with saveRDS or write.csv.")
     chosen = max(frames, key=lambda name: len(frames[name])) if sheet is None else find_sheet(tuple(frames), sheet)
     batch = pa.Table.from_pandas(frames[chosen], preserve_index=False).combine_chunks().to_batches()
-    table = _table([part.columns for part in batch], list(map(str, frames[chosen].columns)), source)
+    table = table_of([part.columns for part in batch], list(map(str, frames[chosen].columns)), source)
     return replace(table, sheets=tuple(frames), sheet=chosen) if len(frames) > 1 else table

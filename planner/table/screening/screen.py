@@ -96,6 +96,14 @@ def screen(table: Table, settings: TableSettings, progress: Progress = no_progre
     return whole
 
 
+def screen_numbers(table: Table, values: Floats, settings: TableSettings) -> Screening:
+    """For a script's array, in which nothing is a heading, a comment or a total."""
+    values, ledger = -values if settings.losses else values, Ledger(np.zeros(values.size, np.uint8))
+    ledger.leave_out(np.isnan(values), Reason.BLANK)
+    marked = {"odd": _odd_rows(values), **dict.fromkeys(("lower-bound", "namesake"), np.empty(0, np.intp))}
+    return Screening(table, 0, values, ledger, marked, [], [])
+
+
 def _only_column(table: Table, settings: TableSettings, taken: list[int]) -> int:
     """Of an edge list, neither column is to be fitted, so the question about degrees comes first."""
     try:
