@@ -23,7 +23,7 @@ class ExactPlugIn(FittedEstimator[Invertible]):
 
     def suits(self, loss: str) -> bool:
         has_formula = {"log-squared": isinstance(self.target, Quantile), "squared": self._is_at_most_one, "miss": True}
-        has_other_errors = bool(self.estimated_facts or self.census_size)
+        has_other_errors = bool(self.estimated_facts or self.census_size or self.target.reaches_body(self.population))
         return self.population.is_plain_pareto and not has_other_errors and has_formula[loss]
 
     @property

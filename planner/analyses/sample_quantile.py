@@ -28,7 +28,7 @@ class SampleQuantile(Estimator[Quantile]):
     IS_SAWTOOTH = True
 
     def suits(self, loss: str) -> bool:
-        return True
+        return not self.target.reaches_body(self.population)
 
     @property
     def is_exact(self) -> bool:

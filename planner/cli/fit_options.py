@@ -58,6 +58,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add = group.add_argument
     add("--weights", metavar="COLUMN", help="survey weights")
     add("--clusters", metavar="COLUMN", help="rows that share an entry are not independent")
+    add("--strata", metavar="COLUMN", help="the parts of the frame, among which the next wave is split")
     add("--frequencies", metavar="COLUMN", help="each row stands for that many observations")
     add("--tally", action="append", metavar="COLUMN", help="fit how often each entry occurs. Repeatable")
     add("--losses", action="store_true", help="fit the sizes of the negative values")

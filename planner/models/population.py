@@ -11,6 +11,7 @@ from planner.base.errors import InputError
 from planner.base.formatting import stated
 from planner.base.inputs import Choice, Count, Number, Share, Text
 from planner.base.schema import Model
+from planner.models.body import Body
 from planner.models.catalogue import MODEL_LABELS, MODELS
 from planner.models.counts import Counts
 from planner.models.model import TailModel
@@ -139,6 +140,10 @@ class Population(Model):
     @cached_property
     def tail_model(self) -> TailModel:
         return Counts(start=self.scale or 1.0) if self.values == "counts" else MODELS[self.model_in_use].of(self)
+
+    @cached_property
+    def body(self) -> Body | None:
+        return None if self.mean_below is None else Body.of_mean(self.mean_below)
 
     @cached_property
     def recording(self) -> Recording:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
@@ -92,6 +92,8 @@ def fit_history(fit: PilotFit, progress: Progress = no_progress, column: str = "
             f"A history needs at least 2 groups that can be fitted, and there {'is 1' if groups else 'are none'}. "
             f"Choose another group column, or none.{why}"
         )
+    if everyone := fit.pilot.unfitted:
+        latest = replace(latest, pilot=replace(latest.pilot, unfitted=everyone.of_group(groups[-1].name)))
     return History(tuple(groups), tuple(skipped), latest, _are_times([group.name for group in groups], column))
 
 

@@ -14,7 +14,7 @@ from planner.pilot.observations import Observations, Places
 from planner.pilot.options import FitOptions
 from planner.pilot.tally import Flags
 from planner.pilot.time.claim_rate import Indexed, bring_to_latest_year
-from planner.table.sample import Sample
+from planner.table.sample import Everyone, Sample
 
 MOST_GROUPS = 1000
 _LARGEST_MAGNITUDE = 90
@@ -34,6 +34,12 @@ class Pilot:
     gaps: tuple[int, ...] = ()  # years between them that the data may not cover
     indexed: Indexed | None = None  # how the amounts were brought to the latest year
     unsure_piles: tuple[float, ...] = ()  # values that may be limits, and were left exact
+    unfitted: Everyone | None = None  # the sample's `everyone`
+
+    @property
+    def everyone(self) -> Everyone:
+        rows = self.rows
+        return self.unfitted or Everyone(rows.values, rows.weights, rows.frequencies, rows.clusters)
 
     @property
     def complete_rows(self) -> Observations:
@@ -71,7 +77,9 @@ def prepare(sample: Sample, options: FitOptions) -> Pilot:
         rows = Observations(values, **columns).part(order)
         groups = () if sample.groups is None else _members(sample.groups.names, sample.groups.codes[order])
     pilot = Pilot(rows, "", groups, sample.source, sample.column, sample.magnitudes, sample.tallied, sample.period)
-    pilot = _with_caps(replace(pilot, gaps=sample.gaps), options, flagged=sample.censored is not None)
+    pilot = _with_caps(
+        replace(pilot, gaps=sample.gaps, unfitted=sample.everyone), options, flagged=sample.censored is not None
+    )
     return _in_latest_money(pilot, options.inflation) if options.inflation else pilot
 
 
@@ -148,4 +156,6 @@ def _in_latest_money(pilot: Pilot, inflation: float) -> Pilot:
     order = np.argsort(indexed.values, kind="stable")
     new_places = np.argsort(order)
     groups = tuple((name, np.sort(new_places[places])) for name, places in pilot.groups)
-    return replace(pilot, rows=replace(rows, values=indexed.values).part(order), groups=groups, indexed=indexed)
+    return replace(
+        pilot, rows=replace(rows, values=indexed.values).part(order), groups=groups, indexed=indexed, unfitted=None
+    )

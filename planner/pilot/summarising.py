@@ -14,8 +14,8 @@ from planner.pilot.intervals import headline
 from planner.pilot.other_models import fit_other_model
 from planner.pilot.result import PilotResult
 from planner.pilot.round_numbers import to_digits
-from planner.pilot.shares import Shares, shares_of
 from planner.pilot.summary import PilotSummary, ProfilePoint
+from planner.pilot.survey import Shares, is_of_population, shares_of, survey_of
 from planner.pilot.time.burning_cost import experience_of
 
 _LARGEST = 1e99  # a study file holds only finite numbers
@@ -74,14 +74,29 @@ def summary_of(result: PilotResult, profile: tuple[ProfilePoint, ...]) -> PilotS
         fields |= {key: to_digits(min(value, _LARGEST)) for key, value in figures.items() if value is not None}
         if result.rival:
             fields |= {"rival": result.rival, "rival_p": to_digits(max(rivals.best_p_value, 1e-99))}
-    if shares := shares_of(fit.pilot, result.left_out, result.settings, fit.lowest, fit.start):
-        fields |= share_fields(shares)
+    if not fit.pilot.magnitudes:
+        fields |= _as_a_survey(result, profile)
     if rate := result.rate:
         fields |= {key: getattr(rate, key) for key in ("events_per_year", "rate_basis", "held", "trend", "gaps")}
         fields |= {"years": rate.years, "last_year": rate.last_year, "inflation": result.settings.inflation}
     if fit.kind == "amounts":
         fields["experience"] = experience_of(fit.rows.observed_tail(fit.lowest))
     return PilotSummary.parse(fields)
+
+
+def _as_a_survey(result: PilotResult, profile: tuple[ProfilePoint, ...]) -> dict[str, Any]:
+    """Its counts are of households, however many rows each has."""
+    fit, rows = result.fit, result.fit.pilot.everyone
+    is_whole = is_of_population(rows, fit.lowest, result.settings.whole_population)
+    if not is_whole and rows.weights is None and rows.clusters is None and rows.strata is None:
+        return {}
+    survey = survey_of(rows, profile[0].threshold if profile else fit.lowest, fit.lowest, is_whole)
+    fields = share_fields(shares_of(rows, fit.lowest, fit.start)) if is_whole else {}
+    part = survey.households / rows.total
+    fields |= {"survey": survey.changed(size=None) if fit.pilot.groups else survey}  # each wave has its own weights
+    fields |= {"values": max(round(fit.rows.total * part), 1), "n": max(round(fit.n * part), 1)}
+    fields |= {"design_effect": max(fit.design_effect * part, 1.0)}
+    return fields | {"profile": [point.changed(n=max(round(point.n * part), 1)) for point in profile]}
 
 
 def with_prior(summary: PilotSummary, result: PilotResult, prior: GammaMoments) -> PilotSummary:

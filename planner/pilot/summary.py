@@ -8,6 +8,7 @@ from planner.base.schema import Items, Model
 from planner.models.catalogue import MODEL_LABELS
 from planner.models.population import VALUES, EventsPerYear, MeanBelow, TailShare
 from planner.pilot.options import TRUST
+from planner.pilot.survey_summary import Survey
 from planner.pilot.threshold_fit import ThresholdFit
 from planner.pilot.time.burning_cost import Experience
 from planner.pilot.verdicts import REJECTED_BELOW
@@ -104,6 +105,7 @@ class PilotSummary(Model):
     rate_basis: Annotated[int | None, Count("Basis", "The observations behind the rate or share.", high=_MOST)] = None
     held: Annotated[int | None, Count("In hand", "Dated tail observations that a study can use.", 0, _MOST)] = None
 
+    survey: Survey | None = None
     profile: Items[ProfilePoint] = ()
     thresholds: Items[ThresholdFit] = ()
     experience: Experience | None = None
@@ -121,6 +123,12 @@ class PilotSummary(Model):
         if not (self.events_per_year and self.held and self.rate_basis):
             return None
         return max(float(f"{self.held / self.rate_basis:.3g}"), 1.0)
+
+    @property
+    def tail_size(self) -> int | None:
+        """The population's units in the tail, by the weights."""
+        size = round(((self.survey and self.survey.size) or 0) * (self.tail_share or 0))
+        return size if size >= 10 else None
 
     @property
     def rejected(self) -> bool:

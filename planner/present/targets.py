@@ -47,7 +47,7 @@ def _(target: Shortfall, words: Vocabulary) -> str:
 
 @target_name.register
 def _(target: Gini, words: Vocabulary) -> str:
-    return f"the Gini index of {words.tail}"
+    return f"the Gini index of {_whole(target.meaning, words)}"
 
 
 @target_name.register

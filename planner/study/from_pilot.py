@@ -10,6 +10,7 @@ from planner.base.inputs import Number
 from planner.goals.goal import Goal
 from planner.models.population import LOCAL_FACTS
 from planner.pilot.summary import PilotSummary
+from planner.pilot.survey_summary import FramePart
 from planner.study.editing import with_population
 from planner.study.recruitment import Recruitment, recruitment_in_force
 from planner.study.study import Study
@@ -149,6 +150,13 @@ def _goal(study: Study, goal: Goal, summary: PilotSummary, facts: Answers) -> di
     return document
 
 
+def _with_own_terms(parts: tuple[FramePart, ...], before: Recruitment) -> list[dict[str, Any]]:
+    """Response rates and costs that were stated for the same strata stay."""
+    stated = {stratum.name: stratum.to_document() | {"tail_mean": None} for stratum in before.strata}
+    is_same = all(part.name in stated for part in parts)
+    return [(stated[part.name] if is_same else {}) | part.to_document() for part in parts]
+
+
 def _recruitment(study: Study, summary: PilotSummary, facts: Answers, answers: Answers) -> dict[str, Any] | None:
     before = study.recruitment or Recruitment()
     document = _following(study, before.to_document(), facts)
@@ -157,10 +165,12 @@ def _recruitment(study: Study, summary: PilotSummary, facts: Answers, answers: A
             document["by"] = "events"
         elif how.states_survey:
             document["by"] = "survey"
+    if summary.survey and summary.survey.strata:
+        document |= {"strata": _with_own_terms(summary.survey.strata, before), "by": "survey"}
     if "held" in facts:
         document["held"] = facts["held"]
     surveys = document.get("by") == "survey" or not facts.get("events_per_year")
     if (key := "tail_share" if surveys else "events_per_year") in facts:
-        from_data = key not in answers and not (surveys and before.strata)
+        from_data = key not in answers and not (surveys and document.get("strata"))
         document["rate_basis"] = summary.rate_basis if from_data else None
     return document if study.recruitment or any(document.values()) else None

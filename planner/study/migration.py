@@ -186,6 +186,7 @@ def _convert_pilot_factors(pilot: Table, goals: list[Table], population: Table) 
 
 
 def _renamed(name: str, moved: dict[str, str]) -> str:
+    name = name.replace("goal gini ", "goal gini tail ")
     owner, _, key = name.rpartition(": ")
     if (general := f"{owner.split(' ')[0]}: {key}") in moved:
         return moved[general]

@@ -9,6 +9,7 @@ from planner.base.formatting import listing
 from planner.base.inputs import Choice, Count, Number, Share, Text
 from planner.base.schema import Items, Model
 from planner.models.population import EventsPerYear
+from planner.pilot.survey_summary import MOST_STRATA, FramePart
 
 if TYPE_CHECKING:
     from planner.study.design import Design
@@ -16,19 +17,15 @@ if TYPE_CHECKING:
 COST_UNITS = {"invitation": "Invitation", "respondent": "Respondent", "observation": "Tail observation", "year": "Year"}
 WAYS = {"survey": "Inviting units", "events": "Waiting for events"}
 DESIGNS = {"strata": "By strata", "random": "At random"}
-MOST_STRATA = 500
 ResponseRate = Annotated[
     float | None, Share("Response rate", "The share of those invited who give a usable answer.", "]")
 ]
 UnitCost = Annotated[float | None, Number("Cost of one unit", "Leave it empty to plan without costs.")]
 
 
-class Stratum(Model):
+class Stratum(FramePart):
     """A part of the sampling frame. Its response rate and cost default to the recruitment's."""
 
-    name: Annotated[str, Text("Stratum", "What this part of the frame is called.", 80)] = ""
-    size: Annotated[int, Count("Size", "How many units the stratum holds, in the tail or not.", high=10**12)]
-    tail_share: Annotated[float, Share("Tail share", "The share of the stratum at or above the scale.", "[]")]
     response_rate: ResponseRate = None
     unit_cost: UnitCost = None
 

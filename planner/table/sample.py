@@ -1,8 +1,9 @@
 """What a table hands to the fit: the usable numbers, and an account of the rest."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -49,6 +50,7 @@ class Reason(IntEnum):
     GROUP = 18, "it has no group"
     CLUSTER = 19, "it has no cluster"
     DATE = 20, "it has no date"
+    STRATUM = 40, "it has no stratum"
 
     def __new__(cls, code: int, words: str = "") -> "Reason":
         reason = int.__new__(cls, code)
@@ -108,6 +110,43 @@ class Groups:
 
 
 @dataclass(frozen=True, eq=False)
+class Everyone:
+    """The rows as a sample of a population, which has zeros and debts too."""
+
+    values: Floats
+    weights: Floats | None = None  # as the file has them
+    frequencies: Floats | None = None
+    clusters: Places | None = None
+    strata: Groups | None = None
+    groups: Groups | None = None
+
+    @property
+    def times(self) -> Floats:
+        return np.broadcast_to(1.0, self.values.shape) if self.frequencies is None else self.frequencies
+
+    @property
+    def total(self) -> float:
+        return float(self.times.sum())
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Of the population, that each row stands for."""
+        weights = self.times if self.weights is None else self.weights / self.weights.max() * self.times
+        return weights / float(weights.sum())
+
+    def part(self, rows: Mask) -> "Everyone":
+        def cut(column: Any) -> Any:
+            return Groups(column.names, column.codes[rows]) if isinstance(column, Groups) else column[rows]
+
+        columns = {item.name: getattr(self, item.name) for item in fields(self)}
+        return Everyone(**{key: cut(column) for key, column in columns.items() if column is not None})
+
+    def of_group(self, name: str) -> "Everyone":
+        assert self.groups is not None
+        return replace(self.part(self.groups.codes == self.groups.names.index(name)), groups=None)
+
+
+@dataclass(frozen=True, eq=False)
 class Sample:
     """Every array runs parallel to `values`, which are finite, in the file's order, and positive unless magnitudes."""
 
@@ -130,3 +169,4 @@ class Sample:
     gaps: tuple[int, ...] = ()  # years within the period that the rows may not cover
     magnitudes: bool = False
     tallied: bool = False
+    everyone: Everyone | None = None  # where that says more than the values do

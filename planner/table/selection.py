@@ -25,7 +25,19 @@ from planner.table.parsing.columns import find_column
 from planner.table.parsing.dates import read_dates
 from planner.table.parsing.numbers import read_numbers
 from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
-from planner.table.sample import Groups, Ledger, LeftOutRows, Mask, Note, Places, Reason, Rows, Sample, as_index
+from planner.table.sample import (
+    Everyone,
+    Groups,
+    Ledger,
+    LeftOutRows,
+    Mask,
+    Note,
+    Places,
+    Reason,
+    Rows,
+    Sample,
+    as_index,
+)
 from planner.table.screening.dating import Period, period_of, settle_dates
 from planner.table.screening.missing_codes import ask_about_codes
 from planner.table.screening.screen import ROW_DOUBTS, Screening, screen
@@ -77,7 +89,7 @@ def sample_from(screening: Screening, settings: TableSettings, progress: Progres
     notes += _doubtful_rows(screening, left_out, used)
     if len(values) >= _FEWEST_TO_COMPARE and not (settings.magnitudes or settings.frequencies):
         notes += _doubtful_largest(table, values, rows)
-    own = {role: cells[used] for role, cells in beside.items() if role != "by"}
+    own = {role: cells[used] for role, cells in beside.items() if role not in ("by", "strata")}
     capped, bounds = None, screening.marked["lower-bound"]
     if "censored" in own or "limits" in own or used[bounds].any():
         capped = np.isin(rows, bounds + 1) | (own.get("censored", 0) == 1) | (values >= own.get("limits", np.inf))
@@ -111,7 +123,24 @@ def sample_from(screening: Screening, settings: TableSettings, progress: Progres
         period=period,
         gaps=gaps,
         magnitudes=settings.magnitudes,
+        everyone=_everyone(screening.values, beside, ledger),
     )
+
+
+def _with_nothing(ledger: Ledger) -> Mask:
+    return np.isin(ledger.reasons, (Reason.USED, Reason.ZERO, Reason.NEGATIVE))
+
+
+def _everyone(values: Floats, beside: dict[str, Any], ledger: Ledger) -> Everyone | None:
+    """A zero or a debt counts if it has all that the other rows have."""
+    columns = {role: beside[role] for role in ("weights", "frequencies", "clusters", "strata", "by") if role in beside}
+    rows = _with_nothing(ledger) & np.isfinite(values)
+    if columns.keys() <= {"frequencies", "by"} and np.array_equal(rows, ledger.used()):
+        return None
+    for role, column in columns.items():
+        is_amount = role in ("weights", "frequencies")
+        rows &= np.isfinite(column) & (column > 0) if is_amount else getattr(column, "codes", column) != NEITHER
+    return Everyone(values, groups=columns.pop("by", None), **columns).part(rows)
 
 
 def _dated(table: Table, settings: TableSettings, years: Places, ledger: Ledger) -> tuple[Places, Period]:
@@ -176,9 +205,9 @@ def _over_total(screening: Screening, used: Mask, span: slice) -> Iterator[Quest
 
 def _read_role(role: str, table: Table, column: int, ledger: Ledger, decimal: str, notes: list[Note]) -> Any:
     """A column beside the values. Rows that lack what it should hold are left out."""
-    if role == "by":
-        groups = read_groups(table, column, ledger.used(), notes)
-        ledger.leave_out(groups.codes == NEITHER, Reason.GROUP)
+    if role in ("by", "strata"):
+        groups = read_groups(table, column, ledger.used() if role == "by" else _with_nothing(ledger), notes)
+        ledger.leave_out(groups.codes == NEITHER, Reason.GROUP if role == "by" else Reason.STRATUM)
         return groups
     if role == "dates":
         return read_dates(table, column, ledger.used(), notes)

@@ -30,7 +30,8 @@ MEANINGS = (
     "codes",
     "dates",
 )
-ROLES = ("weights", "censored", "frequencies", "limits", "clusters", "dates", "by")  # of columns beside the values
+# Of columns beside the values.
+ROLES = ("weights", "censored", "frequencies", "limits", "clusters", "strata", "dates", "by")
 
 _Name = Annotated[str, Text("Name", "A name, or a position from 1.", 2000)]
 _Meaning = Annotated[str, Choice("Plain observations", "What the table is not.", {kind: kind for kind in MEANINGS})]
@@ -50,6 +51,7 @@ class TableSettings(Model):
     frequencies: _Name | None = None
     limits: _Name | None = None
     clusters: _Name | None = None
+    strata: _Name | None = None
     dates: _Name | None = None
     by: _Name | None = None
     tally: Items[_Name] = ()

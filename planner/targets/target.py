@@ -5,7 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Self
 
+import numpy as np
+
 from planner.base.arrays import Floats, Reals
+from planner.models.body import Body
 from planner.models.law import TailLaw
 from planner.models.population import Population
 
@@ -21,11 +24,16 @@ class Tail:
     events_per_year: Reals = 1.0
     tail_share: Reals = 1.0
     mean_below: Reals = 0.0
+    body: Body | None = None  # what lies below the scale, where its mean is known
 
     @classmethod
     def of(cls, population: Population, law: TailLaw) -> Self:
         rate, share = population.events_per_year or 1.0, population.tail_share or 1.0
-        return cls(law, population.scale or 1.0, rate, share, population.mean_below or 0.0)
+        return cls(law, population.scale or 1.0, rate, share, population.mean_below or 0.0, population.body)
+
+    def place_in_body(self, top: float) -> Reals:
+        """The share of the body that is within so large a top group of the population; negative if none is."""
+        return (top - self.tail_share) / np.maximum(1 - self.tail_share, 1e-12)
 
 
 @dataclass(frozen=True)
@@ -76,6 +84,10 @@ class Quantity(Target, ABC):
     @property
     def is_census_figure(self) -> bool:
         """Whether a finite population has a value of its own, apart from its law's."""
+        return False
+
+    def reaches_body(self, population: Population) -> bool:
+        """Whether it rests on how the values below the scale are spread. Its risk then has no formula."""
         return False
 
 

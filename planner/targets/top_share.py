@@ -42,9 +42,11 @@ class TopShare(Invertible):
 
     def check(self, population: Population) -> None:
         tail = Tail.of(population, population.tail_model)
-        self.require_within(tail)
         if population.tail_size and self.part_of_tail(tail) * population.tail_size < 1 - 1e-9:
             raise InputError("holds less than one unit of the population. Widen it.", ("top",))
+
+    def reaches_body(self, population: Population) -> bool:
+        return self.meaning == "population" and self.top > (population.tail_share or 1.0) * (1 - 1e-9)
 
     def require_within(self, tail: Tail) -> None:
         if self.part_of_tail(tail) > 1 - 1e-9:
@@ -61,8 +63,12 @@ class TopShare(Invertible):
         hazard, log_mean = -np.log(self.part_of_tail(tail)), tail.law.log_mean_beyond(0.0)
         has_mean = np.isfinite(log_mean)
         log_mean = np.where(has_mean, log_mean, 0.0)
-        log_total = log_mean + np.log1p(self._body(tail) * np.exp(-log_mean))
-        return np.where(has_mean, np.minimum(tail.law.log_mean_beyond(hazard) - hazard - log_total, 0.0), 0.0)
+        log_total = log_mean + np.log1p(np.maximum(self._body(tail) * np.exp(-log_mean), -0.999))
+        log_top = tail.law.log_mean_beyond(np.maximum(hazard, 0.0)) - np.maximum(hazard, 0.0)
+        if tail.body and np.any(hazard < 0):
+            of_body = (1 / tail.tail_share - 1) * tail.body.total_above(tail.place_in_body(self.top))
+            log_top = log_top + np.log1p(np.maximum(of_body * np.exp(-log_mean), -0.999))
+        return np.where(has_mean, np.minimum(log_top - log_total, 0.0), 0.0)
 
     def xi_at(self, log_value: Floats, tail: Tail) -> Floats:
         hazard, body = -np.log(self.part_of_tail(tail)), float(self._body(tail))

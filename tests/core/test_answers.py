@@ -198,7 +198,7 @@ def test_changing_the_question_keeps_what_still_applies():
         assert asked.goals[0].loss != "miss" or (asked.goals[0].tolerance, asked.goals[0].max_risk) == (0.33, 0.1)
     in_units = study.with_value(("goals", 0), revised(goal, margin=50))
     assert with_question(in_units, 0, questions["layer"]).goals[0].margin == 50
-    assert with_question(in_units, 0, questions["gini"]).goals[0].margin is None  # 50 million is no margin for it
+    assert with_question(in_units, 0, questions["gini tail"]).goals[0].margin is None  # 50 million is no margin for it
 
 
 @pytest.mark.parametrize("variance", [1e3, 1e6])

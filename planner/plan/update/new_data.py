@@ -18,8 +18,8 @@ from planner.pilot.pipeline import Data
 from planner.pilot.prepare import Pilot, prepare
 from planner.pilot.round_numbers import to_digits
 from planner.pilot.settings import PilotSettings
-from planner.pilot.shares import Shares, shares_of
 from planner.pilot.summary import PilotSummary
+from planner.pilot.survey import Shares, is_of_population, shares_of
 from planner.table.questions import Question, plain_answer
 from planner.table.reading import read_pasted, read_tables
 from planner.table.sample import Sample
@@ -87,8 +87,9 @@ class NewData:
         return ObservedTail(data, start, rows.frequencies, rows.clusters, population.values == "counts")
 
     def shares(self, population: Population, settings: PilotSettings) -> Shares | None:
-        start = self._rows(population)[1]
-        return shares_of(self.pilot, self.sample.left_out, settings, start * (1 - 1e-12), start)
+        rows, start = self.pilot.everyone, self._rows(population)[1]
+        is_whole = not self.pilot.magnitudes and is_of_population(rows, start * (1 - 1e-12), settings.whole_population)
+        return shares_of(rows, start * (1 - 1e-12), start) if is_whole else None
 
     def refuse_repeats_of(self, old: Sample, scale: float) -> None:
         """More of the new tail's rows must not match an old row than ties among the old ones explain."""

@@ -16,9 +16,9 @@ from planner.pilot.generalized_estimate import GeneralizedEstimate
 from planner.pilot.pipeline import Data, run_pilot
 from planner.pilot.round_numbers import to_digits
 from planner.pilot.settings import PilotSettings
-from planner.pilot.shares import Shares
 from planner.pilot.summarising import share_fields
 from planner.pilot.summary import PilotSummary
+from planner.pilot.survey import Shares
 from planner.pilot.time.claim_rate import gap_question
 from planner.plan.update.merging import log_likelihood, merged, revalued, worth_of
 from planner.plan.update.new_data import NewData, ShareInDoubt, read_sample
