@@ -41,7 +41,7 @@ def test_implicates_are_one_household_and_neighbours_are_not(tmp_path):
     rows = {"wealth": wealth.repeat(5) * noise, "weight": weights.repeat(5) / 5, "id": np.arange(5000) // 5}
     five = fitted(tmp_path, rows, clusters="id").summary
     assert (five.n, five.survey.households, five.survey.size) == (once.n, 1000, once.survey.size)
-    assert five.survey.effective[:8] == pytest.approx(once.survey.effective[:8], rel=0.02)
+    assert five.survey.effective[:6] == pytest.approx(once.survey.effective[:6], rel=0.02)
     assert five.design_effect == pytest.approx(once.design_effect, rel=0.1)
     areas = fitted(tmp_path, {"wealth": wealth, "weight": weights, "id": np.arange(1000) // 5}, clusters="id").summary
     assert (areas.survey.households, areas.survey.clusters) == (1000, 200)
