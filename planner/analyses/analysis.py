@@ -129,9 +129,9 @@ class Asymptotic(Analysis[T], ABC):
 class Estimator(Analysis[Q], ABC):
     """A degree is p where that risk is factor(n)·parameter^p, which gives its distribution a closed form."""
 
-    @abstractmethod
     def log_estimates(self, populations: Populations, n: int) -> Floats:
         """Runs it on studies of those populations."""
+        raise NotImplementedError
 
     def log_ratio_cdf(self, bounds: Floats, values: Floats, n: int) -> Floats:
         """P(ln(estimate / truth) ≤ bound)."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy import special
@@ -18,6 +18,7 @@ from planner.analyses.precision import Precision
 from planner.analyses.sampling_law import gamma_ratio
 from planner.base.arrays import Floats, Reals, floats
 from planner.models.model import TailModel
+from planner.models.population import Population
 from planner.targets.index import Index
 from planner.targets.quantile import Quantile
 from planner.targets.target import Quantity, Tail
@@ -70,16 +71,14 @@ class PlugIn(FittedEstimator[Q], Asymptotic[Q]):
     def _estimated_tail(self, truth: Tail, index: Floats, n: int, scores: Floats) -> Tail:
         law, m = self._sampling_law, (n - 1 if self._spends_one_on_scale else n)
         fitted = law.fitted(index, m, scores[: law.dimensions])
-        estimates: dict[str, Floats] = {}
+        estimates: dict[str, Any] = {}
         for key, score in zip(self._sources, scores[law.dimensions :], strict=True):
             if key == "scale":
                 estimates[key] = truth.scale * np.exp(
                     np.minimum(truth.law.excess_at(-special.log_ndtr(-score) / n), 300)
                 )
-            elif key == "events_per_year":  # collection stops at the n-th event, so the time is what is random
-                estimates[key] = truth.events_per_year / gamma_ratio(score, self.population.poisson_size(n))
             elif key != "census":
-                estimates[key] = _estimated_fact(key, truth, n, score)
+                estimates[key] = estimated_fact(key, truth, self.population, n, score)
         return replace(truth, law=self.adjusted(fitted, n, m), **estimates)
 
     def _errors(self, index: Floats, n: int, is_absolute: bool = False) -> LineSampler:
@@ -124,8 +123,10 @@ class IndexPlugIn(PlugIn[Index]):
     METHODS = {"squared": INDEX_METHODS, "miss": INDEX_METHODS}
 
 
-def _estimated_fact(key: str, truth: Tail, n: int, score: Floats) -> Floats:
-    """Collection stops at the n-th tail value, so the units that this took are what is random."""
+def estimated_fact(key: str, truth: Tail, population: Population, n: int, score: Floats) -> Floats:
+    """At a normal score. Collection stops at the n-th tail value, so the time or the units that it took are random."""
+    if key == "events_per_year":
+        return floats(truth.events_per_year / gamma_ratio(score, population.poisson_size(n)))
     share = float(truth.tail_share)
     others = max(1 - share, 1e-12)
     if key == "tail_share":

@@ -68,10 +68,12 @@ def _goal(item: GoalPlan) -> dict[str, Any]:
     fields: dict[str, Any] = {"status": solution.status, "n": solution.n, "stable_n": solution.stable_n}
     fields |= {"expected": value and value.value, "expected_range": value and [value.low, value.high]}
     fields["approximate"] = not item.problem.risk.analysis.is_exact
+    fields |= {"fit_top": item.fit_top, "n_if_exact": item.n_if_exact}
+    fields["today"] = item.today and {key: getattr(item.today, key) for key in ("estimate", "low", "high", "own")}
     return fields
 
 
 def _bought(item: GoalPlan, n: int) -> dict[str, Any]:
     precision = reached(item.problem, n)
     detected = {"detectable": [*detectable(item.problem, n)]} if item.goal.loss == "type-ii" else {}
-    return {**summaries(item.problem, n), "precision": precision, **detected}
+    return {**summaries(item.problem, n), "precision": precision, "fit_top": item.fit_top_at(n), **detected}

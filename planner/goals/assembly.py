@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from planner.analyses.catalogue import AnyAnalysis, analyses_for
+from planner.analyses.top_fit import TopFit
 from planner.base.errors import InputError
 from planner.base.inputs import quoted_options
 from planner.goals.goal import Goal
@@ -30,6 +31,8 @@ def _analysis(goal: Goal, loss: str, method: str, context: Context) -> AnyAnalys
     benchmark = context.benchmark if method == "bayes" else None
     inflation = context.design_effect * (SCALE_CHOICE_FACTOR if goal.scale_chosen else 1)
     settings = goal.scale_known, goal.rate_known, goal.confidence, benchmark, context.usual_index, inflation
+    if population.may_bend and method != "bayes" and TopFit.takes(goal.TARGET):  # a blend rests on one index
+        return TopFit(goal.as_target, population, method, *settings)  # type: ignore[arg-type]
     offered = (kind(goal.as_target, population, method, *settings) for kind in analyses_for(goal.target)[loss][method])
     return next((analysis for analysis in offered if analysis.suits(loss)), None)
 

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from planner.analyses.catalogue import AnyAnalysis
-from planner.analyses.precision import Precision
 from planner.analyses.samples import Populations
 from planner.base.arrays import Floats, Reals, floats
 from planner.goals.losses import Loss, Miss
@@ -56,7 +55,7 @@ class RiskFunction:
         if self.loss.degree is not None:
             return self.factor(n) * values**self.loss.degree
         least = 1 + 1e-12 if self.needs_index_above_one else 1e-60
-        risks = np.minimum(self.loss.risk(np.clip(values, least, 1e60), n), self.worst)
+        risks = np.fmin(self.loss.risk(np.clip(values, least, 1e60), n), self.worst)  # what cannot be worked out fails
         if self.needs_index_above_one and self.loss.IS_CHANCE:
             risks = np.where(values > 1, risks, 1.0)
         return np.where(risks < 1e-150, 0.0, risks)  # slopes between smaller risks would overflow
@@ -64,7 +63,12 @@ class RiskFunction:
     def with_width(self, width: Reals) -> "RiskFunction":
         """A chance of a miss, at another tolerance or margin."""
         assert isinstance(self.loss, Miss)
-        return RiskFunction(replace(self.loss, precision=Precision(width, self.loss.precision.is_absolute)))
+        return RiskFunction(replace(self.loss, precision=replace(self.loss.precision, width=width)))
+
+    def as_factor(self) -> "RiskFunction":
+        """A chance of a miss whose tolerance t means a factor of 1 + t, either way."""
+        assert isinstance(self.loss, Miss)
+        return RiskFunction(replace(self.loss, precision=replace(self.loss.precision, is_factor=True)))
 
     def value_at(self, parameter: Reals) -> Floats | None:
         """The target in the user's units. None for a hypothesis, or for an amount whose scale is not stated."""

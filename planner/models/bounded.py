@@ -27,6 +27,10 @@ class Bounded(TailModel):
             raise InputError("is missing, and a bounded tail needs it. Give the largest possible value.", ("upper",))
         return cls(upper=population.excess_of("upper"))
 
+    def at(self, index: Reals) -> Self:
+        """Nearer to zero the law hardly changes, and its formulas cancel."""
+        return super().at(np.maximum(index, 1e-7) if np.ndim(index) else max(float(index), 1e-7))
+
     def _log_mass(self, power: Reals, start: Reals) -> Floats:
         """ln ∫e^(power·y)dy from an excess to the bound."""
         return floats(power * start + log_integral(power, np.maximum(self.upper - start, 0.0)))

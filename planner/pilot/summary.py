@@ -39,10 +39,13 @@ class ProfilePoint(Model):
     threshold: Annotated[float, _signed("Threshold", "In the data's units.")]
     n: Annotated[int, Count("Values", "At or above the threshold.", high=_MOST)]
     share: Annotated[float, Share("Share of the tail", "Weighted, and by Kaplan and Meier if capped.", "]")]
-    mean: Annotated[float, _signed("Mean", "Of the values at or above the threshold.")]
+    mean: Annotated[float | None, _signed("Mean", "Of the values at or above the threshold.")] = None
     index: Annotated[float, Number("Index θ", "Fitted from the threshold up.")]
     se: Annotated[float, Number("Standard error", "Of that index.")]
     effective_n: Annotated[float | None, Number("Effective size", "With weights or clusters; otherwise n.")] = None
+    worth: Annotated[
+        float | None, Number("Worth", "The values up to the next threshold, as so many plain, uncapped ones.")
+    ] = None
     p_value: _PValue = None  # of the Pareto fit
     xi: _Xi = None
     sigma: _Sigma = None

@@ -1,14 +1,14 @@
 """The margins that a size reaches, for drawing: a few evaluations of the risk, right to about a pixel."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 from scipy import special
 
 from planner.base.arrays import Floats, floats
-from planner.priors.law import Law
+from planner.priors.law import cdf_table, quantiles
 from planner.risk.problem import Problem
+from planner.risk.simulated import SimulatedProblem
 
 # The prior is represented by its quantiles at evenly spaced normal scores, each with the mass nearest to it.
 _SCORES = np.linspace(-3, 3, 19)
@@ -17,19 +17,10 @@ _MASSES = np.diff(special.ndtr(np.concatenate([[-np.inf], (_SCORES[1:] + _SCORES
 _SPREAD = floats([0.03, 0.3, 0.6, 1, 1.7, 4, 30])  # of the widths that are tried around a guess
 
 
-@lru_cache(maxsize=8)
-def _fine_grid(law: Law) -> tuple[Floats, Floats]:
-    """Values that span the prior, and its distribution function there."""
-    ends = [max(part.quantile(level), 1e-50) for _, part in law.parts for level in (5e-4, 1 - 5e-4)]
-    values = np.geomspace(min(ends) * (1 - 1e-9), max(ends), 1200)
-    return values, law.cdf(values)
-
-
 def _nodes(problem: Problem) -> tuple[Floats, Floats]:
     if problem.is_certain:
         return floats([problem.law.quantile(0.5)]), floats([1.0])
-    values, below = _fine_grid(problem.law)
-    return floats(np.interp(_LEVELS, below, values)), _MASSES
+    return quantiles(problem.law, _LEVELS), _MASSES
 
 
 def _chances(problem: Problem, n: int, widths: Floats) -> Floats:
@@ -44,6 +35,8 @@ def _chances(problem: Problem, n: int, widths: Floats) -> Floats:
 
 def within_chances(problem: Problem, n: int, widths: Floats) -> Floats:
     """The overall chance of an error within each width."""
+    if isinstance(problem, SimulatedProblem):
+        return problem.within(n, widths)
     return floats(_chances(problem, n, widths) @ _nodes(problem)[1])
 
 
@@ -79,15 +72,30 @@ class MarginSketch:
 
     def cdf(self, widths: Floats) -> Floats:
         """The prior's chance that the margin is at most each width."""
-        values, below = _fine_grid(self._problem.law)
+        values, below = cdf_table(self._problem.law)
         log_margins = np.log(np.clip(self._margins, 1e-200, 1e200))
         margins = np.exp(np.interp(np.log(values[1:]), np.log(self._values), log_margins))
         order = margins.argsort(kind="stable")
         return floats(np.interp(widths, margins[order], np.diff(below)[order].cumsum(), left=0.0))
 
 
-def margin_sketch(problem: Problem, n: int, needed: int | None) -> MarginSketch:
+class SimulatedMargins:
+    """The same, in each of the populations that a simulated problem draws."""
+
+    def __init__(self, problem: SimulatedProblem, n: int) -> None:
+        self._problem, self._n, self.held = problem, n, problem.reach(n)
+
+    def quantile(self, level: float) -> float:
+        return self._problem.margins(self._n).quantile(level)
+
+    def cdf(self, widths: Floats) -> Floats:
+        return self._problem.margins(self._n).sketch_cdf(widths)
+
+
+def margin_sketch(problem: Problem, n: int, needed: int | None) -> MarginSketch | SimulatedMargins:
     """`needed` is the size that meets the goal, from which errors fall with √n."""
+    if isinstance(problem, SimulatedProblem):
+        return SimulatedMargins(problem, n)
     stated = problem.goal.margin or problem.goal.tolerance or 1.0
     if needed:
         return MarginSketch(problem, n, stated * math.sqrt(needed / n))

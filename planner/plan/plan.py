@@ -2,14 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from planner.base.progress import Progress, no_progress, stage
 from planner.goals.goal import Goal
+from planner.plan.doubt import if_exact
 from planner.plan.recruiting import Collection, collection_for, second_size, size_bought
 from planner.risk.problem import Problem
+from planner.risk.simulated import SimulatedProblem
 from planner.solver.solve import Solution, joint_solution, solve_goal
 from planner.study.design import Adoption, Design
 from planner.study.recruitment import recruitment_in_force
+
+if TYPE_CHECKING:
+    from planner.plan.today import Today
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,31 @@ class GoalPlan:
     def goal(self) -> Goal:
         return self.problem.goal
 
+    def fit_top_at(self, n: int | None) -> int | None:
+        """How many of the largest of n values to fit; 0 for the values alone. None where the law is taken as exact."""
+        return self.problem.fit_top(n) if n and isinstance(self.problem, SimulatedProblem) else None
+
+    @property
+    def fit_top(self) -> int | None:
+        return self.fit_top_at(self.solution.n)
+
+    @cached_property
+    def if_exact(self) -> Problem | None:
+        """The same goal on an exactly Pareto tail, where the plan doubts that."""
+        return if_exact(self.design, self.problem) if isinstance(self.problem, SimulatedProblem) else None
+
+    @cached_property
+    def n_if_exact(self) -> int | None:
+        if self.if_exact is None:  # an index is planned as if exact, which holds for the one from this threshold up
+            return self.solution.n if self.design.population.may_bend else None
+        return solve_goal(self.if_exact).n
+
+    @cached_property
+    def today(self) -> "Today | None":
+        from planner.plan.today import today  # not needed to start
+
+        return today(self.design, self.goal) if self.design.pilot else None
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -33,7 +64,8 @@ class Plan:
     n, size
         The sample size that is needed; and the one that the study will have, which differs if something is given.
     goals
-        Each goal's `solution` (`status`, `n`, `stable_n`, `runs`).
+        Each goal's `solution` (`status`, `n`, `stable_n`, `runs`), its `fit_top` and `n_if_exact` if the tail may
+        bend, and with a pilot what is known `today` (`estimate`, `low`, `high`, `own`).
     collection
         The `invitations`, `years` and `cost` of `size`, where more must be collected than n.
 

@@ -5,10 +5,13 @@ from functools import lru_cache, partial
 
 from planner.base.arrays import floats
 from planner.base.roots import find_root
+from planner.goals.losses import Miss
 from planner.risk.problem import Problem
+from planner.risk.simulated import SimulatedProblem
 from planner.targets.hypotheses import PointHypothesis
 
 _WIDEST_TOLERANCE = 1 - 1e-6
+_WIDEST_PLUS_OR_MINUS = 0.5
 
 
 def stated_width(problem: Problem) -> float:
@@ -29,11 +32,13 @@ def reached(problem: Problem, n: int) -> float | None:
     if goal.loss != "miss":
         limit = problem.summary(n)
         return limit if limit < goal.worst_risk else None
-    widest = math.log(_WIDEST_TOLERANCE if goal.margin is None else 1e12 * goal.margin)
+    widest = math.log(1e12 * (goal.margin or 1) if goal.margin or is_factor(problem) else _WIDEST_TOLERANCE)
+    if isinstance(problem, SimulatedProblem):
+        return width if math.log(width := problem.reach(n)) <= widest else None
 
     @lru_cache
     def size_gap(log_width: float) -> float:
-        return Problem(goal, problem.risk.with_width(math.exp(log_width)), problem.prior).size_gap(size)
+        return problem.with_risk(problem.risk.with_width(math.exp(log_width))).size_gap(size)
 
     near = far = min(math.log(_likely_width(problem, n)), widest)
     step = 0.1 if size_gap(near) > 0 else -0.1
@@ -42,6 +47,19 @@ def reached(problem: Problem, n: int) -> float | None:
             return None
         near, far, step = far, min(far + step, widest), 3 * step
     return math.exp(min(find_root(size_gap, near, far, 1e-6) + 2e-6, widest))  # on the side that meets it
+
+
+def is_factor(problem: Problem) -> bool:
+    """Whether a width w means a factor of 1 + w."""
+    return isinstance(loss := problem.risk.loss, Miss) and loss.precision.is_factor
+
+
+def as_stated_at(problem: Problem, n: int) -> Problem:
+    """The problem in whose terms the reach of n is put: a relative margin that is too wide for ± becomes a factor."""
+    if problem.goal.tolerance is None or problem.goal.loss != "miss" or problem.is_met(n):
+        return problem
+    width = reached(problem, n)
+    return problem if width and width < _WIDEST_PLUS_OR_MINUS else problem.with_risk(problem.risk.as_factor())
 
 
 def detectable(problem: Problem, n: int) -> tuple[float, ...]:

@@ -24,6 +24,7 @@ from planner.present.risk_figures import density_figure, size_figure, truth_figu
 from planner.present.rivals import rival_figure
 from planner.present.vocabulary import vocabulary
 from planner.present.ways import WAYS, Route, ways, ways_table
+from planner.risk.simulated import SimulatedProblem
 from planner.solver.solve import is_above_ceiling
 from planner.study.study import Study
 
@@ -60,7 +61,9 @@ def pictures_on_offer(study: Study, place: int) -> dict[str, str]:
         "laws": goal.target == "rival-test" and "The two laws",
         "margin": goal.loss == "miss" and "The margin",
         "density": not problem.is_certain and f"The {name or measure(goal, words)}'s density",
-        "truth": problem.degree != 0 and f"If {with_the(words.parameter(goal.parameter))} differs",
+        "truth": problem.degree != 0
+        and not isinstance(problem, SimulatedProblem)
+        and f"If {with_the(words.parameter(goal.parameter))} differs",
         AS_PRINTED: (study.teaching or (words.is_technical and not problem.is_certain)) and "As in the paper",
     }
     return {key: label for key, label in offered.items() if label} or {"density": f"The {name or 'error'}"}

@@ -2,26 +2,21 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from planner.base.formatting import count, listing, percent
 from planner.pilot.summary import PilotSummary
 from planner.pilot.verdicts import verdict_of
-from planner.plan.expected import expected
-from planner.plan.plan import GoalPlan, Plan
+from planner.plan.plan import Plan
 from planner.present.finding import Finding, Mend
-from planner.present.goals import subject
 from planner.present.pilot.evidence import shown_p
 from planner.present.pilot.kept import LAWS
-from planner.present.targets import show_value
 from planner.present.vocabulary import Vocabulary
 from planner.study.design import Design
 from planner.study.recruitment import Recruitment
 from planner.study.refitting import place_in_profile, share_in_use, stale_facts
 from planner.study.study import Study
 from planner.targets.hypotheses import TwoGroupTest
-from planner.targets.target import Quantity
 
 _SEE_PILOT = (Mend("See the fit", tab="pilot"),)
 _LAWS = {model: f"a {name} tail" for model, name in LAWS.items()}
@@ -35,14 +30,12 @@ def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
             text = f"This plan does not use {PureWindowsPath(design.data.files[0].path).name} yet."
             yield Finding("unused-data", "caution", text, (Mend("Go to the data", tab="pilot"),))
         return
-    is_assumed = any(item.goal.fits_the_model for item in plan.goals)
+    is_assumed = any(item.problem.risk.analysis.FITS_THE_MODEL for item in plan.goals)
     if isinstance(design, Study) and design.data and design.data_mark not in ("", design.data.mark):
         text = "The data or their settings have changed, and this plan still rests on the earlier fit."
         yield Finding("earlier-fit", "caution", text, (Mend("See the new fit", tab="pilot"),))
     yield from _of_stale_facts(design, pilot, words)
     yield from _of_fit(design, pilot, is_assumed, words)
-    for item in plan.goals:
-        yield from _of_thresholds(plan, item, words)
     yield from _of_values_not_held(plan, pilot, words)
     if is_assumed and _is_the_pilots_own_fit(design, pilot):
         if pilot.unstable_scale:
@@ -68,22 +61,6 @@ def _of_stale_facts(design: Design, pilot: PilotSummary, words: Vocabulary) -> I
             f"The pilot gave the {listing([names[key] for key in keys])} from {old}, but the tail now starts at {new}."
         )
         yield Finding("stale-facts", "problem", text, (Mend("Fit from there", tab="pilot"),))
-
-
-def _of_thresholds(plan: Plan, item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
-    """It is graver where the plan calls the data in hand enough."""
-    from planner.plan.today import across_thresholds  # not needed to start
-
-    goal, target, value = item.goal, item.problem.risk.target, expected(item.problem)
-    if goal.loss != "miss" or not value or not (ends := across_thresholds(plan.design, item.problem.risk)):
-        return
-    if max(abs(end - value.value) for end in ends) > (goal.margin or (goal.tolerance or 0) * value.value):
-        assert isinstance(target, Quantity)
-        low = show_value(target, min(*ends, value.value), replace(words, unit=""))
-        high = show_value(target, max(*ends, value.value), words)
-        is_enough = plan.collection is not None and not any(group.missing for group in plan.collection.groups)
-        text = f"Other thresholds and models that also fit put {subject(goal, words)} at {low} to {high}."
-        yield Finding("thresholds", "caution" if is_enough else "note", text)
 
 
 def _of_values_not_held(plan: Plan, pilot: PilotSummary, words: Vocabulary) -> Iterator[Finding]:

@@ -2,8 +2,11 @@
 
 import math
 from abc import ABC, abstractmethod
+from functools import lru_cache
 
-from planner.base.arrays import Floats, Reals
+import numpy as np
+
+from planner.base.arrays import Floats, Reals, floats
 
 
 class Law(ABC):
@@ -58,3 +61,17 @@ def raised(value: float, power: float) -> float:
         return math.pow(value, power) if value or power >= 0 else math.inf
     except OverflowError:
         return math.inf
+
+
+def quantiles(law: Law, levels: Floats) -> Floats:
+    """Many at once, from a table. Levels must not be far nearer to 0 or 1 than a thousandth."""
+    values, below = cdf_table(law)
+    return np.full(levels.shape, law.mean) if law.is_fixed else floats(np.interp(levels, below, values))
+
+
+@lru_cache(maxsize=16)
+def cdf_table(law: Law) -> tuple[Floats, Floats]:
+    """Values that span the law, and its distribution function there."""
+    ends = [max(part.quantile(level), 1e-50) for _, part in law.parts for level in (5e-4, 1 - 5e-4)]
+    values = np.geomspace(min(ends) * (1 - 1e-9), max(ends), 1200)
+    return values, law.cdf(values)

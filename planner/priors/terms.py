@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from planner.base.arrays import floats
+from planner.base.arrays import Floats, floats
 from planner.base.formatting import number, percent, stated_percent
 from planner.base.inputs import Number
+from planner.models.law import TailLaw
 from planner.models.pareto import Pareto
 from planner.targets.gini import Gini
 from planner.targets.target import Invertible, Tail
@@ -29,6 +30,7 @@ class Terms:
     to_index: Callable[[float], float]
     falls: bool = False  # as the index rises; these are also the terms that are not linear in it
     needs_mean: bool = False  # they cannot tell apart indices of at most 1
+    log_value: Callable[[TailLaw], Floats] | None = None  # under any law, if the index alone does not settle it
 
     def show(self, value: float, digits: int = 3) -> str:
         return percent(value, digits) if self.range.percent else number(value, digits)
@@ -57,14 +59,17 @@ def terms_named(name: str, top: float, tail_share: float | None = None, mean_bel
 
 
 def _of_target(target: Invertible, tail: Tail, label: str) -> Terms:
+    def log_value(law: TailLaw) -> Floats:
+        return target.log_value(replace(tail, law=law))
+
     def from_index(index: float) -> float:
-        return math.exp(target.log_value(replace(tail, law=Pareto(max(index, 1e-99)))))
+        return math.exp(log_value(Pareto(max(index, 1e-99))))
 
     def to_index(value: float) -> float:
         return 1 / max(float(target.xi_at(floats(math.log(value)), tail)), 1e-99)
 
     limits = Number(label, "", low=round(from_index(1e99), 12), high=1, percent=target.UNIT == "share")
-    return Terms(limits, from_index, to_index, falls=True, needs_mean=True)
+    return Terms(limits, from_index, to_index, falls=True, needs_mean=True, log_value=log_value)
 
 
 _PLAIN = Terms(Number("the value", ""), float, float)

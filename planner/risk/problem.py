@@ -39,6 +39,9 @@ class Problem:
         self._unit = 1.0 if not self.degree else _unit_summary(self.degree, self.law, level)
         self._known: dict[int, RiskDistribution] = {}
 
+    def with_risk(self, risk: RiskFunction) -> "Problem":
+        return Problem(self.goal, risk, self.prior)
+
     @property
     def is_closed_form(self) -> bool:
         return self.degree is not None

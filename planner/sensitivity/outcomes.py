@@ -11,7 +11,6 @@ from planner.goals.risk_function import RiskFunction
 from planner.plan.recruiting import collection_for
 from planner.present.collection import approached, has_response
 from planner.present.vocabulary import vocabulary
-from planner.risk.problem import Problem
 from planner.sensitivity.variable import Setting, varied
 from planner.sensitivity.variables import POPULATION, RECRUITMENT, variables_of
 from planner.solver.solve import Solution, joint_solution, solve_goal
@@ -126,7 +125,7 @@ class Outcomes:
             of_risk = place, tuple(item for item in of_goal if item[0].field[0] not in ("max_risk", "assurance"))
             if of_risk not in self._risks:
                 self._risks[of_risk] = assemble(goal, self._design.context)
-            problem = Problem(goal, self._risks[of_risk], self._part(prior_path, of_prior).law)
+            problem = self._design.problem(goal, self._risks[of_risk], self._part(prior_path, of_prior))
             solution = self._solutions[place, of_goal, of_prior] = solve_goal(problem, progress)
         return solution
 

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
+from planner.analyses.top_fit import TopFit
 from planner.base.errors import InputError
 from planner.base.formatting import number
 from planner.base.inputs import Choice, Count, Text
@@ -13,11 +14,14 @@ from planner.goals.assembly import Context, assemble
 from planner.goals.goal import AnyGoal, Goal
 from planner.goals.risk_function import RiskFunction
 from planner.models.population import Population
+from planner.pilot.halvings import Halvings, halvings_of
 from planner.pilot.summary import PilotSummary
 from planner.priors.gamma import GammaLaw
 from planner.priors.mixture import AnyPrior, Mixture
 from planner.priors.prior import Prior
+from planner.risk.belief import Belief
 from planner.risk.problem import Problem
+from planner.risk.simulated import SimulatedProblem
 from planner.study.check_record import CheckRecord
 from planner.study.recruitment import Given, Recruitment, recruitment_in_force
 
@@ -191,8 +195,23 @@ class Design(Model):
     def risk_function(self, goal: Goal) -> RiskFunction:
         return self._risk_functions.get(id(goal)) or assemble(goal, self.context)
 
-    def problem(self, goal: Goal) -> Problem:
-        return Problem(goal, self.risk_function(goal), self.priors.of(goal.parameter).law)
+    def problem(self, goal: Goal, risk: RiskFunction | None = None, prior: Prior | None = None) -> Problem:
+        """A sweep passes its own risk function and prior."""
+        risk, prior = risk or self.risk_function(goal), prior or self.priors.of(goal.parameter)
+        if isinstance(risk.analysis, TopFit):
+            return SimulatedProblem(goal, risk, self.belief(prior))
+        return Problem(goal, risk, prior.law)
+
+    @cached_property
+    def halvings(self) -> Halvings | None:
+        return halvings_of(self.pilot, self.population.scale) if self.pilot else None
+
+    def belief(self, prior: Prior) -> Belief:
+        """About the index and the tail's shape together."""
+        if self.halvings is None:
+            return Belief(prior.law, prior.quantity)
+        index, se = self.halvings.fit
+        return Belief(prior.law, prior.quantity, self.halvings.evidence, GammaLaw((index / se) ** 2, index / se**2))
 
 
 class Scenario(Design):

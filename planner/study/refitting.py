@@ -201,7 +201,7 @@ def _mean_below(design: Design, pilot: PilotSummary, fit: ThresholdFit) -> float
     old = design.population
     if not pilot.profile or fit.threshold < pilot.profile[0].threshold or old.tail_share is None or old.scale is None:
         return None
-    thresholds, totals = np.array([(point.threshold, point.share * point.mean) for point in pilot.profile]).T
+    thresholds, totals = np.array([(point.threshold, point.share * (point.mean or 0)) for point in pilot.profile]).T
     between = np.interp(old.scale, thresholds, totals) - np.interp(fit.threshold, thresholds, totals)
     pilot_share = old.tail_share / share_in_use(design)  # of the population, in the pilot's own tail
     body = (1 - old.tail_share) * (old.mean_below or 0) * old.scale + pilot_share * between

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, Self
 
 import numpy as np
 
-from planner.base.arrays import Floats, Reals
+from planner.base.arrays import Floats, Reals, floats
 from planner.models.body import Body
 from planner.models.law import TailLaw
 from planner.models.population import Population
@@ -75,6 +75,10 @@ class Quantity(Target, ABC):
 
     @abstractmethod
     def log_value(self, tail: Tail) -> Floats: ...
+
+    def hazard(self, tail: Tail) -> Floats:
+        """L: the level that it is about has a share e^−L of the tail beyond it."""
+        return floats(0.0)
 
     @property
     def needs_mean(self) -> bool:

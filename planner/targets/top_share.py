@@ -55,6 +55,9 @@ class TopShare(Invertible):
     def part_of_tail(self, tail: Tail) -> Reals:
         return self.top / tail.tail_share if self.meaning == "population" else self.top
 
+    def hazard(self, tail: Tail) -> Floats:
+        return floats(-np.log(self.part_of_tail(tail)))
+
     def _body(self, tail: Tail) -> Reals:
         """What the rest of the population holds for each member of the tail, in units of the scale."""
         return (1 / tail.tail_share - 1) * tail.mean_below if self.meaning == "population" else 0.0

@@ -44,7 +44,7 @@ def test_a_reopened_study_gives_the_estimates_beside_the_burning_cost_and_the_la
     study = parse_study(study_text(with_pilot(treaty(ONE_IN_200, LAYER), result)))
     loss, layer = (today(study, goal) for goal in study.goals)
     assert loss.estimate == pytest.approx(SCALE * (200 * 20) ** np.log(values / SCALE).mean())
-    assert layer.burning_cost == pytest.approx(np.clip(values - 50, 0, 50).sum() / 10, rel=0.005)
+    assert layer.own == pytest.approx(np.clip(values - 50, 0, 50).sum() / 10, rel=0.005)
     assert "single claim" in today_sentences(study, 0)[-1] and "burning cost" in today_sentences(study, 1)[1]
     assert f"about {float(f'{values.max():.2g}'):,.0f}" in today_sentences(study, 0)[1]
     assert [len(row) for row in today_table(study).rows] == [5, 5]

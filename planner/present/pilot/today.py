@@ -8,6 +8,7 @@ from planner.plan.today import CONFIDENCE, Today, today
 from planner.present.targets import show_value, target_name
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.study.design import Design
+from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
 
 
@@ -32,10 +33,12 @@ def today_sentences(design: Design, place: int, beside_table: bool = False) -> l
     found = [f"{data} put {name} at {_shown(now, now.estimate, words)} ({stated_percent(CONFIDENCE)}: {interval})."]
     if beside_table:
         found = []
-    if now.burning_cost is not None and not (beside_table and pilot.trend is None and not pilot.capped):
+    if now.own is not None and not isinstance(now.target, Layer):
+        found += [] if beside_table else [f"The values alone give {_shown(now, now.own, words)}."]
+    elif now.own is not None and not (beside_table and pilot.trend is None and not pilot.capped):
         how = ", at the current rate" if pilot.trend is not None else ""
         how += ", with capped claims as paid" if pilot.capped else ""
-        found.append(f"The burning cost is about {_shown(now, now.burning_cost, words)} a year{how}.")
+        found.append(f"The burning cost is about {_shown(now, now.own, words)} a year{how}.")
     if now.target.UNIT == "amount" and pilot.largest is not None:
         found.append(f"The largest {words.member} so far is about {words.show_amount(pilot.largest)}.")
     if isinstance(now.target, TailLevel) and now.target.meaning == "return-period":
@@ -52,13 +55,14 @@ def today_table(design: Design) -> ResultTable | None:
         (
             capitalised(target_name(now.target, words).removeprefix("the ")),
             *(_shown(now, value, words) for value in (now.estimate, now.low, now.high)),
-            None if now.burning_cost is None else _shown(now, now.burning_cost, words),
+            None if now.own is None else _shown(now, now.own, words),
         )
         for now in found
     ]
-    width = 5 if any(now.burning_cost is not None for now in found) else 4
+    own = "Burning cost" if all(isinstance(now.target, Layer) for now in found) else "Values alone"
+    width = 5 if any(now.own is not None for now in found) else 4
     return ResultTable(
         f"What the data say today, with {stated_percent(CONFIDENCE)} intervals",
-        ("Target", "Estimate", f"{stated_percent(CONFIDENCE)} from", "To", "Burning cost")[:width],
+        ("Target", "Estimate", f"{stated_percent(CONFIDENCE)} from", "To", own)[:width],
         tuple(row[:width] for row in rows),
     )

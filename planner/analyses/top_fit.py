@@ -1,0 +1,111 @@
+"""The analysis for a tail that may bend: the values as they are, with the largest k replaced by their Pareto fit."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from planner.analyses.analysis import Estimator
+from planner.analyses.ladder import Ladder
+from planner.analyses.plug_in import estimated_fact
+from planner.base.arrays import Floats, Reals, floats
+from planner.models.law import TailLaw
+from planner.models.spliced import Ranked, Rows, Spliced
+from planner.targets.level import TailLevel
+from planner.targets.target import Quantity, Tail
+
+FEWEST_FITTED = 10
+_FEWEST_BEYOND = 5  # or the sample's maximum would pass for a quantile, as it is never more than 100% too low
+
+
+@dataclass(frozen=True, eq=False)
+class Studies:
+    """Simulated studies, in columns, before they are analysed."""
+
+    sample: Ranked
+    capped: Reals  # the weight of the values that are known to stand at a cap
+    facts: Tail  # as each study estimates them; its law plays no part
+    log_truth: Floats  # infinite where the target needs a mean and the population has none
+
+
+@dataclass(frozen=True)
+class TopFit(Estimator[Quantity]):
+    """It has no sampling law in a formula, so its risk is simulated, and the planner chooses k."""
+
+    TARGET = Quantity
+    METHODS = {}
+    FITS_THE_MODEL = False
+
+    @classmethod
+    def takes(cls, target: type) -> bool:
+        return issubclass(target, Quantity) and target.UNIT != "number" and target.PARAMETER == "index"
+
+    @property
+    def is_exact(self) -> bool:
+        return False
+
+    @property
+    def least_size(self) -> int:
+        return FEWEST_FITTED
+
+    @property
+    def has_floor(self) -> bool:
+        return self.population.cap is not None
+
+    def allows_values_alone(self, n: int) -> bool:
+        target = self.target
+        return not isinstance(target, TailLevel) or bool(n * target.exceedance(self.true_tail(1.0)) >= _FEWEST_BEYOND)
+
+    def tail_of(self, law: TailLaw) -> Tail:
+        """Counts start half a count below the smallest."""
+        tail = Tail.of(self.population, law)
+        return replace(tail, scale=tail.scale - 0.5) if self.population.values == "counts" else tail
+
+    def log_values(self, laws: TailLaw) -> Floats:
+        """The target under each of these laws."""
+        values = self.target.log_value(self.tail_of(laws))
+        return np.where(np.isfinite(laws.log_mean_beyond(0.0)), values, np.inf) if self.target.needs_mean else values
+
+    def studies(self, laws: TailLaw, log_values: Floats, n: int, ladder: Ladder, response: float = 1.0) -> Studies:
+        """The laws, whose targets are `log_values`, take turns along the columns.
+
+        The tail responds so many times as much as the units at the scale, by a rate that falls with their rank.
+        """
+
+        def excesses(hazards: Floats) -> Floats:
+            return laws.excess_at(hazards.reshape(len(hazards), -1, log_values.size)).reshape(hazards.shape)
+
+        truth, doubt = np.tile(log_values, ladder.studies // log_values.size), 1.0
+        if size := self.census_size:
+            n = min(n, size)
+            (hazards, everyone), doubt = ladder.hazards_among(n, size), math.sqrt(1 - n / size)
+            census = Spliced(Ranked(ladder.ranks(size), excesses(everyone)), np.array([0]))
+            truth = np.where(np.isinf(truth), truth, self.target.log_value(self.tail_of(census))[0])
+        else:
+            hazards = ladder.hazards(n)
+        tail = self.tail_of(laws)
+        seen = replace(tail, events_per_year=response * tail.events_per_year, tail_share=response * tail.tail_share)
+        facts: dict[str, Any] = {
+            key: estimated_fact(key, seen, self.population, n, doubt * ladder.scores(place))
+            for place, key in enumerate(self.estimated_facts)
+        }
+        sample, capped = self._recorded(Ranked(ladder.ranks(n), excesses(hazards * response)), float(tail.scale))
+        return Studies(sample, capped, replace(tail, **facts), truth)
+
+    def _recorded(self, sample: Ranked, start: float) -> tuple[Ranked, Reals]:
+        population = self.population
+        if step := (1.0 if population.values == "counts" else population.step or 0.0) / start:
+            # The analysis spreads tied values over their interval, so the more of them tie, the less rounding matters.
+            values = sample.values
+            ties = sample.reached * step / values / np.maximum(sample.top_excesses[-1] / sample.total, 1e-9)
+            moved = values + (np.rint(values / step) * step - values) / (1 + ties) * (sample.excesses > 0)
+            sample = replace(sample, excesses=np.minimum.accumulate(np.log(np.maximum(moved, 1.0))))
+        if population.cap is None:
+            return sample, 0.0
+        cap = math.log(population.cap / start)
+        return replace(sample, excesses=np.minimum(sample.excesses, cap)), sample.passing(cap)[0]
+
+    def analyse(self, studies: Studies, rows: Rows) -> Floats:
+        """Log estimates, with a row for each of the sample's `rows`, above which the values are fitted."""
+        return floats(self.target.log_value(replace(studies.facts, law=Spliced(studies.sample, rows, studies.capped))))
