@@ -183,7 +183,9 @@ def with_collection(study: Study, way: str) -> Study:
     """Collects by "survey" or by "events", from the population's facts; or "none", which states no recruitment."""
     if way == "none":
         return with_recruitment(study, None)
-    how = (study.recruitment or Recruitment()).changed(by=way, cost_per=None)
+    how, old = (study.recruitment or Recruitment()).changed(by=way), recruitment_in_force(study)
+    if old and old.cost_unit not in ("observation", *(("invitation", "respondent") if way == "survey" else ("year",))):
+        how = how.changed(unit_cost=None, cost_per=None)  # it was the price of something else
     key = "tail_share" if way == "survey" else "events_per_year"
     own = (goal.own_facts[key] for goal in study.goals if key in goal.own_facts)
     population = study.population

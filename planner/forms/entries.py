@@ -49,9 +49,9 @@ def _chosen(study: Study, entry: Entry) -> Study:
 
     if entry.value == item.value:
         return study
-    if item.restates or not section.part:
+    if not section.part:
         return edit(study, entry.value)
-    return choosing(study, f"{section.part}.{item.key}", item.value, entry.value, edit)
+    return choosing(study, f"{section.part}.{item.key}", item.value, entry.value, edit, item.restates)
 
 
 def take_valid(study: Study, entries: Mapping[K, Entry]) -> tuple[Study, dict[K, InputError | None]]:

@@ -108,7 +108,7 @@ def two_value_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
     options = terms_options(first, goal, words)
     if "top-share" in options and first.meaning == "population":
         options["top-share"] = "A top share of everyone"  # short, as the top group shares its line
-    items = choice("terms", "About", Prior.inputs()["terms"].help, options, first.terms)
+    items = choice("terms", "About", Prior.inputs()["terms"].help, options, first.terms, restates=True)
     subject = "" if items else f"{words.index} of "
     if first.terms == "top-share":
         items.append(item_of(first, "top", words, label="The prior's top group").joined("top"))

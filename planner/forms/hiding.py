@@ -20,17 +20,16 @@ _LIMIT = ("loss", "max_risk", "tolerance", "margin")  # keys of a goal that only
 _OF_A_PILOT = ("population.", "priors.")  # what a later pilot outdates
 
 
-def choosing(study: Study, choice: str, old: Any, new: Any, edit: Callable[[Study, Any], Study]) -> Study:
+def choosing(
+    study: Study, choice: str, old: Any, new: Any, edit: Callable[[Study, Any], Study], restates: bool = False
+) -> Study:
     """`edit` sets the choice to an option. `choice` names it within the study, such as "goals.0.loss"."""
     changed = edit(study, new)
     for item in study.hidden:
         if (item.choice, item.option) == (choice, str(new)):
             changed = _restored(changed, item)
     hidden = [item for item in study.hidden if item.choice != choice or item.option not in (str(old), str(new))]
-    back = changed
-    with suppress(InputError):
-        back = edit(changed, old)
-    if lost := _lost(study, changed, back):
+    if not restates and (lost := _lost(study, changed, _back(changed, old, edit))):
         hidden.append(Hidden(choice=choice, option=str(old), stated=json.dumps(lost), pilot=_pilot_mark(study)))
     kept = tuple(hidden[-MOST_ITEMS["hidden"] :])
     return changed if kept == changed.hidden else changed.changed(hidden=kept)
@@ -41,6 +40,13 @@ def without_goal(study: Study, place: int) -> Study:
     moved = tuple(f"goals.{later}." for later in range(place, len(study.goals)))
     hidden = [item for item in study.hidden if not any(key.startswith(moved) for key in (item.choice, *item.by_key))]
     return study.with_value(("goals", place), None).changed(hidden=hidden)
+
+
+def _back(study: Study, option: Any, edit: Callable[[Study, Any], Study]) -> Study:
+    try:
+        return edit(study, option)
+    except InputError:
+        return study
 
 
 def _pilot_mark(study: Study) -> str:

@@ -1,7 +1,7 @@
 """What a form is made of."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from planner.base.formatting import number, percent
@@ -27,7 +27,7 @@ class Item:
     joins: bool = False  # it continues the line of the item before
     is_rare: bool = False  # it is folded under "More options". This must not depend on what is typed in it
     default: Any = None  # a rare item with another value is named on the fold
-    restates: bool = False  # a choice among ways to say the same thing, which hides nothing
+    restates: bool = False  # the other options of this choice say the same as its own, so none hides anything
     states: tuple[str, ...] = ()  # the study's keys that it stands for, if not its own
 
     @property
@@ -55,6 +55,13 @@ class Section:
 @dataclass(frozen=True, eq=False)
 class Numbers(Number):
     """A list of such numbers, in one box."""
+
+
+@dataclass(frozen=True, eq=False)
+class Segments(Choice):
+    """A choice whose options are all in sight, each under a short name."""
+
+    short: Mapping[str, str] = field(default_factory=dict)
 
 
 def in_words(kind: Input, words: Vocabulary, label: str | None = None) -> Input:

@@ -22,7 +22,6 @@ from planner.targets.target import Quantity
 
 _SCALE_RULES = {"known": "Fixed in advance", "minimum": "The smallest value", "chosen": "Chosen from the data"}
 _WHOLE_FROM = 10_000  # a threshold from which the mean below it needs no decimals
-_OTHER_UNIT = 100  # a threshold that moves by this factor is being put in another unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +41,9 @@ def facts_asked(study: Study, goal: Goal) -> tuple[str, ...]:
 def population_section(study: Study, place: int) -> Section:
     goal, words, population = study.goals[place], vocabulary(study), study.population
     facts = [_fact_item(study, goal, key, words) for key in facts_asked(study, goal)]
+    if population.mean_below is not None and "mean_below" not in facts_asked(study, goal):  # it still bounds the scale
+        idle = _fact_item(study, goal, "mean_below", words)
+        facts.append(replace(idle, blank="not stated").rare(default=idle.value))
     items = [
         item_of(population, "values", words).rare(len(words.starts) < 2, "amounts"),
         *_scale_items(study, goal, words),
@@ -140,12 +142,22 @@ def _with_mean_as_share(study: Study, goal: Goal, facts: dict[str, Any]) -> dict
     if not old or not new:
         return others
     if "amount_below" in facts:
-        return others | {"mean_below": tidy(facts["amount_below"] / new)}
-    if new != old and study.pilot is None and _is_mean_an_amount(study) and "mean_below" in facts_asked(study, goal):
-        share = (fact_in_force(study, goal, "mean_below") or 0) * old / new
-        if 0 < share < 1 and 1 / _OTHER_UNIT < new / old < _OTHER_UNIT:
-            return others | {"mean_below": tidy(share)}
-    return others
+        return others | {"mean_below": facts["amount_below"] and _share(facts["amount_below"], new)}
+    share = fact_in_force(study, goal, "mean_below")
+    if new == old or share is None or not _is_mean_an_amount(study) or "values" in facts:
+        return others
+    amount = tidy(share * old)
+    if amount > new:
+        words = vocabulary(study)
+        raise InputError(
+            f"The mean below {words.the_scale}, {words.show_amount(amount, 6)}, would lie above it. Lower that too."
+        )
+    return others | {"mean_below": _share(amount, new)}
+
+
+def _share(amount: float, scale: float) -> float:
+    """With digits enough to give back the amount, and without the noise of the division."""
+    return float(f"{amount / scale:.13g}")
 
 
 def _edited(place: int, study: Study, values: Values) -> Study:

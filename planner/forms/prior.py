@@ -1,5 +1,6 @@
 """Step 2: the prior, or one expert's part of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from planner.base.errors import KeyPath
 from planner.base.inputs import Choice, Number
 from planner.forms import groups
-from planner.forms.items import Item, Section, Values, choice, item_of
+from planner.forms.items import Item, Section, Segments, Values, choice, item_of
 from planner.forms.terms import (
     GOALS_SHARE,
     chosen_terms,
@@ -24,12 +25,22 @@ from planner.present.promise import expected_phrase
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.priors.elicited import Elicited
 from planner.priors.families import SINGLE_FAMILIES
-from planner.priors.mixture import FAMILIES, Mixture, in_family
-from planner.priors.prior import Prior, tidy
+from planner.priors.gamma import Gamma
+from planner.priors.mixture import Mixture, in_family
+from planner.priors.prior import Prior, Way, tidy
 from planner.study.study import Study
 from planner.targets.top_share import TopShare
 
-_WAY_HELP = "How you state your belief. Changing this keeps the same prior; chips come as near to it as they can."
+_WAY_HELP = "Another way of stating your belief keeps the same prior; chips come as near to it as they can."
+_EXPERTS = "parts"
+_SHORT_WAYS = {
+    "variance": "Variance",
+    "sd": "Mean, SD",
+    "interval": "Interval",
+    "mode": "Mode",
+    "chips": "Roulette",
+    _EXPERTS: "Experts",
+}
 _OPENINGS = {"mean": "mean", "low": "between", "mode": "most likely", "value": "value"}  # of a line of values
 _JOINTS = {"high": "and", "probability": "chance", "sd": "give or take"}
 
@@ -48,13 +59,16 @@ class Board:
 def prior_section(study: Study, place: int) -> Section:
     goal, words = study.goals[place], vocabulary(study)
     prior = study.priors.of(goal.parameter)
-    families = {name: kind.LABEL for name, kind in FAMILIES.items()}
-    if goal.parameter == "ratio":
-        families = groups.with_two_values_on_offer(families, study)
+    families = {name: kind.LABEL for name, kind in SINGLE_FAMILIES.items()}
+    family = Item("family", Choice("Family", Prior.inputs()["family"].help, families), prior.family, caption="Prior")
+    if goal.loss == "type-ii" and study.problem(goal).degree != 0:
+        family = _effect_item(study, place, words)
     if groups.has_two_values(study, goal):
-        items = [_family_item(families, groups.TWO_VALUES), *groups.two_value_items(study, goal, words)]
+        items = [replace(family, value=groups.TWO_VALUES), *groups.two_value_items(study, goal, words)]
+    elif isinstance(prior, Mixture):
+        items = [_way_item({**Gamma.WAYS, **prior.WAYS}, prior, words, goal.parameter)]
     else:
-        items = [_family_item(families, prior.family), *_belief_items(study, place, prior, words)]
+        items = _belief_items(study, place, prior, family, {**prior.WAYS, **Mixture.WAYS})
     if goal.parameter == "index" and not prior.law.is_fixed:
         help = f"Rules out values of {words.the_index} up to this. Above {words.show_index(1)}, the mean is finite."
         kind = Number("Cut the prior off below", help, low=words.index_shift)
@@ -66,38 +80,53 @@ def prior_section(study: Study, place: int) -> Section:
 def expert_section(study: Study, place: int, expert: int) -> Section:
     path, words = ("priors", study.goals[place].parameter, "parts", expert), vocabulary(study)
     prior = study.value_at(path)
-    family = _family_item({name: kind.LABEL for name, kind in SINGLE_FAMILIES.items()}, prior.family)
+    kind = Choice(
+        "Expert's family", prior.inputs()["family"].help, {key: item.LABEL for key, item in SINGLE_FAMILIES.items()}
+    )
     items = [
         item_of(prior, "name", words, label="Expert's name"),
         item_of(prior, "weight", words).joined("weight"),
-        replace(family, kind=replace(family.kind, label="Expert's family"), caption=None),
-        *_belief_items(study, place, prior, words),
+        *_belief_items(study, place, prior, Item("family", kind, prior.family), prior.WAYS),
     ]
-    return Section(items, partial(_edited, place, path))
+    return Section(items, partial(_edited, place, path), part=".".join(map(str, path)))
 
 
-def _family_item(options: dict[str, str], family: str) -> Item:
-    kind = Choice("Family", Prior.inputs()["family"].help, options)
-    return Item("family", kind, family, caption="Prior family")
+def _effect_item(study: Study, place: int, words: Vocabulary) -> Item:
+    """A test's prior is the effect that it must detect."""
+    parameter = study.goals[place].parameter
+    options = {"fixed": "One value"}
+    options |= {name: f"Uncertain ({kind.LABEL})" for name, kind in SINGLE_FAMILIES.items() if name not in options}
+    options = groups.with_two_values_on_offer(options, study) if parameter == "ratio" else options
+    help = "What you expect to be true. The further it lies from the null hypothesis, the smaller the study."
+    caption = "Difference to detect" if parameter == "ratio" else f"True {words.parameter(parameter)} to detect"
+    return Item("family", Choice("Effect to detect", help, options), study.priors.of(parameter).family, caption=caption)
 
 
-def _belief_items(study: Study, place: int, prior: Prior, words: Vocabulary) -> list[Item]:
-    goal, items = study.goals[place], list[Item]()
-    if isinstance(prior, Mixture):
-        return items
+def _belief_items(study: Study, place: int, prior: Prior, family: Item, ways: Mapping[str, Way]) -> list[Item]:
+    goal, words, about = study.goals[place], vocabulary(study), list[Item]()
     if goal.parameter == "index":
-        prior, declared = in_field_terms(prior, words), Prior.inputs()["terms"]
-        items += choice(
-            "terms", "About", declared.help, terms_options(prior, goal, words), chosen_terms(prior, goal), True
-        )
+        prior, help = in_field_terms(prior, words), Prior.inputs()["terms"].help
+        terms = choice("terms", "About", help, terms_options(prior, goal, words), chosen_terms(prior, goal), True)
+        about = [item.joined("about") if family.caption == "Prior" else item for item in terms]
         if prior.terms == "top-share" and not isinstance(goal.as_target, TopShare):
-            items.append(item_of(prior, "top", words, label="The prior's top group"))
-    subject = "" if items else words.parameter(goal.parameter)
-    # Shape and rate are those of the index, which a field that quotes exponents never sees.
-    ways = {name: way.label for name, way in prior.WAYS.items() if not words.index_shift or way.terms != ("index",)}
-    if goal.parameter != "index" or prior.way not in ways:
-        ways = {name: way.label for name, way in prior.WAYS.items()}
-    return items + choice("way", "Given by", _WAY_HELP, ways, prior.way, True) + _value_items(prior, subject)
+            about.append(item_of(prior, "top", words, label="The prior's top group"))
+    way = [_way_item(ways, prior, words, goal.parameter)] if len(ways) > 1 and not prior.law.is_fixed else []
+    return [family, *about, *way, *_value_items(prior, "" if about else words.parameter(goal.parameter))]
+
+
+def _way_item(ways: Mapping[str, Way], prior: Prior, words: Vocabulary, parameter: str) -> Item:
+    """Experts' own ways are in a list, under the buttons of the prior as a whole."""
+    is_shifted = words.index_shift and parameter == "index"  # shape and rate are the index's, which it never sees
+    shown = [key for key in ways if key in (prior.way, _EXPERTS) or not (is_shifted and ways[key].terms == ("index",))]
+    options = {key: ways[key].label for key in shown}
+    short = {key: _SHORT_WAYS.get(key, label.replace(" and ", ", ")) for key, label in options.items()}
+    kind = (
+        Segments("Given by", _WAY_HELP, options, short)
+        if _EXPERTS in ways
+        else Choice("Expert's way", _WAY_HELP, options)
+    )
+    says_more = prior.way in ("chips", _EXPERTS) or len(getattr(prior, "quantiles", None) or ()) > 2
+    return Item("way", kind, prior.way, caption="Given by", restates=not says_more)
 
 
 def _value_items(prior: Prior, subject: str) -> list[Item]:
@@ -137,6 +166,8 @@ def _edited(place: int, path: KeyPath, study: Study, values: Values) -> Study:
     elif key == "terms":
         prior = with_terms(prior, value, study, goal)
     elif key == "way":
+        is_pool = _EXPERTS in (value, prior.way)
+        prior = in_family(prior, "mixture" if value == _EXPERTS else _single_family(prior, value)) if is_pool else prior
         prior = prior if value == prior.way else prior.restated(way=value)
     else:
         updates: dict[str, Any] = {key: values[key] for key in values if key not in ("family", "way", "terms")}
@@ -144,6 +175,12 @@ def _edited(place: int, path: KeyPath, study: Study, values: Values) -> Study:
             updates["above"] = tidy(updates["above"] - words.index_shift)
         prior = prior.changed(**updates)
     return study if prior == shown else study.with_value(path, without_idle_facts(prior))
+
+
+def _single_family(pool: Prior, way: str) -> str:
+    """The first expert's, if that can be given in this way."""
+    first: Prior = pool.value_at(("parts", 0))
+    return first.family if way in first.WAYS else "gamma"
 
 
 def prior_feedback(study: Study, place: int) -> str:

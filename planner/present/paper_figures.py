@@ -24,7 +24,7 @@ def paper_figures(plan: Plan, place: int) -> tuple[Figure, Figure | None]:
             for item in pair
         }.items()
     first, *second = (
-        replace(density_figure(curves, words=words, with_limit=False), title=f"Density: {name}")
+        replace(density_figure(curves, words=words, with_limit=False, first_colour=1), title=f"Density: {name}")
         for name, curves in panels
     )
     return first, next(iter(second), None)

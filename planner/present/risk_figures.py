@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from planner.targets.hypotheses import Hypothesis
 
 _BINS = 240
 _USUAL_REACH = 1.5
+_MEAN_COLOUR, _QUANTILE_COLOUR = 3, 6  # in every plot, and under either criterion
 
 
 def _shown(goal: Goal, risks: Floats) -> Floats:
@@ -61,7 +63,11 @@ def _risk_range(goal: Goal, curves: Sequence[Curve], with_limit: bool) -> tuple[
 
 
 def density_figure(
-    curves: Sequence[Curve], cumulative: bool = False, words: Vocabulary = GENERAL, with_limit: bool = True
+    curves: Sequence[Curve],
+    cumulative: bool = False,
+    words: Vocabulary = GENERAL,
+    with_limit: bool = True,
+    first_colour: int = 0,
 ) -> Figure:
     """The first curve is the planned one, and has the chance of meeting the limit shaded."""
     goal = curves[0].problem.goal
@@ -72,7 +78,7 @@ def density_figure(
     spread = [height for curve, height in zip(curves, heights, strict=True) if not isinstance(curve.risk, CertainRisk)]
     top = 1.0 if cumulative or not spread else max(_useful_top(height) for height in spread)
     marks: list[Mark] = []
-    for colour, (curve, height) in enumerate(zip(curves, heights, strict=True)):
+    for colour, (curve, height) in enumerate(zip(curves, heights, strict=True), first_colour):
         if isinstance(curve.risk, CertainRisk) and not cumulative:
             marks.append(Line(_shown(goal, np.full(2, curve.risk.value)), floats([0, top]), curve.label, colour))
         else:
@@ -81,6 +87,9 @@ def density_figure(
         within = np.append(risks[risks < goal.max_risk], goal.max_risk)
         label = f"{percent(curves[0].risk.chance(goal.max_risk))} meet the {_limit_word(words)}"
         marks.append(Band(_shown(goal, within), np.zeros(within.size), np.interp(within, risks, heights[0]), label))
+    for place, (curve, height) in enumerate(zip(curves[: 1 if with_limit else None], heights, strict=False)):
+        stems = _criteria_stems(curve, risks, np.maximum(height, with_limit * 0.6 * top), words, with_limit)
+        marks += [replace(stem, label="") if place else stem for stem in stems]
     marks += [_limit_rule(goal, words, vertical=True)] if with_limit else []
     is_chance, shown = goal.is_chance, measure(goal, words)
     left, right = sorted(loss_words(goal).shown(end) for end in (low, high))
@@ -100,6 +109,24 @@ def density_figure(
         else ""
     )
     return Figure(f"Distribution of the {_risk_word(goal, words)}", x, y, tuple(marks), caption, note)
+
+
+def _mean_name(goal: Goal, words: Vocabulary) -> str:
+    return "Bayes risk" if words.is_technical and not goal.is_chance else "Average"
+
+
+def _criteria_stems(curve: Curve, risks: Floats, heights: Floats, words: Vocabulary, with_values: bool) -> list[Line]:
+    """The mean and the quantile, each from the axis up to `heights`."""
+    goal = curve.problem.goal
+    if isinstance(curve.risk, CertainRisk):
+        return []
+    names = {_MEAN_COLOUR: _mean_name(goal, words), _QUANTILE_COLOUR: quantile_name(goal)}
+    stems = []
+    for (colour, name), risk in zip(names.items(), curve.problem.sketch([curve.n], (goal.assurance,))[0], strict=True):
+        label = f"{name} {loss_words(goal).show(risk, 2)}" if with_values else name
+        top = floats([0, np.interp(risk, risks, heights)])
+        stems += [Line(_shown(goal, np.full(2, risk)), top, label, colour)] if risk < 1e100 else []
+    return stems
 
 
 def _heights(curve: Curve, edges: Floats, cumulative: bool) -> Floats:
@@ -152,10 +179,10 @@ def size_figure(plan: Plan, place: int, progress: Progress = no_progress) -> Fig
     else:
         marks += [
             Band(x, lower, upper, "Central 90%"),
-            Line(x, quantile, quantile_name(goal), 1 if by_mean else 0, "dashed" if by_mean else "solid"),
+            Line(x, quantile, quantile_name(goal), _QUANTILE_COLOUR, "dashed" if by_mean else "solid"),
         ]
         if np.isfinite(mean).any():
-            marks.append(Line(x, mean, "Mean", 0 if by_mean else 1, "solid" if by_mean else "dashed"))
+            marks.append(Line(x, mean, _mean_name(goal, words), _MEAN_COLOUR, "solid" if by_mean else "dashed"))
     ceiling = item.problem.ceiling
     if by_mean and ceiling and 0 < ceiling < 0.99:
         marks.append(Line(x[[0, -1]], np.full(2, ceiling), f"Ceiling {percent(ceiling)}", NEUTRAL, "dotted"))

@@ -20,7 +20,7 @@ MOST_EXPERTS = 20
 
 class Mixture(Prior):
     LABEL = "Several experts"
-    WAYS = {"parts": Way("Each expert's prior", ("parts",), ("index",))}
+    WAYS = {"parts": Way("Several experts", ("parts",), ("index",))}
 
     family: FamilyName = "mixture"
     parts: Items[Annotated[Prior, PlainValidator(lambda data: parse_one_of(SINGLE_FAMILIES, "family", data))]]

@@ -189,8 +189,8 @@ def test_the_shaded_part_of_the_margins_distribution_is_the_promise(criterion):
         ("paper-3-income-quantile", ["Maximum likelihood", "Sample quantile"]),
     ],
 )
-def test_the_papers_figures_have_its_curves_and_nothing_else(example, labels):
+def test_the_papers_figures_have_its_curves_and_the_two_criteria(example, labels):
     overview = make_overview(load_example(example).changed(teaching=True), View())
     for figure in (overview.distribution, overview.against_n):
-        assert [mark.label for mark in figure.marks] == labels
+        assert [mark.label for mark in figure.marks if mark.label] == [*labels, "Bayes risk", "90% quantile"]
         assert all(isinstance(mark, Line) for mark in figure.marks)

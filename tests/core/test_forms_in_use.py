@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from planner.base.errors import InputError
 from planner.forms.collection import collection_section
 from planner.forms.goal import goal_section
 from planner.forms.prior import prior_feedback
@@ -37,7 +38,9 @@ def test_the_mean_below_is_an_amount_and_stays_one_when_the_threshold_moves():
     assert study.population.mean_below == 0.08
     moved = edit(study, scale=2e6)
     assert (moved.population.mean_below, named(moved, "Mean below the threshold").value) == (0.04, 80_000)
-    assert edit(study, scale=1.0).population.mean_below == 0.08  # the same threshold, in millions
+    assert edit(edit(study, scale=3e5), chance=0.95, scale=1e6).population == study.population
+    with pytest.raises(InputError, match="80,000, would lie above it"):
+        edit(study, scale=1.0)
 
 
 def test_a_wealth_survey_shows_its_threshold_and_its_households():

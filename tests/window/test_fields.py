@@ -109,7 +109,11 @@ def test_the_papers_view_is_saved_with_the_study(open_window):
     user = open_window(load_example("paper-4-billionaires").changed(teaching=None))
     user.choose("Show", "As in the paper")
     user.settle()
-    assert user.study.teaching and [mark.label for mark in user.results.against_n.figure.marks] == ["n = 20", "n = 40"]
+    assert user.study.teaching and [mark.label for mark in user.results.against_n.figure.marks][:3] == [
+        "n = 20",
+        "n = 40",
+        "Bayes risk",
+    ]
 
 
 def test_strata_paste_from_a_spreadsheet_and_can_be_edited(open_window):

@@ -123,7 +123,7 @@ def test_a_network_from_its_exponent_to_a_rival_law_and_then_earthquakes(open_wi
     user.choose("Field", "A power law")
     user.choose("Question", "The exponent against a value")
     user.choose("How x_min is set", "Fixed in advance")
-    user.choose("Family", "A fixed value")
+    user.choose("Effect to detect", "One value")
     user.type("Value", "2.5")
     user.type("Null exponent", "2.7")
     assert user.study.goals[0].null == pytest.approx(1.7) and user.study.priors.index.law.mean == 1.5

@@ -86,7 +86,7 @@ def test_chips_go_where_the_mouse_and_keys_put_them(user):
 
 
 def test_experts_are_pooled_and_each_is_drawn(user):
-    user.choose("Family", "Several experts")
+    user.choose("Given by", "Several experts")
     user.click("Add")
     user.type("Mean", "2.8")
     user.type("Weight", "3")

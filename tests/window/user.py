@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
+    QComboBox,
     QFileDialog,
     QLabel,
     QLineEdit,
@@ -99,6 +100,9 @@ class User:
 
     def choose(self, name, option, place=0):
         combo = self.find(name, place)
+        if not isinstance(combo, QComboBox):  # its options are buttons
+            self.click(option)
+            return
         row = combo.findText(option)
         assert row >= 0, f"no {option!r} among {[combo.itemText(item) for item in range(combo.count())]}"
         QTest.keyClick(combo, Qt.Key.Key_Space)

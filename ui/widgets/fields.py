@@ -2,18 +2,30 @@
 
 import re
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QGridLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
 
 from planner.base.errors import InputError
 from planner.base.inputs import Choice, Flag, Input, Number, Text
-from planner.forms.items import Numbers
+from planner.forms.items import Numbers, Segments
 from ui.theme import MUTED
-from ui.widgets.basics import Combo, set_help
+from ui.widgets.basics import Combo, holder, set_help
 from ui.widgets.typed_numbers import read_typed, write_briefly, write_typed
+
+_MOST_REMEMBERED = 20
 
 
 class Field(QObject):
@@ -96,11 +108,11 @@ class NumberEdit(LineEdit):
         super().__init__()
         self.kind = kind
         set_help(self, kind.label, kind.help)
-        self._exact: tuple[str, float] = ("", 0.0)
+        self._exact: dict[str, float] = {}  # by the text that stood for each
 
     def value(self) -> float:
-        """A value that is shown rounded keeps its other digits until it is typed over."""
-        return self._exact[1] if self._exact[0] == self.text() != "" else read_typed(self.text(), self.kind)
+        """A value that is shown rounded keeps its other digits, also when it is typed in again."""
+        return self._exact[self.text()] if self.text() in self._exact else read_typed(self.text(), self.kind)
 
     @property
     def is_in_use(self) -> bool:
@@ -114,9 +126,11 @@ class NumberEdit(LineEdit):
         self._write(value)
 
     def _write(self, value: float | None) -> None:
-        self._exact = ("", 0.0) if value is None else (write_briefly(value, self.kind), value)
-        if self.text() != self._exact[0]:
-            self.setText(self._exact[0])
+        text = "" if value is None else write_briefly(value, self.kind)
+        if value is not None:
+            self._exact = dict([*self._exact.items()][-_MOST_REMEMBERED:]) | {text: value}
+        if self.text() != text:
+            self.setText(text)
 
     def _reading(self) -> str:
         try:
@@ -204,6 +218,59 @@ class ChoiceField(Field):
         self._combo.choose(value)
 
 
+class _Segment(QToolButton):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setCheckable(True)
+        self.setMinimumWidth(30)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The style's own mark of a pressed button is too faint."""
+        if not self.isChecked():
+            super().paintEvent(event)
+            return
+        painter = QPainter(self)
+        painter.setPen(self.palette().color(QPalette.ColorRole.Text if self.hasFocus() else QPalette.ColorRole.Accent))
+        painter.setBrush(self.palette().accent())
+        painter.drawRect(self.rect().adjusted(1, 1, -2, -2))
+        painter.setPen(self.palette().highlightedText().color())
+        painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())
+
+
+class SegmentsField(Field):
+    """Every option is a button, four to a line. Tab stops at the chosen one, and the arrow keys choose another."""
+
+    def __init__(self, kind: Segments) -> None:
+        self._grid, self._keys = QGridLayout(), list[str]()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(1)
+        super().__init__(kind, holder(self._grid))
+        self.buttons = QButtonGroup(self)
+        self.buttons.idClicked.connect(self.edited)
+        self.buttons.idClicked.connect(self.finished)
+
+    def value(self) -> str:
+        return self._keys[self.buttons.checkedId()]
+
+    def show(self, value: str, kind: Input) -> None:
+        assert isinstance(kind, Segments)
+        self._keys = list(kind.options)
+        for place in range(len(self.buttons.buttons()), len(self._keys)):
+            self.buttons.addButton(_Segment(), place)
+            self._grid.addWidget(self.buttons.button(place), *divmod(place, 4))
+        for tool, key in zip_longest(self.buttons.buttons(), self._keys):
+            if key is not None and tool.text() != kind.short[key]:
+                tool.setText(kind.short[key])
+                set_help(tool, kind.options[key], f"{kind.options[key]}. {kind.help}")
+            tool.setVisible(key is not None)
+            tool.setFocusPolicy(Qt.FocusPolicy.StrongFocus if key == value else Qt.FocusPolicy.ClickFocus)
+        self.buttons.button(self._keys.index(value)).setChecked(True)
+
+    def take_focus(self) -> None:
+        self.buttons.button(self.buttons.checkedId()).setFocus()
+
+
 class FlagField(Field):
     wide, labelled = True, False
 
@@ -277,7 +344,7 @@ def field_for(kind: Input, blank: str | None) -> Field:
     if isinstance(kind, Number):
         return NumberListField(kind, blank) if isinstance(kind, Numbers) else NumberField(kind, blank)
     if isinstance(kind, Choice):
-        return ChoiceField(kind)
+        return SegmentsField(kind) if isinstance(kind, Segments) else ChoiceField(kind)
     if isinstance(kind, Flag):
         return FlagField(kind)
     assert isinstance(kind, Text)

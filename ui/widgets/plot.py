@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QImage, QKeySequence, QMouseEvent, QPalette
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtGui import QAction, QGuiApplication, QHideEvent, QImage, QKeySequence, QMouseEvent, QPalette
+from PySide6.QtWidgets import QFrame, QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
 
 from planner.base.arrays import floats
 from planner.base.figure import Axis, Figure
@@ -33,8 +33,11 @@ class PlotView(QWidget):
     dragged = Signal(str, float)  # a rule's handle and its new value, all through the drag
     released = Signal(str, float)
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, source: "PlotView | None" = None) -> None:
+        """With a `source` it is that plot's large copy, which covers the window."""
         super().__init__()
+        self._source = source
+        self._large: PlotView | None = None
         self.figure: Figure | None = None
         self._axes: tuple[Axis, Axis] | None = None
         self._labelled: dict[str, tuple[str, list[tuple[float, str]]]] = {}
@@ -57,9 +60,9 @@ class PlotView(QWidget):
         self.hover = text_label(wrap=False)
         self._prepare_hover()
         self._copier = TaskRunner(self)
-        header = row(self._title, self._make_menu(name))
+        header = row(self._title, self._make_enlarger(name), self._make_menu(name), gap=0)
         header.setStretch(0, 1)
-        self.setLayout(column(header, self._legend, self.graph, gap=1))
+        self.setLayout(column(header, self._legend, self.graph, gap=1, margin=18 if source else 0))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._follow_theme()
 
@@ -71,6 +74,50 @@ class PlotView(QWidget):
         self.hover.setAutoFillBackground(True)
         self.hover.setMargin(4)
         self.hover.hide()
+
+    def _make_enlarger(self, name: str) -> QToolButton:
+        tool = QToolButton(autoRaise=True)
+        tool.setText("Back (Esc)" if self._source else "⤢")
+        tool.setFixedHeight(self.fontMetrics().height() + (14 if self._source else 4))
+        set_help(
+            tool, f"{'Close' if self._source else 'Enlarge'} {name}", "Fill the window with this plot, or go back."
+        )
+        tool.setShortcut(QKeySequence("Esc" if self._source else ""))
+        tool.clicked.connect(self._toggle_large)
+        return tool
+
+    def _toggle_large(self) -> None:
+        source, window = self._source or self, self.window()
+        if source._large:
+            source._large.hide()
+            source._large.deleteLater()
+            source._large = None
+            source.graph.setFocus()
+        elif self.figure and isinstance(window, QMainWindow) and (covered := window.centralWidget()):
+            large = self._large = PlotView(f"{self.graph.accessibleName()}, large", self)
+            font = self.font()
+            font.setPointSizeF(1.4 * font.pointSizeF())  # to be read from the back of a room
+            large.setFont(font)
+            large.graph.scene().setFont(font)
+            for axis in large.graph.axes.values():
+                axis.setTickFont(font)
+                axis.label.setFont(font)
+            font.setBold(True)
+            large._title.setFont(font)
+            large.dragged.connect(self.dragged)
+            large.released.connect(self.released)
+            large.setBackgroundRole(QPalette.ColorRole.Base)
+            large.setAutoFillBackground(True)
+            large.setParent(window)
+            large.setGeometry(covered.geometry())
+            covered.installEventFilter(large)
+            large.show_figure(self.figure)
+            large.show()
+            large.graph.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._large and not event.spontaneous():
+            self._toggle_large()
 
     def _make_menu(self, name: str) -> QToolButton:
         copy, save = QAction("&Copy picture", self), QAction("&Save as PNG, SVG or PDF…", self)
@@ -92,6 +139,8 @@ class PlotView(QWidget):
 
     def show_figure(self, figure: Figure) -> None:
         self.figure = figure
+        if self._large:
+            self._large.show_figure(figure)
         self.graph.show()
         self._title.setText(figure.title)
         self.graph.setAccessibleDescription(figure.caption)
@@ -157,7 +206,12 @@ class PlotView(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
-        if kind == QEvent.Type.MouseMove and isinstance(event, QMouseEvent) and not self._dragging:
+        if watched is not self.graph.viewport():  # it is what a large copy covers
+            if kind == QEvent.Type.Resize and isinstance(watched, QWidget):
+                self.setGeometry(watched.geometry())
+        elif kind == QEvent.Type.MouseButtonDblClick:
+            self._toggle_large()
+        elif kind == QEvent.Type.MouseMove and isinstance(event, QMouseEvent) and not self._dragging:
             self._read_out(event.position().toPoint())
         elif kind == QEvent.Type.Leave:
             self.hover.hide()

@@ -1,15 +1,17 @@
-"""Numbers as people type them into a field."""
+"""Numbers as people type them into a field, and as it shows them, with the marks of the computer's locale."""
 
 import math
 import re
 from decimal import Decimal
+
+from PySide6.QtCore import QLocale
 
 from planner.base.errors import InputError
 from planner.base.inputs import Number
 
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<group>[.,])\d{3}(?:(?P=group)\d{3})*(?P<fraction>(?!(?P=group))[.,]\d*)?")
-_ROUND_THOUSANDS = re.compile(r"[+-]?[1-9]\d{1,2},000")  # nobody types these as decimals
+_ROUND_THOUSANDS = re.compile(r"[+-]?[1-9]\d{1,2}[.,]000")  # nobody types these as decimals
 _MULTIPLES = {
     **dict.fromkeys(("k", "thousand"), 10**3),
     **dict.fromkeys(("m", "mn", "mio", "mln", "million"), 10**6),
@@ -61,20 +63,32 @@ def _multiple(word: str) -> int | None:
     return _MULTIPLES.get(word.removesuffix("s") if len(word) > 3 else word)
 
 
+def _has_decimal_comma() -> bool:
+    return QLocale().decimalPoint() == ","
+
+
 def _ungrouped(digits: str, kind: Number, is_whole: bool) -> str:
+    """One mark before three digits may start thousands or decimals. If the locale leaves that open, it is refused."""
     grouped = _GROUPED.fullmatch(digits)
     if grouped is None:
         return digits
     mark = grouped["group"]
+    thousands, is_decimal_mark = digits.replace(mark, ""), (mark == ",") == _has_decimal_comma()
     if is_whole or grouped["fraction"] or digits.count(mark) > 1:
-        return digits.replace(mark, "")
-    if kind.percent and (mark == "," or digits.endswith("000")):
+        return thousands
+    if kind.percent and (not is_decimal_mark or digits.endswith("000")):
         raise InputError(f"is a percentage, but {digits} looks like thousands. Type a percentage with its % sign.")
-    if mark == "," and kind.admits(1000):
-        if _ROUND_THOUSANDS.fullmatch(digits):
-            return digits.replace(mark, "")
-        raise InputError(f"could be {digits.replace(',', '')} or {digits.replace(',', '.')}. Type one of those.")
-    return digits
+    if kind.percent or not kind.admits(1000):
+        return digits
+    if _ROUND_THOUSANDS.fullmatch(digits) or (kind.is_amount and not is_decimal_mark and digits.endswith("0")):
+        return thousands
+    if is_decimal_mark:
+        return digits
+    raise InputError(f"could be {thousands} or {_localised(digits.replace(mark, '.'))}. Type one of those.")
+
+
+def _localised(text: str) -> str:
+    return text.translate(str.maketrans(".,", ",.")) if _has_decimal_comma() else text
 
 
 def _examples(kind: Number) -> str:
@@ -85,8 +99,8 @@ def _examples(kind: Number) -> str:
 
 def write_typed(value: float, kind: Number) -> str:
     if kind.percent:
-        return f"{100 * value:.{6 if value < 0.9999 else 12}g}%"
-    return f"{value:.0f}" if 1e6 <= value < 1e16 else f"{value:.7g}"
+        return _localised(f"{100 * value:.{6 if value < 0.9999 else 12}g}%")
+    return f"{value:.0f}" if 1e6 <= value < 1e16 else _localised(f"{value:.7g}")
 
 
 def write_briefly(value: float, kind: Number) -> str:
@@ -94,4 +108,4 @@ def write_briefly(value: float, kind: Number) -> str:
     if not math.isclose(float(f"{value:.6g}"), value, rel_tol=1e-11) and abs(value) < (0.999 if kind.percent else 1e4):
         value = float(f"{value:.4g}")
     is_grouped = (1e4 if kind.whole or value % 1000 == 0 else 1e6) <= value < 1e16 and not kind.percent
-    return f"{value:,.0f}" if is_grouped else write_typed(value, kind)
+    return _localised(f"{value:,.0f}") if is_grouped else write_typed(value, kind)
