@@ -49,10 +49,9 @@ def _fit(arguments: argparse.Namespace, publish: Callable[[Update], None]) -> Pi
         settings = settings_from(arguments)
         if arguments.into is not None:  # so that the study finds its data again
             settings = settings.for_files(arguments.files, add=True)
-        for_study = arguments.into is not None
-        tabulate = for_study or arguments.thresholds or arguments.json
+        profile = arguments.into is not None or arguments.thresholds or arguments.json
         files = tuple(arguments.files) or None
-        return run_pilot(settings, publish=publish, data=files, profile=for_study, thresholds=tabulate)
+        return run_pilot(settings, publish=publish, data=files, profile=profile)
     except InputError as error:
         raise _naming_the_option(error) from None
 

@@ -83,14 +83,14 @@ class Halvings:
     def own_law(self) -> Piecewise | None:
         """Through each point, and with the mean of the values there. None if the scale lies outside the points."""
         hazards, means = self.hazards, floats([point.mean or 0.0 for point in self.points])
-        if not (hazards[0] < 1e-9 <= hazards[-1] and means[-1] > self.starts[-1]):
+        kept = slice(int(np.searchsorted(hazards, 1e-9)) - 1, None)
+        if not (hazards[0] < 1e-9 <= hazards[-1] and (means > self.starts)[kept].all()):
             return None
         slopes = self._from_lowest.slopes.copy()
         slopes[-1] = 1 - self.starts[-1] / means[-1]
         whole = replace(self._from_lowest, slopes=slopes)
         totals = -np.diff(np.exp(-whole.knots) * means / self.starts[0], append=0.0)
         boosts = np.log(np.maximum(totals, 1e-300))[:, None] - whole.log_totals()
-        kept = slice(int(np.searchsorted(hazards, 1e-9)) - 1, None)
         return Piecewise(np.maximum(hazards[kept], 0.0), slopes[kept], boosts[kept])
 
 

@@ -18,7 +18,7 @@ from planner.pilot.goodness import goodness_of_fit
 from planner.pilot.history import fit_history
 from planner.pilot.other_models import check_model, fit_other_model, has_ordinary_range
 from planner.pilot.prepare import Pilot, prepare
-from planner.pilot.profile import fits_across_thresholds, tail_profile
+from planner.pilot.profile import tail_profile
 from planner.pilot.result import PilotResult
 from planner.pilot.rivals import fit_rivals
 from planner.pilot.settings import PilotSettings
@@ -62,17 +62,16 @@ def run_pilot(
     memory: Memory | None = None,
     quick: bool = False,
     profile: bool = True,
-    thresholds: bool = True,
 ) -> PilotResult:
     """Fits the data that the settings name, or `data` in their place. `quick` stops before any resampling.
 
     `folder` is the study's, where its files may be found again. With a `memory`, only the stages that a changed
     setting touches are run again. Whatever was found before an InputError or a Question has been published.
-    Only a study needs the `profile`. Without `thresholds`, those fits are made only to find a mend for a misfit.
+    Without `profile`, the fits from other thresholds are made only to find a mend for a misfit.
     """
     run = _Run(settings, progress, publish or (lambda _: None), memory)
     result = run.fit(*run.take_sample(data, folder))
-    return result if quick else run.conclude(result, profile, thresholds)
+    return result if quick else run.conclude(result, profile)
 
 
 @dataclass
@@ -148,10 +147,10 @@ class _Run:
         self.result = result = PilotResult(settings, left_out, notes, **parts)
         return self._extend("groups", (), lambda: _fit_groups(result, progress)) if pilot.groups else result
 
-    def conclude(self, quick: PilotResult, profile: bool, thresholds: bool) -> PilotResult:
+    def conclude(self, quick: PilotResult, profile: bool) -> PilotResult:
         settings, progress = self.settings, self.progress
         self._extend("resampling", (settings.resamples, settings.seed), lambda: _resample(quick, progress))
-        result = self._extend("testing", thresholds, lambda: _test(quick, progress, thresholds))
+        result = self._extend("testing", profile, lambda: _test(quick, progress, profile))
         try:
             prior = prior_of(result)
             key = settings.prior_from, settings.whole_population, profile
@@ -196,7 +195,7 @@ def _resample(result: PilotResult, progress: Progress) -> _Parts:
     return {"resampled": bootstrap(fit, *draws)}
 
 
-def _test(result: PilotResult, progress: Progress, thresholds: bool) -> _Parts:
+def _test(result: PilotResult, progress: Progress, profile: bool) -> _Parts:
     fit, settings = result.fit, result.settings
     tail, other = fit.rows.observed_tail(fit.lowest), result.generalized or result.bounded
     parts: _Parts = {}
@@ -209,8 +208,8 @@ def _test(result: PilotResult, progress: Progress, thresholds: bool) -> _Parts:
         return parts
     if not parts and fit.scale_rule != "auto":  # a fixed scale has a test that needs no resamples
         parts["p_value"] = fit_p_value(tail, fit.law)
-    if thresholds or parts.get("p_value", 1.0) < DOUBTFUL_BELOW:
-        parts["thresholds"] = fits_across_thresholds(fit, result.rate, stage(progress, 0.7, 1))
+    if profile or parts.get("p_value", 1.0) < DOUBTFUL_BELOW:
+        parts["profile"] = tail_profile(fit, stage(progress, 0.7, 1))
     return parts | {"rivals": None if other else fit_rivals(tail, fit.pilot.magnitudes)}
 
 
@@ -220,6 +219,5 @@ def _summarise(result: PilotResult, progress: Progress, profile: bool) -> tuple[
     if fit is not result.fit:
         group = PilotResult(result.settings, result.left_out, result.notes, fit)
         resampled = _resample(group, stage(progress, 0, 0.4))
-        latest = replace(group, **resampled, **_test(group, stage(progress, 0.4, 0.8), profile))
-        progress = stage(progress, 0.8, 1)
-    return summary_of(latest or result, tail_profile(fit, progress) if profile else ()), latest
+        latest = replace(group, **resampled, **_test(group, stage(progress, 0.4, 1), profile))
+    return summary_of(latest or result), latest

@@ -16,7 +16,7 @@ from planner.pilot.history import History
 from planner.pilot.intervals import Headline, Interval, headline
 from planner.pilot.rivals import Rivals
 from planner.pilot.settings import PilotSettings
-from planner.pilot.summary import PilotSummary
+from planner.pilot.summary import PilotSummary, ProfilePoint, fits_of
 from planner.pilot.threshold_fit import ThresholdFit
 from planner.pilot.time.claim_rate import YearlyRate
 from planner.pilot.verdicts import REJECTED_BELOW, Verdict, verdict_of
@@ -44,11 +44,15 @@ class PilotResult:
     goodness: Goodness | None = None
     p_value: float | None = None  # of the model's goodness of fit
     rivals: Rivals | None = None
-    thresholds: tuple[ThresholdFit, ...] = ()
+    profile: tuple[ProfilePoint, ...] = ()
     latest: "PilotResult | None" = None  # of the latest group alone, if the summary is of that
     prior: GammaMoments | None = None
     summary: PilotSummary | None = None
     prior_problem: str = ""  # why the finished fit gave none
+
+    @cached_property
+    def thresholds(self) -> tuple[ThresholdFit, ...]:
+        return fits_of(self.profile, self.rate.events_per_year if self.rate else None)
 
     @property
     def scale(self) -> float:

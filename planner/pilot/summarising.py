@@ -14,7 +14,7 @@ from planner.pilot.intervals import headline
 from planner.pilot.other_models import fit_other_model
 from planner.pilot.result import PilotResult
 from planner.pilot.round_numbers import to_digits
-from planner.pilot.summary import PilotSummary, ProfilePoint
+from planner.pilot.summary import PilotSummary
 from planner.pilot.survey import Shares, is_of_population, shares_of, survey_of
 from planner.pilot.time.burning_cost import experience_of
 
@@ -38,7 +38,7 @@ def prior_of(result: PilotResult) -> GammaMoments:
     return GammaMoments(result.index, result.se**2).trusted(settings.trust)
 
 
-def summary_of(result: PilotResult, profile: tuple[ProfilePoint, ...]) -> PilotSummary:
+def summary_of(result: PilotResult) -> PilotSummary:
     """Of the fit alone. `with_prior` completes it."""
     fit = result.fit
     if not 1 / _LARGEST < fit.lowest <= fit.rows.values[-1] < _LARGEST:
@@ -64,8 +64,7 @@ def summary_of(result: PilotResult, profile: tuple[ProfilePoint, ...]) -> PilotS
         "upper": result.settings.upper if result.bounded else None,
         "p_value": None if result.p_value is None else to_digits(result.p_value),
         "unstable_scale": result.unstable_scale,
-        "profile": profile,
-        "thresholds": result.thresholds,
+        "profile": result.profile,
     }
     if result.generalized:
         fields |= {key: getattr(result.generalized, key) for key in ("xi", "sigma", "xi_se", "sigma_se", "correlation")}
@@ -75,7 +74,7 @@ def summary_of(result: PilotResult, profile: tuple[ProfilePoint, ...]) -> PilotS
         if result.rival:
             fields |= {"rival": result.rival, "rival_p": to_digits(max(rivals.best_p_value, 1e-99))}
     if not fit.pilot.magnitudes:
-        fields |= _as_a_survey(result, profile)
+        fields |= _as_a_survey(result)
     if rate := result.rate:
         fields |= {key: getattr(rate, key) for key in ("events_per_year", "rate_basis", "held", "trend", "gaps")}
         fields |= {"years": rate.years, "last_year": rate.last_year, "inflation": result.settings.inflation}
@@ -84,9 +83,9 @@ def summary_of(result: PilotResult, profile: tuple[ProfilePoint, ...]) -> PilotS
     return PilotSummary.parse(fields)
 
 
-def _as_a_survey(result: PilotResult, profile: tuple[ProfilePoint, ...]) -> dict[str, Any]:
+def _as_a_survey(result: PilotResult) -> dict[str, Any]:
     """Its counts are of households, however many rows each has."""
-    fit, rows = result.fit, result.fit.pilot.everyone
+    fit, rows, profile = result.fit, result.fit.pilot.everyone, result.profile
     is_whole = is_of_population(rows, fit.lowest, result.settings.whole_population)
     if not is_whole and rows.weights is None and rows.clusters is None and rows.strata is None:
         return {}

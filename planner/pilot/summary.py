@@ -1,6 +1,7 @@
 """What a study keeps of its pilot: the fit's results and the file's name, never rows or their labels."""
 
 import math
+from dataclasses import replace
 from typing import Annotated
 
 from planner.base.inputs import Choice, Count, Flag, Number, Share, Text
@@ -38,7 +39,9 @@ class ProfilePoint(Model):
 
     threshold: Annotated[float, _signed("Threshold", "In the data's units.")]
     n: Annotated[int, Count("Values", "At or above the threshold.", high=_MOST)]
-    share: Annotated[float, Share("Share of the tail", "Weighted, and by Kaplan and Meier if capped.", "]")]
+    share: Annotated[
+        float, Number("Share", "Over that of the pilot's tail. Weighted, and Kaplan and Meier's if capped.")
+    ]
     mean: Annotated[float | None, _signed("Mean", "Of the values at or above the threshold.")] = None
     index: Annotated[float, Number("Index θ", "Fitted from the threshold up.")]
     se: Annotated[float, Number("Standard error", "Of that index.")]
@@ -51,6 +54,23 @@ class ProfilePoint(Model):
     sigma: _Sigma = None
     xi_se: _Error = None
     generalized_p: _PValue = None
+
+    def fit(self, model: str) -> ThresholdFit | None:
+        """None where the point has no such fit. A fit that was not tested has nothing against it."""
+        if model == "pareto":
+            xi, xi_se, sigma, p_value = 1 / self.index, self.se / self.index**2, None, self.p_value
+        elif model == "generalized" and self.xi is not None and self.sigma and self.xi_se:
+            xi, xi_se, sigma, p_value = self.xi, self.xi_se, self.sigma, self.generalized_p
+        else:
+            return None
+        p_value = 1.0 if p_value is None else p_value
+        return ThresholdFit(self.threshold, model, self.n, self.share, xi, xi_se, sigma, p_value)
+
+
+def fits_of(profile: tuple[ProfilePoint, ...], events_per_year: float | None) -> tuple[ThresholdFit, ...]:
+    """The table of thresholds: a row for each point and model. The rate is that at the pilot's scale."""
+    fits = (fit for point in profile for model in ("pareto", "generalized") if (fit := point.fit(model)))
+    return tuple(replace(fit, events_per_year=events_per_year and events_per_year * fit.share) for fit in fits)
 
 
 class PilotSummary(Model):
@@ -110,7 +130,6 @@ class PilotSummary(Model):
 
     survey: Survey | None = None
     profile: Items[ProfilePoint] = ()
-    thresholds: Items[ThresholdFit] = ()
     experience: Experience | None = None
 
     @property
@@ -132,6 +151,10 @@ class PilotSummary(Model):
         """The population's units in the tail, by the weights."""
         size = round(((self.survey and self.survey.size) or 0) * (self.tail_share or 0))
         return size if size >= 10 else None
+
+    @property
+    def thresholds(self) -> tuple[ThresholdFit, ...]:
+        return fits_of(self.profile, self.events_per_year)
 
     @property
     def rejected(self) -> bool:

@@ -1,27 +1,21 @@
-"""One model's fit from one threshold up, as a study keeps it."""
+"""One model's fit from one threshold up, as a row of the table that a pilot's profile gives."""
 
-from typing import Annotated
+from dataclasses import dataclass
 
-from planner.base.inputs import Choice, Count, Number, Share
-from planner.base.schema import Model
-from planner.models.catalogue import MODEL_LABELS
-from planner.models.population import EventsPerYear
 from planner.pilot.verdicts import Verdict, verdict_of
 
-_MOST = 10**15
 
-
-class ThresholdFit(Model):
-    threshold: Annotated[float, Number("Threshold", "Where this tail starts, in the data's units.", low=-1e100)]
-    model: Annotated[str, Choice("Tail model", "The law that was fitted.", MODEL_LABELS)]
-    n: Annotated[int, Count("Values", "At or above the threshold.", high=_MOST)]
-    share: Annotated[float, Number("Share", "This tail's weight over that of the tail at the pilot's scale.")]
-    events_per_year: EventsPerYear = None
-    rate_basis: Annotated[int | None, Count("Basis", "The observations behind the rate.", high=_MOST)] = None
-    xi: Annotated[float, Number("Shape ξ", "1 over the index. The tail is heavy if it is above 0.", low=-1e100)]
-    xi_se: Annotated[float, Number("Standard error", "Of ξ.")]
-    sigma: Annotated[float | None, Number("Spread σ", "Of a generalized Pareto fit, in the data's units.")] = None
-    p_value: Annotated[float, Share("p-value", "Small if the data speak against the law.", "[]")]
+@dataclass(frozen=True)
+class ThresholdFit:
+    threshold: float  # in the data's units, as σ is
+    model: str
+    n: int
+    share: float  # this tail's weight over that of the tail at the pilot's scale
+    xi: float  # 1 over the index; the tail is heavy if it is above 0
+    xi_se: float
+    sigma: float | None  # of a generalized Pareto fit
+    p_value: float
+    events_per_year: float | None = None
 
     @property
     def index(self) -> float | None:

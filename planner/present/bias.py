@@ -12,7 +12,7 @@ from planner.models.population import Population
 from planner.pilot.summary import PilotSummary
 from planner.present.vocabulary import vocabulary
 from planner.study.design import Design
-from planner.study.refitting import fit_at, place_in_profile
+from planner.study.refitting import place_in_profile
 
 
 def pilot_tail_figure(design: Design, reach: float = 0.0) -> Figure | None:
@@ -38,8 +38,8 @@ def pilot_tail_figure(design: Design, reach: float = 0.0) -> Figure | None:
 
 def _fitted_law(pilot: PilotSummary, place: int, population: Population) -> TailLaw | None:
     """The population's model as it was fitted from that point of the profile up."""
-    fit = fit_at(pilot.profile[place], population.model)
-    if fit is None or fit.index is None or (population.model == "bounded") != (pilot.model == "bounded"):
+    fit = pilot.profile[place].fit(population.model)
+    if fit is None or fit.index is None:
         return None
     return population.changed(local_index=fit.local_index).tail_model.at(fit.index)
 

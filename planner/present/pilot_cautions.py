@@ -85,10 +85,7 @@ def fit_p_value(design: Design, pilot: PilotSummary) -> float | None:
     population, place = design.population, place_in_profile(design)
     if _is_the_pilots_own_fit(design, pilot):
         return pilot.p_value
-    fits = [fit for fit in pilot.thresholds if (fit.threshold, fit.model) == (population.scale, population.model)]
-    if fits:
-        return fits[0].p_value
-    if place is None or "bounded" in (population.model, pilot.model):
+    if place is None or population.model == "bounded":
         return None
     point = pilot.profile[place]
     p_value = point.generalized_p if population.model == "generalized" else point.p_value

@@ -75,6 +75,8 @@ def _from_format_2(design: Table, study: Table) -> dict[str, str]:
     moved: dict[str, str] = {}
     for goal in _tables(design, "goals"):
         moved |= _drop_insist(goal, design, study) | _as_collected(goal, design)
+    if pilot := _inner(design, "pilot"):
+        _join_threshold_tables(pilot, _table(design.get("population")).get("scale"))
     return moved
 
 
@@ -88,6 +90,25 @@ def _as_collected(goal: Table, design: Table) -> dict[str, str]:
             goal["second_n"] = max(rounded_up(size * effect), 2)
             return {f"#{before}": f"#{checksum(parse_goal(goal))}"}
     return {}
+
+
+def _join_threshold_tables(pilot: Table, scale: object) -> None:
+    """The profile takes the rows that it lacks: those below it, and the one in use. A bounded fit's gives way."""
+    rows, profile = _tables(pilot, "thresholds"), _tables(pilot, "profile")
+    if pilot.get("thresholds") and not rows:
+        return
+    with suppress(KeyError, TypeError, ZeroDivisionError):
+        points = {} if pilot.get("model") == "bounded" and rows else {point["threshold"]: point for point in profile}
+        lowest, added = min(points, default=math.inf), dict[float, Table]()
+        for row in (row for row in rows if row["threshold"] < lowest or row["threshold"] == scale):
+            point = added.setdefault(row["threshold"], {key: row[key] for key in ("threshold", "n", "share")})
+            if row["model"] == "pareto":
+                point |= {"index": 1 / row["xi"], "se": row["xi_se"] / row["xi"] ** 2, "p_value": row["p_value"]}
+            else:
+                point |= {key: row[key] for key in ("xi", "xi_se", "sigma")} | {"generalized_p": row["p_value"]}
+        joined = {key: point for key, point in added.items() if "index" in point} | points
+        pilot["profile"] = [joined[key] for key in sorted(joined)]
+        pilot.pop("thresholds", None)
 
 
 def _drop_insist(goal: Table, design: Table, study: Table) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Moving a design to another of its pilot's fits: another threshold or model, with the same questions."""
 
 import math
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,7 +11,7 @@ from planner.goals.goal import Goal
 from planner.goals.questions import revised
 from planner.models.population import Population
 from planner.pilot.generalized_estimate import GeneralizedEstimate
-from planner.pilot.summary import PilotSummary, ProfilePoint
+from planner.pilot.summary import PilotSummary
 from planner.pilot.threshold_fit import ThresholdFit
 from planner.priors.prior import tidy
 from planner.study.design import Design
@@ -27,26 +28,13 @@ def has_threshold_choices(design: Design, place: int) -> bool:
     return len(fits) > 1 and goal.parameter == "index" and not isinstance(goal.as_target, RivalHypothesis)
 
 
-def fit_at(point: ProfilePoint, model: str) -> ThresholdFit | None:
-    """None where the profile has no such fit. A fit that was not tested has nothing against it."""
-    keys: dict[str, Any] = {"threshold": point.threshold, "model": model, "n": point.n, "share": point.share}
-    if model != "generalized":
-        keys |= {"xi": 1 / point.index, "xi_se": point.se / point.index**2, "p_value": point.p_value}
-    elif point.xi is not None and point.sigma and point.xi_se:
-        keys |= {"xi": point.xi, "xi_se": point.xi_se, "sigma": point.sigma, "p_value": point.generalized_p}
-    else:
-        return None
-    return ThresholdFit.parse(keys | ({"p_value": 1.0} if keys["p_value"] is None else {}))
-
-
 def place_in_profile(design: Design) -> int | None:
     """Of the profile's point that is nearest to the design's scale; None if that lies outside the profile."""
     pilot, scale = design.pilot, design.population.scale
     if pilot is None or not pilot.profile:
         return None
     thresholds = np.array([point.threshold for point in pilot.profile])
-    if scale is None:
-        return 0
+    scale = pilot.scale if scale is None else scale
     slack = 1e-3 * abs(scale)
     return (
         int(np.abs(thresholds - scale).argmin()) if thresholds[0] - slack <= scale <= thresholds[-1] + slack else None
@@ -58,11 +46,9 @@ def share_in_use(design: Design) -> float:
     pilot = design.pilot
     assert pilot is not None
     scale = pilot.scale if design.population.scale is None else design.population.scale
-    shares_at = {point.threshold: point.share for point in pilot.profile}
-    known = sorted((shares_at | {fit.threshold: fit.share for fit in pilot.thresholds}).items())
-    if not known:
+    if not pilot.profile:
         return 1.0
-    thresholds, shares = np.array(known).T
+    thresholds, shares = np.array([(point.threshold, point.share) for point in pilot.profile]).T
     return math.exp(np.interp(scale, thresholds, np.log(shares)))
 
 
@@ -80,8 +66,7 @@ def prior_of(fit: ThresholdFit, trust: float) -> dict[str, Any]:
 
 def fit_from(pilot: PilotSummary, scale: float, model: str) -> ThresholdFit | None:
     """The pilot's fit from that threshold. Between two that it kept, it is interpolated; beyond them there is none."""
-    of_profile = [fit_at(point, model) for point in pilot.profile] if "bounded" not in (model, pilot.model) else []
-    kept = {fit.threshold: fit for fit in (*of_profile, *pilot.thresholds) if fit and fit.model == model}
+    kept = {point.threshold: fit for point in pilot.profile if (fit := point.fit(model))}
     if scale in kept or not kept or not min(kept) < scale < max(kept):
         return kept.get(scale)
     below, above = kept[max(key for key in kept if key < scale)], kept[min(key for key in kept if key > scale)]
@@ -91,9 +76,9 @@ def fit_from(pilot: PilotSummary, scale: float, model: str) -> ThresholdFit | No
         return float((1 - weight) * getattr(below, key) + weight * getattr(above, key))
 
     share = below.share * (above.share / below.share) ** weight
-    keys = {key: between(key) for key in ("xi", "xi_se", "sigma") if getattr(below, key) is not None}
+    keys: dict[str, Any] = {key: between(key) for key in ("xi", "xi_se", "sigma") if getattr(below, key) is not None}
     p_value = min(below.p_value, above.p_value)
-    return below.changed(threshold=scale, share=share, n=round(below.n * share / below.share), p_value=p_value, **keys)
+    return replace(below, threshold=scale, share=share, n=round(below.n * share / below.share), p_value=p_value, **keys)
 
 
 def following_pilot(design: D, scale: float | None = None, model: str | None = None) -> D | None:

@@ -4,5 +4,3 @@ import pytest
 @pytest.fixture
 def few_thresholds(monkeypatch):
     """The fits from other thresholds are most of a small pilot's time, and few tests look at them."""
-    monkeypatch.setattr("planner.pilot.profile._POINTS", 4)
-    monkeypatch.setattr("planner.pilot.thresholds._THRESHOLDS", 3)

@@ -20,9 +20,7 @@ def sample_of(values, **columns):
 def result_of(values, scale="auto", *, quick=False, full=False, **given):
     """`given` holds settings, and the sample's other columns. Only a `full` result has its profile and thresholds."""
     sample = sample_of(values, **{key: given.pop(key) for key in COLUMNS if key in given})
-    return run_pilot(
-        PilotSettings.parse(given | {"scale": scale}), data=sample, quick=quick, profile=full, thresholds=full
-    )
+    return run_pilot(PilotSettings.parse(given | {"scale": scale}), data=sample, quick=quick, profile=full)
 
 
 def fit_of(values, scale="auto", **given):

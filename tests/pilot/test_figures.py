@@ -17,8 +17,6 @@ from planner.present.vocabulary import vocabulary
 from planner.study.editing import new_study
 from tests.pilot.samples import KINDS, draw_result, fit_of, pareto, result_of
 
-pytestmark = pytest.mark.usefixtures("few_thresholds")
-
 
 def mark(figure, kind):
     return next(mark for mark in figure.marks if isinstance(mark, kind))

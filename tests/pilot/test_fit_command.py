@@ -9,8 +9,6 @@ from planner.study.editing import new_study
 from planner.study.file import load_study, save_study
 from tests.pilot.samples import pareto
 
-pytestmark = pytest.mark.usefixtures("few_thresholds")
-
 VALUES = np.round(100 * pareto(np.random.default_rng(0), 120), 2)
 WEIGHTS = np.arange(120) % 5 + 1.0
 LOGS = np.log(VALUES / 100)

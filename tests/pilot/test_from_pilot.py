@@ -8,8 +8,6 @@ from planner.study.file import parse_study, study_text
 from planner.study.from_pilot import FactsNeeded, facts_to_ask, with_pilot
 from tests.pilot.samples import pareto, result_of, zipf
 
-pytestmark = pytest.mark.usefixtures("few_thresholds")
-
 VALUES = 10 * pareto(np.random.default_rng(0), 300)
 INDEX_GOAL = {"target": "index", "method": "ml", "loss": "squared", "max_risk": 0.01}
 

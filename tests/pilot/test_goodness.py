@@ -64,7 +64,7 @@ def test_a_borderline_fit_is_a_warning_only_if_a_rival_fits_better_too():
     assert "is borderline" in verdict(alone) and "doubtful" in result_data(alone, [])["goodness"]["verdict"]
     assert "rival" not in said(replace(passed, rivals=rivals))
     assert {"misfit", "rival"} <= said(replace(alone, rivals=rivals)).keys()
-    assert thresholds_table([passed.thresholds[0].changed(p_value=0.05)]).rows[0][2] == "Borderline"
+    assert thresholds_table([replace(passed.thresholds[0], p_value=0.05)]).rows[0][2] == "Borderline"
 
 
 def test_the_mend_for_a_misfit_gives_a_fit_that_passes():

@@ -130,7 +130,7 @@ def test_the_profile_has_the_pilots_own_figures_and_none_of_its_values():
     rng = np.random.default_rng(4)
     values, weights = 100 * pareto(rng, 2000), rng.uniform(1, 5, 2000)
     summary = result_of(values, 100.0, weights=weights, resamples=0, full=True).summary
-    assert 20 <= len(summary.profile) <= 30 and summary.profile[-1].n <= 8
+    assert 9 <= len(summary.profile) <= 10 and summary.profile[-1].n <= 8
     for point in summary.profile:
         above = values >= point.threshold
         x, w = values[above], weights[above]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,9 @@ from planner.pilot.gamma_moments import GammaMoments
 from planner.pilot.generalized import fit_generalized
 from planner.pilot.generalized_estimate import GeneralizedEstimate
 from planner.pilot.observed_tail import ObservedTail
-from planner.pilot.summary import PilotSummary
+from planner.pilot.profile import FEWEST_VALUES
+from planner.pilot.round_numbers import to_digits
+from planner.pilot.summary import PilotSummary, ProfilePoint
 from planner.pilot.time.burning_cost import Experience, experience_of
 
 _GRID, _ZOOMS = 200, 6
@@ -61,7 +64,7 @@ def moments_of(indices: Floats, log_masses: Floats) -> GammaMoments:
 
 
 def merged(pilot: PilotSummary, tail: ObservedTail) -> PilotSummary:
-    """The estimates from old and new together. The old fit's tests and profile stay, since they need rows."""
+    """The estimates from old and new together. The old fit's tests stay, since they need rows."""
     if not tail.n:
         return pilot
     n = pilot.n + tail.n
@@ -70,7 +73,43 @@ def merged(pilot: PilotSummary, tail: ObservedTail) -> PilotSummary:
     if pilot.experience is not None:
         fields["experience"] = pilot.experience.pooled(experience_of(tail), tail.n / n)
     capped = pilot.capped + round(float(tail.pooled.weights @ tail.pooled.censored))
-    return pilot.changed(n=n, capped=capped, thresholds=None, **fields)
+    return pilot.changed(n=n, capped=capped, profile=_merged_profile(pilot, tail), **fields)
+
+
+def _merged_profile(pilot: PilotSummary, tail: ObservedTail) -> list[ProfilePoint]:
+    """Old and new count by their effective sizes. Below the scale there are only old values, and far out only new."""
+    old = [point for point in pilot.profile if point.threshold >= pilot.scale]
+    if not old or pilot.kind == "magnitudes":
+        return [*pilot.profile]
+    rows, worth, (excesses, beyond) = tail.pooled, worth_of(tail), tail.survival()
+    half, shares = 0.5 * tail.counts, np.append(1.0, beyond)
+    thresholds = [point.threshold for point in old]
+
+    def share_from(threshold: float) -> float:
+        return float(shares[np.searchsorted(excesses, math.log(threshold / tail.scale) - 1e-12)])
+
+    while (left := share_from(thresholds[-1]) / 2) * tail.n >= FEWEST_VALUES and left > shares[-1]:
+        amount = tail.scale * math.exp(excesses[np.argmax(beyond < left)])
+        thresholds.append(max(to_digits(amount, 2), to_digits(1.06 * thresholds[-1], 2), thresholds[-1] + 2 * half))
+    growth, size = 1 + tail.n / pilot.n, pilot.n / pilot.design_effect
+    points = [point.changed(n=round(point.n * growth)) for point in pilot.profile[: -len(old)]]
+    for threshold, point in zip_longest(thresholds, old):
+        new, start = share_from(threshold), math.log((threshold - half) / tail.scale)
+        weights = rows.weights * (rows.middles >= start - 1e-12)
+        before = np.array(
+            [0.0, 0.0, 0.0] if point is None else [point.n, size * point.share, (point.index / point.se) ** 2]
+        )
+        information = before[2] + worth * weights @ ~rows.censored
+        if (n := round(before[0] + new * tail.n)) < FEWEST_VALUES or not information:
+            break
+        index = information / (before[2] / (point.index if point else 1.0) + worth * weights @ (rows.middles - start))
+        weight = before[1] + worth * new * tail.n
+        total = before[1] * ((point and point.mean) or 0.0) + worth * tail.scale * weights @ np.exp(rows.middles)
+        share = weight / (size + worth * tail.n) if point else points[-1].share * new / share_from(points[-1].threshold)
+        figures = {"share": share, "mean": total / weight, "index": index, "se": index / math.sqrt(information)}
+        figures = {key: to_digits(value, 5) for key, value in (figures | {"effective_n": weight}).items()}
+        points.append(ProfilePoint.parse({"threshold": threshold, "n": n} | figures))
+    return points
 
 
 def _merged_index(pilot: PilotSummary, tail: ObservedTail) -> dict[str, Any]:
@@ -111,7 +150,6 @@ def revalued(pilot: PilotSummary, factor: float) -> PilotSummary:
 
     fields = grown(pilot, "scale", "cap", "upper", "largest", "sigma", "sigma_se")
     fields["profile"] = [point.changed(**grown(point, "threshold", "mean", "sigma")) for point in pilot.profile]
-    fields["thresholds"] = [row.changed(**grown(row, "threshold", "sigma")) for row in pilot.thresholds]
     if (old := pilot.experience) is not None:
         amounts, means = ([part * factor for part in parts] for parts in (old.amounts, old.means))
         fields["experience"] = Experience.parse({"amounts": amounts, "means": means})
