@@ -45,6 +45,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the data").add_argument
     add("--column", metavar="NAME_OR_POSITION", help="the column of values; positions count from 1")
     add("--sheet", metavar="NAME", help="the sheet of a workbook, the file in a zip, or the object in R data")
+    add("--encoding", metavar="NAME", help="of a text file, such as utf-8 or cp1250 (default: detected)")
     add("--separator", choices=SEPARATORS, help="what divides a text file's columns (default: detected)")
     add("--header", type=int, metavar="ROW", help="the row of the headings, or 0 for none (default: detected)")
     add("--decimal", choices=DECIMALS, help="the file's decimal mark (default: auto)")

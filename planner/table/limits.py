@@ -5,7 +5,7 @@ from planner.base.errors import InputError
 MAX_ROWS = 10_000_000
 MAX_BYTES = 10**9
 MAX_COLUMNS = 32_767  # Stata's usual ceiling, and twice Excel's
-SHEET_CELL_BYTES = 32  # what calamine gives to every cell of a sheet's rectangle, filled or not
+CELL_BYTES = 32  # what a cell of JSON takes at least, and what calamine gives to each of a sheet's, filled or not
 
 _MEND = "Save only the rows and columns that you need, or a random sample of the rows, as a new file."
 
@@ -27,7 +27,7 @@ def check_columns(columns: int) -> None:
 
 def check_sheet(rows: int, columns: int) -> None:
     check_rows(rows)
-    if rows * columns * SHEET_CELL_BYTES > MAX_BYTES:
+    if rows * columns * CELL_BYTES > MAX_BYTES:
         raise InputError(
             f"The filled cells reach row {rows:,} and column {columns:,}, which takes more than the limit of 1 GB "
             "when unpacked. Delete any stray cell far from the data, or save the data as CSV."

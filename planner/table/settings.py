@@ -8,7 +8,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator
 
 from planner.base.errors import InputError
-from planner.base.inputs import Choice, Count, Flag, Text
+from planner.base.inputs import Choice, Count, Flag, Text, shown
 from planner.base.schema import Items, Model
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " ", "none": ""}
@@ -33,15 +33,25 @@ MEANINGS = (
 # Of columns beside the values.
 ROLES = ("weights", "censored", "frequencies", "limits", "clusters", "strata", "dates", "by")
 
+_ENCODING = Text("Encoding", "Such as utf-8 or cp1250, if letters come out wrong.", 40)
 _Name = Annotated[str, Text("Name", "A name, or a position from 1.", 2000)]
 _Meaning = Annotated[str, Choice("Plain observations", "What the table is not.", {kind: kind for kind in MEANINGS})]
 _Rows = Annotated[Items[int], AfterValidator(lambda rows: tuple(sorted(set(rows))))]
+
+
+def _known_encoding(name: str | None) -> str | None:
+    try:
+        b"a".decode(name or "ascii", "replace")
+    except (LookupError, ValueError):
+        raise InputError(f"must name an encoding, such as utf-8 or cp1250, not {shown(name)}.") from None
+    return name or None
 
 
 class TableSettings(Model):
     """Each key is named as its command-line option. Rows count from 1, and run on through pooled files."""
 
     sheet: _Name | None = None
+    encoding: Annotated[str | None, _ENCODING, AfterValidator(_known_encoding)] = None
     separator: Annotated[str, Choice("Separator", "What divides the file's columns.", SEPARATORS)] | None = None
     header: Annotated[int, Count("Header row", "The row of the headings, or 0 if there is none.", 0)] | None = None
     decimal: Annotated[str, Choice("Number format", "The file's decimal mark.", DECIMALS)] = "auto"
@@ -72,7 +82,7 @@ class TableSettings(Model):
 
     @property
     def reading_key(self) -> tuple[object, ...]:
-        return self.sheet, self.separator, self.header
+        return self.sheet, self.encoding, self.separator, self.header
 
     @property
     def screening_key(self) -> tuple[object, ...]:

@@ -1,5 +1,6 @@
 """Each limit holds in a process that has too little memory and time to read the table and then complain."""
 
+import gzip
 import os
 import re
 import subprocess
@@ -7,7 +8,9 @@ import sys
 import zipfile
 
 import openpyxl
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce RLIMIT_DATA")
 
@@ -82,7 +85,18 @@ def repeated_ods_rows(path):
         archive.writestr("content.xml", f"<table:table>{row}</table:table>")
 
 
+def packed_indented_json(path):
+    path.write_bytes(gzip.compress(b"[") + gzip.compress(b'{"a":1},\n ' * 10**5) * 101)
+
+
+def a_text_repeated_in_parquet(path):
+    notes = pa.DictionaryArray.from_arrays([0] * 20_000, ["x" * 10**5])
+    parquet.write_table(pa.table({"note": notes}), path, store_schema=False)
+
+
 REFUSALS = {
+    packed_indented_json: "10 million rows",
+    a_text_repeated_in_parquet: "1 GB",
     too_many_rows: "10 million rows",
     too_many_rows_in_utf16: "10 million rows",
     too_many_bytes: "1 GB",

@@ -1,18 +1,18 @@
 """Text files: CSV, TSV and plain lists. Arrow splits them, once the separator is known."""
 
 import csv
+import io
 import re
 from itertools import count
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from planner.base.errors import InputError
 from planner.base.progress import Progress
 from planner.table.formats.separators import find_separator
-from planner.table.grid import Grid, in_parallel, to_numpy
+from planner.table.grid import Grid, in_parallel
 from planner.table.limits import check_bytes, check_columns, check_rows
 from planner.table.parsing.cell_kinds import is_number
 from planner.table.parsing.layout import find_layout
@@ -50,7 +50,7 @@ def read_delimited(file: pa.NativeFile, source: str, settings: TableSettings, pr
     check_rows(lines)
     grid = _split(file if file.size() else pa.BufferReader(b"\n"), separator or _NO_MARK, lines, progress)
     if grid.height < lines and separator != " ":
-        _check_quotes(grid, separator)
+        _check_quotes(file, separator or _NO_MARK)
     layout = find_layout(grid, separator, settings.header)
     return Table(grid, layout, source, separator=separator, commas_may_separate=doubt)
 
@@ -89,14 +89,12 @@ def _split(file: pa.NativeFile, separator: str, lines: int, progress: Progress) 
         check_bytes(4 * (lines * width - file.size()))  # the padding
         names, block = [str(column) for column in range(width)], max(_BLOCK_BYTES, 2000 * width)
         blocks = arrow_csv.ReadOptions(column_names=names, use_threads=file.size() > 8 * block, block_size=block)
-        text = arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
+        text = arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
         try:
             table = arrow_csv.read_csv(file.get_stream(0, file.size()), blocks, cells, text)
             if len(table) == lines or cells.newlines_in_values:
                 break
         except pa.ArrowInvalid as error:
-            if "UTF8" in str(error):
-                raise UnicodeError from error
             if longer := re.search(r"Expected \d+ columns, got (\d+)", str(error)):
                 width = max(int(longer[1]), 2 * width if attempt > 5 else 0)  # doubling bounds the attempts
             elif cells.newlines_in_values:
@@ -106,15 +104,18 @@ def _split(file: pa.NativeFile, separator: str, lines: int, progress: Progress) 
     return Grid(table.columns, len(table))
 
 
-def _check_quotes(grid: Grid, separator: str) -> None:
-    """A stray quotation mark swallows the records after it into one cell."""
-    for column, cells in enumerate(grid.columns):
-        breaks = to_numpy(pc.count_substring(cells, "\n"), "i4")
-        rows = np.flatnonzero(breaks)
-        for row in sorted(rows[np.argsort(-breaks[rows])[:200]].tolist()):
-            width = sum(other[row].is_valid for other in grid.columns)
-            records = [line.split(separator or "\n") for line in grid.columns[column][row].as_py().split("\n")]
-            if sum(len(parts) >= width and any(map(is_number, parts)) for parts in records) > 1:
-                raise InputError(
-                    f"Row {row + 1} opens a quotation mark that runs on over the rows below it. Close or remove it."
-                )
+def _check_quotes(file: pa.NativeFile, separator: str) -> None:
+    """Arrow lets a stray quotation mark swallow the records after it. The csv module can be strict about that."""
+    lines = io.TextIOWrapper(file.get_stream(0, file.size()), "utf-8-sig", newline="")
+    csv.field_size_limit(_BLOCK_BYTES)  # as long a cell as Arrow takes
+    records, line = csv.reader(lines, delimiter=separator, strict=True), 0
+    for row in count(1):
+        try:
+            next(records)
+        except StopIteration:
+            return
+        except csv.Error:
+            if records.line_num > line + 1:  # within one line, it does no harm
+                text = f"Row {row} opens a quotation mark that runs on over the rows below it. Close or remove it."
+                raise InputError(text) from None
+        line = records.line_num

@@ -8,7 +8,7 @@ from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
 
 from planner.base.progress import Progress
-from planner.table.limits import SHEET_CELL_BYTES, check_bytes, check_sheet
+from planner.table.limits import CELL_BYTES, check_bytes, check_sheet
 
 _PIECE_BYTES = 1 << 18
 # A cell that closes itself is only formatted, and takes no room.
@@ -125,7 +125,7 @@ class _OdsExtent:
         check_bytes(self.size)
 
     def finish_sheet(self) -> None:
-        self.size += SHEET_CELL_BYTES * self.rows * self.columns
+        self.size += CELL_BYTES * self.rows * self.columns
         check_bytes(self.size)
         self.row = self.rows = self.columns = 0
         self.row_copies = self.cell_copies = 1

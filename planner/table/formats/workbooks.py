@@ -27,8 +27,6 @@ def read_workbook(
 ) -> Table:
     members = archive.namelist() if archive else []
     if archive:
-        if not {"content.xml", "xl/workbook.xml"}.intersection(members):
-            raise InputError(f"{source} is not an xlsx or ods workbook. Unpack it, or save it as xlsx or CSV.")
         check_archive(archive)
         if "content.xml" in members:
             check_ods(archive, stage(progress, 0, 0.3))

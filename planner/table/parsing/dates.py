@@ -107,9 +107,9 @@ def _calendar_date(text: str, day_first: bool | None) -> _Read:
 
 
 def _coarsened(days: Days, resolution: Resolution) -> Resolution:
-    """Programs store a year as 1 January or 31 December, and a month as its first or last day."""
+    """Programs store a year as 1 January or 31 December, and a quarter or month as its first or last day."""
     known = days[~np.isnat(days)]
-    units: tuple[tuple[Resolution, str], ...] = ("year", "M8[Y]"), ("month", "M8[M]")
+    units: tuple[tuple[Resolution, str], ...] = ("year", "M8[Y]"), ("quarter", "M8[3M]"), ("month", "M8[M]")
     for name, unit in units if resolution == "day" else ():
         if any((ends.astype(unit) == ends).all() for ends in (known, known + np.timedelta64(1, "D"))):
             days[:] = days.astype(unit)

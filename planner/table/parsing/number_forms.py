@@ -27,7 +27,8 @@ _CODES = (
 )
 _ABBREVIATIONS = r"(?:[Kk]r|R[Mps]|[KTU][Ss]h|Tk|S/)\.?|S?Fr\.|zł|Kč"
 _RAND = r"R(?=\s++\d|\d++[.,\s]\d)"  # a bare R12 is more likely a code
-_CURRENCY = rf"(?:[A-Z]{{0,2}}\$|[£¥¢฿₠-⃀]|(?:{_CODES}|{_ABBREVIATIONS})(?![^\W\d])|{_RAND})"
+# Ł has the byte of £, and a file with no other letter cannot show which is meant.
+_CURRENCY = rf"(?:[A-Z]{{0,2}}\$|[£Ł¥¢฿₠-⃀]|(?:{_CODES}|{_ABBREVIATIONS})(?![^\W\d])|{_RAND})"
 _SAME_CURRENCY = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "Rs": "₹", "Kr": "kr"}
 _MINUS = "-−–"
 _CELL = re.compile(

@@ -84,7 +84,7 @@ def test_the_sheet_with_data_is_found_or_named(tmp_path, values_in):
 
 @pytest.mark.parametrize("write", [pyreadstat.write_dta, pyreadstat.write_sav])
 def test_labels_dates_and_missing_values_of_statistics_files(tmp_path, write, monkeypatch):
-    monkeypatch.setattr("planner.table.formats.records._CELLS_AT_ONCE", 1)
+    monkeypatch.setattr("planner.table.formats.statistical._CELLS_AT_ONCE", 1)
     days = [datetime.date(2020, 5, 1), datetime.date(2021, 5, 1)]
     frame = pd.DataFrame({"v1": [5.0, None] + [7.0] * 248, "cap": [1, 2] * 125, "day": days * 125})
     labels = {"cap": {1: "Yes", 2: "No"}}

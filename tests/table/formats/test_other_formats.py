@@ -24,7 +24,7 @@ CSV, VALUES = b"line,paid\nfire,1.234\nmotor,950.5\nfire,12\n", [1.234, 950.5, 1
 RECORDS = [{"line": "fire", "paid": 1.234}, {"paid": 950.5, "line": "motor"}, {"paid": "12"}, {"paid": "n/a"}, {}]
 
 
-@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize("pack", [gzip.compress, lambda data: bz2.compress(data, 6), lzma.compress])
 def test_packed_files_and_their_limit(saved, values_in, monkeypatch, pack):
     assert values_in(saved(pack(CSV))) == VALUES
     with pytest.raises(InputError, match="damaged"):
@@ -34,9 +34,12 @@ def test_packed_files_and_their_limit(saved, values_in, monkeypatch, pack):
         read_table(saved(pack(CSV * 10**4)))
 
 
-def test_the_largest_file_of_a_zip_is_read_unless_another_is_named(tmp_path, sample_in):
+def test_the_largest_table_of_a_zip_is_read_unless_another_is_named(tmp_path, sample_in):
     with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("__MACOSX/._claims.csv", "x" * 500)
+        archive.writestr("guide.pdf", "%PDF-1.4" + "1 0 obj\n" * 90)
+        archive.writestr("about.txt", "Claims by line\n" * 90)
+        archive.writestr("Codebook.csv", "code,line\n" + "1,fire\n" * 90)
         archive.writestr("old.csv", "7\n8\n")
         archive.writestr("data/claims.csv", CSV)
     sample = sample_in(tmp_path / "a.zip")
@@ -91,6 +94,65 @@ def test_r_data(tmp_path, sample_in, values_in):
     assert values_in(tmp_path / "a.RData", sheet="few") == [5, 7]
     rdata.write_rds(tmp_path / "a.rds", frame)
     assert values_in(tmp_path / "a.rds") == VALUES
+
+
+def test_a_parquet_index_is_not_offered_as_values(tmp_path, values_in):
+    pd.DataFrame({"paid": VALUES}, index=[17, 4, 250]).to_parquet(tmp_path / "a")
+    assert values_in(tmp_path / "a") == VALUES
+
+
+def r_text(*words):
+    """As saveRDS(ascii = TRUE) writes an object (R Internals, section 1.8)."""
+    return "\n".join(map(str, ["A", 3, 262912, 197888, 5, "UTF-8", *words, ""])).encode()
+
+
+def r_strings(*texts):
+    return [16, len(texts), *(word for text in texts for word in (262153, len(text), text))]
+
+
+def r_doubles(values, **attributes):
+    pairs = [word for name, value in attributes.items() for word in (1026, 1, 262153, len(name), name, *value)]
+    return [14 + 768, len(values), *values, *pairs, 254] if attributes else [14, len(values), *values]
+
+
+R_FUNCTION = [1027, 253, 254, 254]
+SPSS = {"na_values": r_doubles([50]), "na_range": r_doubles([97, 99]), "class": r_strings("haven_labelled_spss")}
+INTEGER64 = np.array([5 * 10**10, -(2**63), 7]).view(float).tolist()
+
+
+@pytest.mark.parametrize(
+    ("words", "values"),
+    [
+        (r_doubles(VALUES), VALUES),
+        ([19, 3, *R_FUNCTION, *r_doubles([1, 2]), 19, 1, *r_doubles(VALUES)], VALUES),
+        (r_doubles([5, 50, 98, 700], **SPSS), [5, 700]),
+        (r_doubles(INTEGER64, **{"class": r_strings("integer64")}), [5e10, 7]),
+    ],
+)
+def test_the_objects_of_r(saved, values_in, words, values):
+    assert values_in(saved(r_text(*words))) == values
+
+
+def test_times_in_r_keep_their_zone(saved):
+    new_year = r_doubles([1546297200], tzone=r_strings("Europe/Berlin"), **{"class": r_strings("POSIXct", "POSIXt")})
+    assert read_table(saved(r_text(*new_year))).cell(0, 0).startswith("2019-01-01 00:00")
+
+
+@pytest.mark.parametrize(
+    ("write", "display", "stored", "day"),
+    [
+        (pyreadstat.write_dta, "%tdDD/NN/CCYY", 21915, "2020-01-01"),
+        (pyreadstat.write_dta, "%tcCCYY.NN.DD_HH:MM", 21916 * 86_400_000 - 1, "2020-01-01"),
+        (pyreadstat.write_dta, "%tw", 3121, "2020-01-08"),
+        (pyreadstat.write_dta, "%tm", 721, "2020-02-01"),
+        (pyreadstat.write_dta, "%tq", 241, "2020-04-01"),
+        (pyreadstat.write_xport, "MONYY7", 21915, "2020-01-01"),
+        (pyreadstat.write_sav, "MOYR8", 13_797_216_000, "2020-01-01"),
+    ],
+)
+def test_dates_in_any_display_format(tmp_path, write, display, stored, day):
+    write(pd.DataFrame({"paid": [5.0, 7], "day": [stored, np.nan]}), tmp_path / "a", variable_format={"day": display})
+    assert read_table(tmp_path / "a").cells_at([0, 1], 1) == [day, ""]
 
 
 def test_small_files_import_only_what_they_need(saved, tmp_path):

@@ -3,6 +3,7 @@ import pytest
 from planner.base.errors import InputError
 from planner.table.questions import Question
 from planner.table.reading import read_pasted, read_table
+from planner.table.settings import TableSettings
 
 VALUES = [1200.5, 30, 4.25]
 LAYOUTS = {
@@ -98,26 +99,29 @@ def test_a_sign_megabytes_down_the_file_decides_the_encoding(saved, values_in, e
     assert values_in(saved(("paid\n" + "123456789\n" * 320_000 + "30 €\n").encode(encoding)))[-1] == 30
 
 
-def test_two_encodings_in_one_file_are_refused(saved):
-    with pytest.raises(InputError, match=r"encoding.*UTF-8"):
-        read_table(saved("paid\n5 €\n".encode() + b"123456789\n" * 220_000 + "30 €\n".encode("cp1252")))
-
-
 @pytest.mark.parametrize(
     ("encoding", "city"),
-    [("cp1251", "Москва"), ("cp1253", "Αθήνα"), ("cp1256", "الرياض"), ("gbk", "北京"), ("cp949", "서울")],
+    [("cp1251", "Москва"), ("cp1250", "Łódź"), ("cp932", "東京"), ("cp1252", "Société\xa0–\xa0Paris")],
 )
-def test_other_scripts_are_read_from_utf_8_and_refused_in_their_code_pages(saved, values_in, encoding, city):
-    text = "".join(f"{city};{value}\n" for value in VALUES)
-    assert values_in(saved(text.encode())) == VALUES
-    with pytest.raises(InputError, match=r"encoding.*UTF-8"):
-        read_table(saved(text.encode(encoding)))
+def test_any_code_page_gives_the_numbers_and_a_named_one_the_letters(saved, values_in, encoding, city):
+    path = saved("".join(f"{city};{value}\n" for value in VALUES).encode(encoding))
+    assert values_in(path) == VALUES
+    assert read_table(path, TableSettings(encoding=encoding)).cell(0, 0) == city
 
 
-@pytest.mark.parametrize("name", ["þýðing", "Töölö", "Ação", "Total………", "«\xa0Été\xa0»", "€€€€"])
-def test_western_words_are_not_taken_for_another_script(saved, name):
-    table = read_table(saved(f"name;paid\n{name};5\nb;70\n".encode("cp1252")))
-    assert table.cell(1, 0) == name
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+def test_a_stray_byte_in_another_column_does_no_harm(saved, values_in, encoding):
+    assert values_in(saved(b"name,paid\n\x8a\x97\x9d,5\nb\x81,70\n"), encoding=encoding) == [5, 70]
+
+
+@pytest.mark.parametrize("name", ["klingon", "hex"])
+def test_an_unknown_encoding_is_named(name):
+    with pytest.raises(InputError, match=f"encoding.*{name}"):
+        TableSettings.parse({"encoding": name})
+
+
+def test_a_cell_may_hold_paragraphs_that_look_like_records(sample_of):
+    assert sample_of('paid,note\n5,"On May 1, 2020, a\n\nIn all, 40, of\n7, or ""8"", b"\n70,x\n9,y\n').values.size == 3
 
 
 @pytest.mark.parametrize("before", range(992, 999))
@@ -179,7 +183,6 @@ def test_rows_keep_their_numbers_across_blocks(sample_of):
         (b"", "is empty"),
         (b" \n\n", "is empty"),
         (b"%PDF-1.4\n1 0 obj\n", "not a text table"),
-        ("名前,金額\n東京,12\n合計,50\n".encode("cp932"), "encoding.*UTF-8"),
         (b"<html><table><tr><td>5", "not a text table"),
         (bytes(range(256)) * 20, "not a text table"),
         (b"PK\x03\x04broken", "damaged"),
@@ -206,8 +209,9 @@ def test_a_second_table_below_the_first_is_pointed_out(sample_of):
     assert "Row 6" in sample.notes[0].text
 
 
-def test_many_currency_signs_are_not_taken_for_noise(saved, values_in):
-    assert values_in(saved("5 €\n70 €\n9 €\n".encode("cp1252"))) == [5, 70, 9]
+@pytest.mark.parametrize("text", ["5 €\n70 €\n9 €\n", "£5\n£70\n£9\n"])
+def test_many_currency_signs_are_not_taken_for_noise(saved, values_in, text):
+    assert values_in(saved(text.encode("cp1252"))) == [5, 70, 9]
 
 
 @pytest.mark.parametrize("separator", ["\t", " "])
