@@ -90,9 +90,8 @@ def _paragraphs(result: PilotResult, notes: list[str], with_thresholds: bool) ->
     pilot = result.fit.pilot
     against = [finding for finding in pilot_findings(result) if finding.kind in IN_VERDICT]
     mends = dict.fromkeys(_mend(mend) for finding in against for mend in finding.mends)
-    folded = ("yearly-counts",) if with_thresholds else ("yearly-counts", "thresholds")
+    folded = () if with_thresholds else ("thresholds",)
     power = sentences.power_text(result) if with_thresholds else ""
-    by_year = f"By year: {', '.join(map(str, result.rate.counts))}." if result.rate else ""
     shown = [make() for key, make in tables(result).items() if key not in folded]
     return [
         ", ".join(filter(None, (pilot.source, pilot.column))),
@@ -102,7 +101,7 @@ def _paragraphs(result: PilotResult, notes: list[str], with_thresholds: bool) ->
         _left_out(result),
         *(f"{table.title}\n{table.aligned()}" for table in shown),
         sentences.history_text(result),
-        "\n".join(filter(None, (sentences.rate_text(result), by_year))),
+        sentences.rate_text(result),
         sentences.prior_sentence(result) if result.prior else "",
     ]
 

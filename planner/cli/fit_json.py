@@ -43,7 +43,7 @@ def result_data(result: PilotResult, notes: list[str]) -> dict[str, Any]:
             }
             for found in pilot_findings(result)
         ],
-        "thresholds": [row.model_dump() | {"index": row.index} for row in result.thresholds],
+        "thresholds": [asdict(row) | {"index": row.index} for row in result.thresholds],
     }
     if (rivals := result.rivals) is not None:
         data["rivals"] = {key: asdict(rivals)[key] for key in ("lognormal", "cut_off", "bound")} | {"best": rivals.best}
@@ -54,7 +54,10 @@ def result_data(result: PilotResult, notes: list[str]) -> dict[str, Any]:
             "lognormal": lognormal,
         }
     if rate := result.rate:
-        data |= {"events_per_year": rate.events_per_year, "rate": asdict(rate) | {"average": rate.average}}
+        keys = ("events_per_year", "rate_from", "rate_basis", "held", "years", "trend")
+        of_years = {key: getattr(rate.yearly, key) for key in ("covers", "counts", "year", "variance_over_mean")}
+        of_rate = {key: getattr(rate, key) for key in keys} | of_years | {"average": rate.rates["average"]}
+        data |= {"events_per_year": rate.events_per_year, "rate": of_rate | {"by_basis": rate.rates}}
     if result.history:
         data |= _history(result.history)
     if result.prior and (summary := result.summary):

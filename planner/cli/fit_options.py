@@ -8,8 +8,9 @@ from typing import Any
 
 from planner.base.errors import InputError
 from planner.models.catalogue import MODELS
-from planner.pilot.options import LOWEST, PRIOR_SOURCES
+from planner.pilot.options import LOWEST, PRIOR_SOURCES, RATE_SOURCES
 from planner.pilot.settings import PilotSettings
+from planner.pilot.time.years import with_years_read
 from planner.table.questions import Answer
 from planner.table.settings import BASES, DECIMALS, MEANINGS, SEPARATORS, UNDATED, TableSettings
 
@@ -75,7 +76,9 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     add("--cap", type=_number_or_word, metavar="NUMBER|none|auto|piles", help="values from here up are capped")
     add("--dates", metavar="COLUMN", help="dates or years, which give the yearly rate")
     add("--undated", choices=UNDATED, help="count rows with no true date in the dated years, or leave them out")
-    add("--period", type=float, metavar="YEARS", help="the time covered (default: the whole calendar years)")
+    add("--period", metavar="DATES|YEARS", help="the time covered, such as 2021-07/2023-06 (default: from the dates)")
+    add("--years", type=Path, metavar="FILE", help="a table of year, exposure and, if wanted, the share reported")
+    add("--rate-from", choices=RATE_SOURCES, help="the yearly rate's basis (default: auto)")
     add("--inflation", type=float, metavar="RATE", help="such as 0.03: brings amounts to the latest year")
     add("--by", metavar="COLUMN", help="also fit each year or group on its own")
     add("--whole-population", action="store_true", help="the rows sample the whole population: find the tail's share")
@@ -99,7 +102,7 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
         value = getattr(arguments, key, None)
         if value is not None and (value is not False or key == "counts"):
             given[key] = _rows(key, value) if key.endswith("_rows") else value
-    return given
+    return with_years_read(given)
 
 
 def settings_from(arguments: argparse.Namespace) -> PilotSettings:

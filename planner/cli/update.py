@@ -71,6 +71,7 @@ def _data(renewal: Renewal) -> dict[str, Any]:
     estimates = [today(study, goal) for goal in study.goals]
     return study.looks[-1].model_dump(exclude=unshown) | {
         "refitted": renewal.refitted,
+        "restated": renewal.restatement and renewal.restatement._asdict(),
         "tail_share": study.population.tail_share,
         "before": renewal.before.model_dump(exclude=unshown | {"date", "added"}),
         "today": [now and {key: value for key, value in asdict(now).items() if key != "target"} for now in estimates],

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from planner.base.formatting import capitalised
-from planner.base.inputs import Choice, Number
+from planner.base.inputs import Choice, Number, Text
 from planner.forms.items import Item, items_of
 from planner.pilot.options import CAP, RESAMPLES
 from planner.pilot.settings import PilotSettings
@@ -49,7 +49,7 @@ def _kind(settings: PilotSettings) -> str:
 
 def fit_items(settings: PilotSettings, words: Vocabulary) -> list[tuple[Item, bool]]:
     """Each that could apply, and whether it must be in sight."""
-    always = ("scale_rule", "scale", "model", "upper", "kind", "step", "inflation", "prior_from")
+    always = ("scale_rule", "scale", "model", "upper", "kind", "step", "inflation", "period", "rate_from", "prior_from")
     unset = {item.key: item.value for item in _items(_DEFAULTS, words)}
     return [
         (item, item.key in always or item.value != unset.get(item.key, getattr(_DEFAULTS, item.key, None)))
@@ -82,7 +82,9 @@ def _items(settings: PilotSettings, words: Vocabulary) -> Iterator[Item]:
     if settings.by:
         yield from items_of(settings, "prior_from")
     if settings.dates or settings.period is not None:
-        yield Item("period", kinds["period"], settings.period, "Whole calendar years")
+        period = Text(kinds["period"].label, kinds["period"].help, 5000)
+        yield Item("period", period, str(settings.period or "").removesuffix(".0"), "From the dates")
+        yield from items_of(settings, "rate_from")
     if settings.step or settings.lowest != "auto":
         yield from items_of(settings, "lowest")
     yield Item("cap_rule", _CAP_RULE, _rule(settings.cap))
@@ -98,6 +100,8 @@ def edited_fit(settings: PilotSettings, key: str, value: Any, found: Callable[[s
     if key == "kind":
         cleared = dict.fromkeys(("counts", "step", "lowest", "magnitudes"))
         return settings.changed(**cleared | _KINDS[value][1])
+    if key == "period":
+        return settings.changed(period=(value or "").strip() or None)
     if key == "model":
         return settings.changed(model=value, upper=None)
     if key.endswith("_rule"):

@@ -10,6 +10,9 @@ from planner.base.formatting import listing
 from planner.base.inputs import Choice, Count, Flag, Input, Number, Share, shown
 from planner.base.schema import Model
 from planner.models.catalogue import MODEL_LABELS
+from planner.pilot.time.yearly_counts import RATE_BASES
+from planner.pilot.time.years import Years
+from planner.table.period import TimeCovered
 
 ScaleOption = float | Literal["min", "auto"]
 CapOption = float | Literal["none", "auto", "piles"]
@@ -21,6 +24,7 @@ RESAMPLES = Count("Resamples", "More give steadier bootstrap results, and take l
 SEED = Count("Seed", "The same seed gives the same random draws.", low=0, high=2**53)
 TRUST = Share("Trust in the pilot", "The share of its information that the prior keeps.", "]")
 LOWEST = {"auto": "Detected", "whole": "A whole step wide", "half": "Half a step wide"}
+RATE_SOURCES = {"auto": "Automatic", **RATE_BASES}
 PRIOR_SOURCES = {
     "random-effects": "All the groups, allowing for their scatter",
     "latest": "The latest group, with the variance of all",
@@ -68,8 +72,13 @@ class FitOptions(Model):
         float | None, Share("Inflation a year", "Brings dated amounts to the latest year.", low=-0.5, high=1)
     ] = None
     period: Annotated[
-        float | None, Number("Years covered", "Empty takes the whole calendar years of the dates.", high=1e6)
+        float | str | None,
+        TimeCovered("Time covered", "Such as 2021-07 to 2023-06, or a number of years. Empty takes it from the dates."),
     ] = None
+    years: Years = ()
+    rate_from: Annotated[
+        str, Choice("Rate from", "Automatic is the average, unless the counts have clearly moved away.", RATE_SOURCES)
+    ] = "auto"
     whole_population: Annotated[
         bool, Flag("Sample of the whole population", "Then the data give the tail's share. Survey weights imply it.")
     ] = False

@@ -25,7 +25,7 @@ from planner.pilot.settings import PilotSettings
 from planner.pilot.simulate import simulate_sample
 from planner.pilot.summarising import fit_to_summarise, prior_of, summary_of, with_prior
 from planner.pilot.summary import PilotSummary
-from planner.pilot.time.claim_rate import gap_question, yearly_rate
+from planner.pilot.time.claim_rate import count_by_year, rate_of
 from planner.pilot.verdicts import DOUBTFUL_BELOW
 from planner.table.reading import read_pasted, read_tables
 from planner.table.sample import LeftOutRows, Note, Sample
@@ -125,7 +125,11 @@ class _Run:
             return prepare(sample, settings), sample.left_out, sample.notes
 
         reading = [getattr(settings, key) for key in TableSettings.model_fields]
-        return self._stage("sampling", (data, settings.simulate, reading, settings.cap, settings.inflation), take)
+        return self._stage(
+            "sampling",
+            (data, settings.simulate, reading, settings.cap, settings.inflation, settings.period, settings.years),
+            take,
+        )
 
     def _read(self, data: str | tuple[Path, ...] | None, folder: Path | None) -> Table:
         if isinstance(data, str):
@@ -143,7 +147,7 @@ class _Run:
 
     def fit(self, pilot: Pilot, left_out: LeftOutRows, notes: tuple[Note, ...]) -> PilotResult:
         settings, progress = self.settings, self.progress
-        parts = self._stage("fitting", (settings.fit_key, settings.period), lambda: _fit(pilot, settings, progress))
+        parts = self._stage("fitting", (settings.fit_key, settings.rate_from), lambda: _fit(pilot, settings, progress))
         self.result = result = PilotResult(settings, left_out, notes, **parts)
         return self._extend("groups", (), lambda: _fit_groups(result, progress)) if pilot.groups else result
 
@@ -167,12 +171,11 @@ def _fit(pilot: Pilot, settings: PilotSettings, progress: Progress) -> _Parts:
     if settings.model != "pareto":
         parts[settings.model] = fit_other_model(fit.rows.observed_tail(fit.lowest), pilot, settings)
     if fit.tail.years is not None and pilot.period is not None:
-        frequencies = None if fit.tail.frequencies is None else fit.tail.frequencies.astype(np.int64)
-        if pilot.gaps and settings.period is None:
-            raise gap_question(pilot.gaps, pilot.period[1] - pilot.period[0] + 1)
-        parts["rate"] = yearly_rate(fit.tail.years, pilot.period, frequencies, settings.period, pilot.gaps)
-    elif settings.period is not None:
-        raise InputError("needs dated values. Name the column of dates, or remove it.", ("period",))
+        yearly = count_by_year(fit.tail.years, fit.tail.frequencies, pilot.period, settings.years)
+        parts["rate"] = rate_of(yearly, settings)
+    elif settings.period or settings.years:
+        key = "period" if settings.period else "years"
+        raise InputError("needs dated values. Name the column of dates, or remove it.", (key,))
     return parts
 
 

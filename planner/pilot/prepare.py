@@ -13,7 +13,11 @@ from planner.pilot.detection import is_pile_at_maximum, may_be_counts, piles_bel
 from planner.pilot.observations import Observations, Places
 from planner.pilot.options import FitOptions
 from planner.pilot.tally import Flags
-from planner.pilot.time.claim_rate import Indexed, bring_to_latest_year
+from planner.pilot.time.claim_rate import time_covered
+from planner.pilot.time.inflation import Indexed, bring_to_latest_year
+from planner.pilot.time.yearly_counts import year_planned_for
+from planner.pilot.time.years import Years
+from planner.table.period import Period
 from planner.table.sample import Everyone, Sample
 
 MOST_GROUPS = 1000
@@ -30,8 +34,7 @@ class Pilot:
     column: str = ""
     magnitudes: bool = False  # a magnitude m is held as the amount 10^m, whose index is the b-value
     tallied: bool = False
-    period: tuple[int, int] | None = None  # the first and last year of the dates
-    gaps: tuple[int, ...] = ()  # years between them that the data may not cover
+    period: Period | None = None  # that the dates cover
     indexed: Indexed | None = None  # how the amounts were brought to the latest year
     unsure_piles: tuple[float, ...] = ()  # values that may be limits, and were left exact
     unfitted: Everyone | None = None  # the sample's `everyone`
@@ -76,11 +79,10 @@ def prepare(sample: Sample, options: FitOptions) -> Pilot:
         order = np.argsort(values, kind="stable")
         rows = Observations(values, **columns).part(order)
         groups = () if sample.groups is None else _members(sample.groups.names, sample.groups.codes[order])
-    pilot = Pilot(rows, "", groups, sample.source, sample.column, sample.magnitudes, sample.tallied, sample.period)
-    pilot = _with_caps(
-        replace(pilot, gaps=sample.gaps, unfitted=sample.everyone), options, flagged=sample.censored is not None
-    )
-    return _in_latest_money(pilot, options.inflation) if options.inflation else pilot
+    period = sample.period and time_covered(sample.period, sample.gaps, options.period)
+    pilot = Pilot(rows, "", groups, sample.source, sample.column, sample.magnitudes, sample.tallied, period)
+    pilot = _with_caps(replace(pilot, unfitted=sample.everyone), options, flagged=sample.censored is not None)
+    return _in_latest_money(pilot, options.inflation, options.years) if options.inflation else pilot
 
 
 def _check(sample: Sample) -> None:
@@ -147,12 +149,12 @@ def _piles(pilot: Pilot, all_are_caps: bool) -> tuple[Flags, Floats]:
     return flags | np.isin(rows.values, unexplained), np.empty(0)
 
 
-def _in_latest_money(pilot: Pilot, inflation: float) -> Pilot:
+def _in_latest_money(pilot: Pilot, inflation: float, years: Years) -> Pilot:
     """Caps are found first, since a pile stands at one nominal amount in every year."""
     rows = pilot.rows
-    if rows.years is None or pilot.magnitudes:
+    if rows.years is None or pilot.period is None or pilot.magnitudes:
         raise InputError("needs amounts with dates. Name the column of dates, or remove it.", ("inflation",))
-    indexed = bring_to_latest_year(rows.values, rows.years, inflation, pilot.period[1] if pilot.period else None)
+    indexed = bring_to_latest_year(rows.values, rows.years, inflation, year_planned_for(pilot.period, years))
     order = np.argsort(indexed.values, kind="stable")
     new_places = np.argsort(order)
     groups = tuple((name, np.sort(new_places[places])) for name, places in pilot.groups)

@@ -15,6 +15,7 @@ from planner.base.errors import InputError
 from planner.pilot.pipeline import run_pilot
 from planner.pilot.result import PilotResult
 from planner.pilot.settings import PilotSettings
+from planner.pilot.time.years import with_years_read
 from planner.table.formats.records import table_of
 from planner.table.grid import from_numpy, from_texts
 from planner.table.sample import Sample
@@ -29,6 +30,7 @@ _LABELS = ("by", "clusters", "dates")
 
 def fit(data: Paths | ArrayLike, **settings: Any) -> PilotResult:
     """See `planner.api.fit`."""
+    settings = with_years_read(settings)
     for key in ("where", "tally", "plain", "missing"):
         if isinstance(settings.get(key), str | int | float):
             settings[key] = (settings[key],)

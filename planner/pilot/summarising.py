@@ -17,6 +17,7 @@ from planner.pilot.round_numbers import to_digits
 from planner.pilot.summary import PilotSummary
 from planner.pilot.survey import Shares, is_of_population, shares_of, survey_of
 from planner.pilot.time.burning_cost import experience_of
+from planner.pilot.time.claim_rate import YearlyRate
 
 _LARGEST = 1e99  # a study file holds only finite numbers
 _PERIOD = re.compile(r"\d[\dQH/ -]{0,9}")  # any other name of a group is a label, which a study never holds
@@ -76,8 +77,7 @@ def summary_of(result: PilotResult) -> PilotSummary:
     if not fit.pilot.magnitudes:
         fields |= _as_a_survey(result)
     if rate := result.rate:
-        fields |= {key: getattr(rate, key) for key in ("events_per_year", "rate_basis", "held", "trend", "gaps")}
-        fields |= {"years": rate.years, "last_year": rate.last_year, "inflation": result.settings.inflation}
+        fields |= rate_fields(rate) | {"held": rate.held, "inflation": result.settings.inflation}
     if fit.kind == "amounts":
         fields["experience"] = experience_of(fit.rows.observed_tail(fit.lowest))
     return PilotSummary.parse(fields)
@@ -139,6 +139,10 @@ def _planning_cap(result: PilotResult) -> float | None:
     excess = float(result.law.excess_at(-math.log(weights[~fit.tail.exact()].sum() / weights.sum())))
     cap = fit.pilot.shown(fit.tail.start_of(fit.lowest) * math.exp(min(excess, 200.0)))
     return max(math.ceil(cap), fit.scale + 1) if fit.counts else max(to_digits(cap), fit.scale + 1e-3 * abs(fit.scale))
+
+
+def rate_fields(rate: YearlyRate) -> dict[str, Any]:
+    return {key: getattr(rate, key) for key in ("events_per_year", "rate_basis", "trend", "yearly", "rate_from")}
 
 
 def share_fields(shares: Shares) -> dict[str, Any]:

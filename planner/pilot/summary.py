@@ -1,6 +1,5 @@
 """What a study keeps of its pilot: the fit's results and the file's name, never rows or their labels."""
 
-import math
 from dataclasses import replace
 from typing import Annotated
 
@@ -12,6 +11,7 @@ from planner.pilot.options import TRUST
 from planner.pilot.survey_summary import Survey
 from planner.pilot.threshold_fit import ThresholdFit
 from planner.pilot.time.burning_cost import Experience
+from planner.pilot.time.yearly_counts import RATE_BASES, YearlyCounts
 from planner.pilot.verdicts import REJECTED_BELOW
 
 SCALE_RULES = {"auto": "Chosen by Kolmogorov–Smirnov distance", "min": "The smallest value", "given": "Given"}
@@ -119,10 +119,9 @@ class PilotSummary(Model):
     # What it says of the population.
     events_per_year: EventsPerYear = None
     trend: Annotated[float | None, _signed("Trend", "The yearly growth of the counts, if it is clear.")] = None
-    years: Annotated[float | None, Number("Years", "The time that the dated values cover.")] = None
-    last_year: Annotated[int | None, Count("Last year", "Of the dated values.", 0, 9999)] = None
-    gaps: Items[int] = ()  # the years before the last that are not covered
-    inflation: Annotated[float | None, _signed("Inflation", "The yearly rate that brought them to that year.")] = None
+    yearly: YearlyCounts | None = None
+    rate_from: Annotated[str, Choice("Rate from", "The years that gave the rate.", RATE_BASES)] = "average"
+    inflation: Annotated[float | None, _signed("Inflation", "The yearly rate that brought them up to date.")] = None
     tail_share: TailShare = None
     mean_below: MeanBelow = None
     rate_basis: Annotated[int | None, Count("Basis", "The observations behind the rate or share.", high=_MOST)] = None
@@ -133,15 +132,8 @@ class PilotSummary(Model):
     experience: Experience | None = None
 
     @property
-    def calendar_years(self) -> set[int]:
-        if self.last_year is None:
-            return set()
-        length = min(math.ceil(self.years or 1) + len(self.gaps), 10_000)
-        return {*range(self.last_year - length + 1, self.last_year + 1)} - {*self.gaps}
-
-    @property
     def dispersion(self) -> float | None:
-        """How many of its dated values say as much of the rate as one Poisson event. A trend raises it too."""
+        """How many of its dated values say as much of the rate as one Poisson event."""
         if not (self.events_per_year and self.held and self.rate_basis):
             return None
         return max(float(f"{self.held / self.rate_basis:.3g}"), 1.0)

@@ -9,12 +9,13 @@ import numpy as np
 
 from planner.base.arrays import floats
 from planner.base.figure import Axis, Figure, Line, Points, axis_around
-from planner.base.formatting import count, number, percent, stated_percent
+from planner.base.formatting import capitalised, count, number, stated_percent
 from planner.base.progress import Progress
-from planner.base.tabular import Cell, ResultTable
+from planner.base.tabular import Cell, Percent, ResultTable
 from planner.pilot.summary import SCALE_RULES, PilotSummary
 from planner.plan.plan import Plan
 from planner.present.bias import pilot_tail_figure
+from planner.present.pilot.dated import basis_phrase, period_phrase, prices_phrase, years_table
 from planner.present.pilot.kept import LAWS, kept_verdict
 from planner.present.pilot.looks import looks_table
 from planner.present.pilot.today import today_table
@@ -58,17 +59,16 @@ def data_line(design: Design) -> str:
     pilot, words = design.pilot, vocabulary(design)
     if pilot is None:
         return ""
-    period = pilot.group
-    if pilot.years and pilot.last_year is not None:
-        period = f"{number(pilot.years)} years to {pilot.last_year}" if pilot.years != 1 else str(pilot.last_year)
+    period = period_phrase(pilot.yearly) if pilot.yearly else pilot.group
     fit = fit_from(pilot, design.population.scale or pilot.scale, "pareto")  # the plan may start its tail elsewhere
     n, scale, share = (fit.n, fit.threshold, fit.share) if fit else (pilot.n, pilot.scale, 1.0)
     tail = f"{n:,} of {pilot.values:,}" if n < pilot.values else f"{n:,}"
-    when = "" if pilot.trend is None else "now "
-    rate = f"{when}{number(share * pilot.events_per_year)} a year" if pilot.events_per_year else ""
+    rate = f"{number(share * pilot.events_per_year)} a year" if pilot.events_per_year else ""
+    rate += f" {basis_phrase(pilot.yearly, pilot.rate_from)}" if pilot.yearly else ""
     found = ", ".join(filter(None, [f"{tail} values from {words.show_amount(scale, 6)} up", rate]))
     source = ", ".join(filter(None, [pilot.file, period]))
-    return f"{source}: {found}." if source else f"{found}."
+    prices = f"{prices_phrase(pilot.yearly, pilot.inflation)}." if pilot.yearly and words.has_money else ""
+    return sentences(f"{source}: {found}." if source else f"{found}.", prices)
 
 
 def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item | None]:
@@ -88,6 +88,7 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
         title += f" ({pilot.group})" if pilot.group else ""
         yield ResultTable(title, ("Quantity", "Value", "Note"), tuple(_rows(pilot, words)))
         yield pilot_tail_figure(study)
+        yield years_table(pilot.yearly, words) if pilot.yearly and 1 < len(pilot.yearly.counts) <= 40 else None
         yield _history_figure(pilot, words) if pilot.history else None
         yield today_table(study)
     if looks := looks_table(study):
@@ -123,12 +124,13 @@ def _rows(pilot: PilotSummary, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
         yield "Spread σ", pilot.sigma, f"Standard error {number(pilot.sigma_se)}" if pilot.sigma_se else ""
     if pilot.capped:
         yield "Capped values", pilot.capped, "Known only to reach their limit"
-    if pilot.events_per_year:
-        basis = f"Over {number(pilot.years)} years" if pilot.years else ""
-        trend = f"The current rate; the trend is {percent(pilot.trend, 2)} a year" if pilot.trend else ""
-        yield heading_word(f"{words.item}s a year"), pilot.events_per_year, trend or basis
-    if pilot.inflation:
-        yield "Inflation", stated_percent(pilot.inflation), f"A year; amounts are those of {pilot.last_year}"
+    if pilot.events_per_year and (yearly := pilot.yearly):
+        basis = capitalised(basis_phrase(yearly, pilot.rate_from))
+        yield heading_word(f"{words.item}s a year"), pilot.events_per_year, basis
+        if scatter := yearly.variance_over_mean:
+            yield "Yearly counts' variance over their mean", scatter, "It is 1 for Poisson counts"
+        if pilot.rate_basis:
+            yield "Rate's standard error", Percent(pilot.rate_basis**-0.5), "Allowing for drift and dependent years"
     if pilot.trust < 1:
         yield "Trust", stated_percent(pilot.trust), "The share of the pilot's information that the prior keeps"
     if pilot.design_effect > 1:

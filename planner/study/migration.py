@@ -13,6 +13,7 @@ from planner.base.schema import Model, checksum, parse_one_of
 from planner.goals.goal import parse_goal
 from planner.models.population import LOCAL_FACTS, Population
 from planner.priors.families import SINGLE_FAMILIES
+from planner.table.period import Period
 
 Table = dict[str, Any]
 _FACTOR = Number("", "", low=1, closed="[")
@@ -73,11 +74,23 @@ def _migrate_design(design: Table, study: Table, old: int) -> dict[str, str]:
 
 def _from_format_2(design: Table, study: Table) -> dict[str, str]:
     moved: dict[str, str] = {}
+    _write_period(_inner(design, "pilot"))
     for goal in _tables(design, "goals"):
         moved |= _drop_insist(goal, design, study) | _as_collected(goal, design)
     if pilot := _inner(design, "pilot"):
         _join_threshold_tables(pilot, _table(design.get("population")).get("scale"))
     return moved
+
+
+def _write_period(pilot: Table) -> None:
+    """The time covered was kept as its length, its last year and its gaps. With a trend, the rate was that line's."""
+    with suppress(KeyError, TypeError, ValueError, InputError):
+        last, years, gaps = pilot["last_year"], pilot.get("years", 1), pilot.get("gaps", ())
+        first = max(last + 1 - math.ceil(years) - len(gaps), 1)
+        period = (Period(((first, last + 1),)) - Period.of_years(gaps)).lasting(years)
+        pilot |= {"yearly": {"covers": str(period)}, "rate_from": "trend" if pilot.get("trend") else "average"}
+        for key in ("last_year", "years", "gaps"):
+            pilot.pop(key, None)
 
 
 def _as_collected(goal: Table, design: Table) -> dict[str, str]:

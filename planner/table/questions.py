@@ -28,6 +28,8 @@ class Answer:
         for key, value in self.changes.items():
             if key.endswith("_rows"):
                 value = ",".join(map(str, value[:200])) + (",…" if len(value) > 200 else "")
+            elif isinstance(value, list):  # a table
+                value = "FILE"
             for item in value if isinstance(value, tuple) else [value]:
                 item = f"{item:.15g}" if isinstance(item, float) else item
                 shown = str(item) if re.fullmatch(r"[\w.,…-]+", str(item)) else quoted(str(item))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.base.arrays import Floats
+from planner.table.period import NO_TIME, Period
 
 Mask = NDArray[np.bool_]
 Places = NDArray[np.intp]
@@ -165,8 +166,8 @@ class Sample:
     years: NDArray[np.int64] | None = None
     days: Days | None = None  # NaT for a row that was spread over the years
     resolution: Resolution = "year"  # a month, quarter or year has its first day
-    period: tuple[int, int] | None = None  # the first and last year, also of rows without a usable value
-    gaps: tuple[int, ...] = ()  # years within the period that the rows may not cover
+    period: Period | None = None  # shown by the dates, also of rows that are not fitted
+    gaps: Period = NO_TIME  # years within it that the rows may not cover
     magnitudes: bool = False
     tallied: bool = False
     everyone: Everyone | None = None  # where that says more than the values do

@@ -22,8 +22,9 @@ from planner.table.parsing.categories import (
     renumbered,
 )
 from planner.table.parsing.columns import find_column
-from planner.table.parsing.dates import read_dates
+from planner.table.parsing.dates import Dates, read_dates
 from planner.table.parsing.numbers import read_numbers
+from planner.table.period import NO_TIME, Period
 from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
 from planner.table.sample import (
     Everyone,
@@ -38,7 +39,7 @@ from planner.table.sample import (
     Sample,
     as_index,
 )
-from planner.table.screening.dating import Period, period_of, settle_dates
+from planner.table.screening.dating import period_of, settle_dates
 from planner.table.screening.missing_codes import ask_about_codes
 from planner.table.screening.screen import ROW_DOUBTS, Screening, screen
 from planner.table.settings import TableSettings
@@ -47,7 +48,7 @@ from planner.table.table import Table
 _AS_FOUND = TableSettings()
 _NEARLY_A_NUMBER = re.compile(r"[^\w<]*\d.{0,15}|#{3,}")  # a spreadsheet shows ### for a number too wide
 _FEWEST_TO_COMPARE = 10
-_IN_THE_PERIOD = (Reason.USED, Reason.BLANK, Reason.ZERO, Reason.NEGATIVE, Reason.GAIN, Reason.CODE, Reason.FILTERED)
+_IN_THE_PERIOD = (Reason.USED, Reason.ZERO, Reason.NEGATIVE, Reason.GAIN, Reason.CODE, Reason.FILTERED)
 
 
 def take_sample(table: Table, settings: TableSettings = _AS_FOUND, progress: Progress = no_progress) -> Sample:
@@ -73,9 +74,9 @@ def sample_from(screening: Screening, settings: TableSettings, progress: Progres
             )
         beside[role] = _read_role(role, table, column, ledger, settings.decimal, notes)
         used = ledger.used()
-    period, gaps, dates = None, tuple[int, ...](), beside.pop("dates", None)
+    period, gaps, dates = None, NO_TIME, beside.pop("dates", None)
     if dates and used.any():
-        beside["years"], (period, gaps) = _dated(table, settings, dates.years, ledger)
+        beside["years"], period, gaps = _dated(table, settings, dates, ledger)
         beside["days"] = np.where(beside["years"] == dates.years, dates.days, np.datetime64("NaT", "D"))
         used = ledger.used()
     if not used.any():
@@ -143,17 +144,18 @@ def _everyone(values: Floats, beside: dict[str, Any], ledger: Ledger) -> Everyon
     return Everyone(values, groups=columns.pop("by", None), **columns).part(rows)
 
 
-def _dated(table: Table, settings: TableSettings, years: Places, ledger: Ledger) -> tuple[Places, Period]:
+def _dated(table: Table, settings: TableSettings, dates: Dates, ledger: Ledger) -> tuple[Places, Period, Period]:
     """The period is the file's, as a line of business may have years with no claim. Only filters on time cut it."""
     column, covered = find_column(table, settings.dates or ""), np.isin(ledger.reasons, _IN_THE_PERIOD)
-    set_aside = []
+    years = dates.years
+    absent = np.unique(years[ledger.reasons == Reason.BLANK.value]).tolist()
     if on_time := [condition for condition in settings.where if is_about_time(table, condition, column)]:
         chosen = matching_rows(table, on_time)
-        covered, set_aside = covered & chosen, np.unique(years[~chosen]).tolist()
+        covered, absent = covered & chosen, absent + np.unique(years[~chosen]).tolist()
     files = [span for _, _, span in table.parts(column)]
     years = settle_dates(years, ledger.used(), covered, files, settings, table.place)
     ledger.leave_out(years == NEITHER, Reason.DATE)
-    return years, period_of(years[covered], set_aside)
+    return years, *period_of(years[covered], dates._replace(days=dates.days[covered]), absent)
 
 
 def _open_questions(screening: Screening, settings: TableSettings, used: Mask) -> Iterator[Question]:

@@ -29,6 +29,8 @@ MEANINGS = (
     "currencies",
     "codes",
     "dates",
+    "reporting",
+    "units",
 )
 # Of columns beside the values.
 ROLES = ("weights", "censored", "frequencies", "limits", "clusters", "strata", "dates", "by")

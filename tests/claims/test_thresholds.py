@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
+from planner.pilot.thresholds import fit_thresholds
 from scipy import stats
 
 from planner.models.counts import Counts
 from planner.models.pareto import Pareto
 from planner.pilot.fit_test import fit_p_value
-from planner.pilot.thresholds import fit_thresholds
 from planner.pilot.time.burning_cost import experience_of
 from planner.pilot.time.claim_rate import yearly_rate
+from planner.pilot.time.yearly_counts import YearlyCounts
 from planner.pilot.uncertainty import fit_index
 from planner.present.pilot.thresholds import thresholds_figure, thresholds_table
 from tests.claims.tails import INDEX, KINDS, SCALE, draw, observed_tail, pareto
@@ -19,12 +20,14 @@ def rows_of(values, scale, rate=None, **columns):
 
 def test_each_row_is_the_fit_from_its_threshold_up():
     values = pareto(np.random.default_rng(0), 2000)
-    rate = yearly_rate(2000 + np.arange((values >= 33).sum()) % 8, (2000, 2007))
+    rate = yearly_rate(
+        YearlyCounts(covers="2000 to 2007", counts=np.bincount(np.arange((values >= 33).sum()) % 8).tolist())
+    )
     rows = rows_of(values, 33.0, rate)
     assert 33 in {row.threshold for row in rows} and 14 <= len(rows) <= 26
     for row in rows[::3]:
         tail = values[values >= row.threshold]
-        assert (row.n, row.rate_basis, row.events_per_year) == pytest.approx((tail.size, tail.size, tail.size / 8))
+        assert (row.n, row.events_per_year) == pytest.approx((tail.size, tail.size / 8))
         if row.model == "pareto":
             assert (row.index, row.se) == pytest.approx(1 / np.log(tail / row.threshold).mean() / np.sqrt([1, row.n]))
         else:

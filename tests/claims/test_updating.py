@@ -46,7 +46,7 @@ def planned(files, **settings):
 
 def figures(study):
     pilot, prior, how = study.pilot, study.priors.index.law, study.recruitment
-    return pilot.n, pilot.index, pilot.se, prior.mean, prior.variance, how.held, how.rate_basis
+    return pilot.n, pilot.index, pilot.se, prior.mean, prior.variance, how.held
 
 
 @pytest.mark.parametrize("old_file", ["kept", "lost", "replaced"])
@@ -58,7 +58,7 @@ def test_an_update_is_the_fit_of_all_claims(claims, old_file):
     new = claims("new.csv", OLD | NEW if old_file == "replaced" else NEW)
     renewal = update(study, new, replace=old_file == "replaced", date=datetime.date(2025, 1, 9))
     n, index = TAIL.sum(), 1 / np.log(VALUES[TAIL] / SCALE).mean()
-    assert figures(renewal.study) == pytest.approx((n, index, index / n**0.5, index, index**2 / n, n, n))
+    assert figures(renewal.study) == pytest.approx((n, index, index / n**0.5, index, index**2 / n, n))
     assert renewal.study.population.events_per_year == pytest.approx(n / 10)
     assert renewal.refitted == (old_file != "lost")
     assert renewal.study.pilot.experience.layer_mean(50, 50) == pytest.approx(
@@ -131,14 +131,14 @@ def test_years_between_the_old_data_and_the_new_are_asked_about(claims, lost):
     study, held = planned(old), (TAIL & ((YEARS <= 2020) | (YEARS == 2023))).sum()
     if lost:
         old[0].unlink()
-    with pytest.raises(Question, match="2021 and 2022") as caught:
+    with pytest.raises(Question, match="2021 to 2022") as caught:
         update(study, new)
     skipped, quiet = (update(study, new, answer.changes) for answer in caught.value.answers)
     assert skipped.refitted == quiet.refitted == (not lost)
     assert skipped.study.population.events_per_year == pytest.approx(held / 7)
-    assert quiet.study.pilot.years == 9
+    assert quiet.study.pilot.yearly.covers == "2015 to 2023"
     filled = update(parse_study(study_text(skipped.study)), claims("more.csv", YEARS == 2021)).study
-    assert (filled.pilot.years, filled.pilot.gaps) == (8, (2022,))
+    assert filled.pilot.yearly.covers == "2015 to 2021, 2023"
 
 
 def test_a_script_names_its_files_as_for_a_fit(claims):
@@ -149,17 +149,62 @@ def test_a_script_names_its_files_as_for_a_fit(claims):
             update(study, data)
 
 
-def test_a_claim_reported_late_raises_no_question(claims):
+def test_a_claim_reported_late_adds_no_time(claims):
     late = np.arange(YEARS.size) == 70
-    renewal = update(planned(claims("old.csv", OLD & ~late)), claims("new.csv", (YEARS == 2023) | late))
-    assert (renewal.refitted, renewal.study.pilot.years) == (True, 9)
+    study, new = planned(claims("old.csv", OLD & ~late)), claims("new.csv", (YEARS == 2023) | late)
+    with pytest.raises(CountedTwice, match="1 of these 61 rows"):
+        update(study, new)
+    renewal = update(study, new, all_new=True)
+    assert (renewal.refitted, renewal.study.pilot.yearly.covers) == (True, "2015 to 2023")
+
+
+def pasted(rows, factor=1.0, dates=YEARS):
+    return io.StringIO(
+        "year,paid\n" + "\n".join(f"{at},{factor * x:.6f}" for at, x in zip(dates[rows], VALUES[rows], strict=True))
+    )
+
+
+def test_revalued_claims_are_not_counted_twice_and_replacing_shows_what_changed(claims):
+    study = planned(claims("old.csv", OLD))
+    with pytest.raises(CountedTwice, match="cover 2015 to 2022"):
+        update(study, pasted(OLD | NEW, 1.02))
+    for factor in (1.05, 0.6):
+        renewal, now = update(study, pasted(OLD | NEW, factor), replace=True), factor * VALUES >= SCALE
+        assert (renewal.study.population.scale, renewal.study.recruitment.held) == (SCALE, now.sum())
+        growth = factor * VALUES[OLD & now].sum() / VALUES[OLD & TAIL].sum() - 1
+        assert renewal.restatement[1:] == pytest.approx(((OLD & TAIL).sum(), (OLD & now).sum(), growth), abs=0.005)
+        assert f"of 2015 to 2022 are now {(OLD & now).sum()}" in " ".join(renewal_sentences(renewal))
+    with pytest.raises(InputError, match="leave out 2015 to 2017"):
+        update(study, pasted(YEARS > 2017), replace=True)
+
+
+def test_two_halves_of_one_year_do_not_overlap(tmp_path):
+    days = (np.datetime64("2021-07-01") + np.arange(600) * 1096 // 600).astype(str)
+    (tmp_path / "old.csv").write_text(pasted(days < "2023-07", dates=days).getvalue())
+    renewed = update(planned(tmp_path / "old.csv"), pasted(days >= "2023-07", dates=days)).study
+    assert renewed.pilot.yearly.covers == "2021-07 to 2024-06"
+    assert renewed.population.events_per_year == pytest.approx(TAIL.sum() / 3, rel=0.002)
+
+
+def test_the_shares_reported_move_on_with_time(claims):
+    table = [{"year": year, "exposure": 1 + (year > 2022)} for year in range(2015, 2024)]
+    table[-2]["reported"] = 0.8
+    study = planned(claims("old.csv", OLD), years=table, rate_from="average")
+    for rows, replace, weight in ((YEARS == 2023, False, 7.8 + 1.6), (YEARS <= 2023, True, 8 + 1.6)):
+        rate = update(study, pasted(rows), replace=replace).study.population.events_per_year
+        assert rate == pytest.approx(2 * (TAIL & (YEARS <= 2023)).sum() / weight)
+    with pytest.raises(InputError, match="no exposure for 2024"):
+        update(study, pasted(NEW))
 
 
 def test_a_year_with_no_large_claim_lowers_the_rate_alone(claims):
     old = claims("old.csv", OLD)
     study = planned(old)
     old[0].unlink()
-    updated = update(study, claims("quiet.csv", (YEARS == 2023) & ~TAIL)).study
+    quiet = claims("quiet.csv", (YEARS == 2023) & ~TAIL)
+    with pytest.raises(Question, match="fully reported"):
+        update(study, quiet)
+    updated = update(study, quiet, {"plain": ["reporting"], "rate_from": "average"}).study
     assert figures(updated) == figures(study)
     assert updated.population.events_per_year == pytest.approx((OLD & TAIL).sum() / 9)
 
@@ -217,10 +262,10 @@ def test_every_kind_of_data_updates_to_the_fit_of_all_without_the_old_rows(tmp_p
 
 
 @pytest.mark.parametrize(("factor", "cause"), [(1000, "start well above"), (0.001, "No new value comes near")])
-def test_claims_in_other_units_are_refused(claims, factor, cause):
-    pasted = "year,paid\n" + "\n".join(f"2023,{factor * value:.6f}" for value in VALUES[NEW])
-    with pytest.raises(InputError, match=cause):
-        update(planned(claims("old.csv", OLD)), io.StringIO(pasted))
+def test_claims_in_other_units_are_asked_about(claims, factor, cause):
+    few = claims("few.csv", OLD & (np.arange(600) % 9 == 0))
+    with pytest.raises(Question, match=f"{cause}.*unit"):
+        update(planned(few), pasted(YEARS == 2023, factor))
 
 
 def test_the_command_writes_the_study_only_when_asked(claims, tmp_path, capsys):

@@ -101,9 +101,11 @@ def test_beliefs_are_quoted_as_they_were_typed():
 
 
 def test_page_one_names_the_data():
-    pilot = PILOT | {"events_per_year": 40, "years": 10, "last_year": 2019}
+    pilot = PILOT | {"events_per_year": 40, "yearly": {"covers": "2010 to 2019"}}
     facts = dict(compose_report(study_of(pilot=pilot)).facts)
-    assert facts["The data"] == "claims.csv, 10 years to 2019: 400 of 2,208 values from 1,000 up, 40 a year."
+    assert facts["The data"].startswith(
+        "claims.csv, 10 years (2010 to 2019): 400 of 2,208 values from 1,000 up, 40 a year by the average of all years."
+    )
 
 
 def test_a_prior_edited_since_the_pilot_is_not_credited_to_it():

@@ -1,9 +1,8 @@
-"""Dated claims: their amounts in the latest year's money, and their yearly rate with its basis."""
+"""The yearly rate of dated claims: the time that they cover, the rate on each basis, and how sure it is."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,180 +10,117 @@ from scipy import special
 
 from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
-from planner.base.formatting import count, stated, stated_percent
-from planner.table.questions import Answer, Question, short_listing
+from planner.base.formatting import number, percent
+from planner.pilot.settings import PilotSettings
+from planner.pilot.time.rate_doubt import Line, poisson_trend, rate_doubt
+from planner.pilot.time.yearly_counts import YearlyCounts
+from planner.pilot.time.years import Year, Years
+from planner.table.period import Period
+from planner.table.questions import Answer, Question, plain_answer
 
-Years = NDArray[np.int64]
-
-_CLEAR_BELOW = 0.01  # a p-value
-_FEWEST_YEARS_FOR_TREND = 4
-_RECENT_YEARS = 6
-_NEGLIGIBLE = 0.01  # a scale this little below the complete amounts misses next to nothing
-
-
-@dataclass(frozen=True, eq=False)
-class Indexed:
-    values: Floats
-    year: int
-    inflation: float
-    complete_from: float  # below this, some year's claims were too small to be reported
-
-    def require_complete(self, scale: float) -> None:
-        if self.inflation and scale < (1 - _NEGLIGIBLE) * self.complete_from:
-            decade = 10.0 ** (math.floor(math.log10(self.complete_from)) - 2)
-            lowest = stated(math.ceil(self.complete_from / decade - 1e-9) * decade)
-            raise InputError(
-                f"In the money of {self.year}, some years report no claims below {lowest}, so a tail from "
-                f"{stated(scale)} would miss claims. Choose a scale of at least {lowest}."
-            )
-
-
-def bring_to_latest_year(values: Floats, years: Years, inflation: float, latest: int | None = None) -> Indexed:
-    if not -0.5 < inflation < 1:
-        raise InputError(f"Inflation is a yearly rate from −50% to 100%, such as 0.03 for 3%, not {stated(inflation)}.")
-    latest = int(years.max()) if latest is None else latest
-    if abs(math.log1p(inflation)) * int(np.abs(latest - years).max()) > 50:
-        raise InputError(
-            f"Inflation of {stated_percent(inflation)} a year from {years.min()} to {latest} gives absurd amounts. "
-            "Check the rate and the dates."
-        )
-    factors = floats((1 + inflation) ** (latest - years))
-    indexed = values * factors
-    # A reporting threshold that was never raised is highest, in today's money, where the factor is.
-    complete_from = float(values.min() * factors.max())
-    return Indexed(indexed, latest, inflation, _past_raised_thresholds(indexed, years, complete_from))
-
-
-def _past_raised_thresholds(values: Floats, years: Years, start: float) -> float:
-    """Moves the start up to any year's smallest claim that is too large to be chance."""
-    values, places = values[values >= start], (years - years.min())[values >= start]
-    sizes = np.bincount(places)
-    smallest = np.full(sizes.size, np.inf)
-    np.minimum.at(smallest, places, values)
-    shares = 1 - np.searchsorted(np.sort(values), smallest[sizes > 0]) / values.size
-    raised = special.xlogy(sizes[sizes > 0], shares) < math.log(0.001 / max(shares.size, 1))
-    return float(smallest[sizes > 0][raised].max(initial=start))
+SURPRISING = 4.6  # claims expected, where none has a chance of 1%
+_RECENT_YEARS = 3
+_LIKELY = 0.9
 
 
 @dataclass(frozen=True)
 class YearlyRate:
-    events_per_year: float  # for a plan: the current rate if the counts trend, and else the average
+    yearly: YearlyCounts
+    rates: dict[str, float]  # on each basis, at the exposure that is planned for
+    rate_from: str  # the basis in use
     rate_basis: int  # so many Poisson events would give a rate as precise
-    held: int
-    years: float
-    first_year: int
-    counts: tuple[int, ...]  # of each calendar year
-    trend: float | None = None  # the yearly growth, if it is clear
-    last_year_short: bool = False  # it has far fewer than the years before, and may not be fully reported
-    gaps: tuple[int, ...] = ()  # the years between the first and last that are not covered
+    line: Line  # with the year that is planned for as 0
+    trend: float | None  # the yearly growth, if the rate very likely drifts
 
     @property
-    def average(self) -> float:
-        return self.held / self.years
+    def events_per_year(self) -> float:
+        return self.rates[self.rate_from]
 
     @property
-    def last_year(self) -> int:
-        return self.first_year + len(self.counts) - 1
+    def held(self) -> int:
+        return sum(self.yearly.counts)
+
+    @property
+    def years(self) -> float:
+        return self.yearly.period.years
 
 
-def gap_question(gaps: Sequence[int], years: int) -> Question:
-    """`years` is the length of the period, with its gaps."""
-    is_run = len(gaps) > 2 and gaps[-1] - gaps[0] < len(gaps)
-    named = f"{gaps[0]} to {gaps[-1]}" if is_run else short_listing(gaps, 6)
-    answers = Answer("No, not covered", {"period": years - len(gaps)}), Answer("Yes, with no events", {"period": years})
-    return Question("gap", f"There are no rows for {named}. Do the data cover that time?", answers)
+def time_covered(found: Period, gaps: Period, stated: float | str | None) -> Period:
+    """What the user has stated, or else what the dates show. `gaps` are the parts of that which may be missing."""
+    if isinstance(stated, str):
+        return Period.parse(stated)
+    if stated is not None:
+        return (found - gaps if stated <= (found - gaps).years + 0.5 else found).lasting(stated)
+    if gaps:
+        answers = {"No, not covered": found - gaps, "Yes, with no events": found}
+        text = f"There are no rows for {gaps}. Do the data cover that time?"
+        raise Question("gap", text, [Answer(label, {"period": str(period)}) for label, period in answers.items()])
+    return found
 
 
-def yearly_rate(
-    tail_years: Years,
-    period: tuple[int, int],
-    frequencies: Years | None = None,
-    span: float | None = None,
-    gaps: Sequence[int] = (),
-) -> YearlyRate:
-    """`period` is the first and last calendar year. `span` is its length, if those years are not all whole.
+def count_by_year(dated: NDArray[np.int64], frequencies: Floats | None, period: Period, years: Years) -> YearlyCounts:
+    """`dated` are the tail values' years. A year of the table with no rows is covered if chance can explain that."""
+    if outside := Period.of_years(np.setdiff1d(dated, np.compress(period.shares, period.calendar_years)).tolist()):
+        raise InputError(f"is {period}, and there are rows for {outside}. Widen it, or filter them out.", ("period",))
 
-    A shorter span leaves out years with no claim: first the `gaps`, which have no rows at all.
-    """
-    first, last = period
-    if not tail_years.size or tail_years.min() < first or tail_years.max() > last:
-        raise InputError(f"The claims' dates must lie from {first} to {last}. Check the period.")
-    counts = floats(np.bincount(tail_years - first, frequencies, last - first + 1))
-    years = float(counts.size if span is None else span)
-    empty = sorted(np.flatnonzero(counts[1:-1] == 0) + 1, key=lambda place: first + place not in gaps)
-    skipped = sorted(map(int, empty[: max(counts.size - math.ceil(years), 0)]))
-    times = np.delete(np.arange(counts.size), skipped)
-    if years <= max(times.size - 2, 0):
-        raise InputError(
-            f"The dates run from {first} to {last}, so they cover more than {count(max(times.size - 2, 0), 'year')}, "
-            f"not {stated(years)}. Mend the period, or leave it out."
-        )
-    held = round(float(counts.sum()))
-    # Where a shorter span is stated, the first and last years may be partial, and say nothing of a trend.
-    times = times if years >= times.size else times[1:-1]
-    whole = counts[times]
-    rate, basis, trend = held / years, held / _extra_scatter(whole), _clear_trend(whole, times)
-    if trend is not None:
-        rate, basis = _current_rate(whole, times)
-    shown, short = tuple(round(amount) for amount in counts.tolist()), span is None and _ends_short(counts)
-    return YearlyRate(
-        rate, max(round(basis), 1), held, years, first, shown, trend, short, tuple(first + at for at in skipped)
-    )
+    def counted(period: Period) -> YearlyCounts:
+        counts = np.bincount(dated - period.calendar_years[0], frequencies, len(period.calendar_years))
+        return YearlyCounts.parse({"covers": str(period), "counts": np.rint(counts).tolist(), "years": years})
+
+    yearly = counted(period)
+    for side in (range(period.calendar_years[0]), range(period.calendar_years[-1] + 1, 10_000)):
+        listed = (row.year for row in years if row.year in side and (row.reported or row is not years[-1]))
+        longer = counted(yearly.period | Period.of_years(listed))
+        if sum(yearly.counts) * (longer.weights.sum() / yearly.weights.sum() - 1) < SURPRISING:
+            yearly = longer
+    return yearly
 
 
-class _Line(NamedTuple):
-    """Poisson regression of the log rate on the year, with the last year as 0."""
-
-    level: float
-    slope: float
-    covariance: Floats  # widened by the dispersion
-    dispersion: float  # Pearson's, and at least 1
+def rate_of(yearly: YearlyCounts, settings: PilotSettings) -> YearlyRate:
+    if "reporting" not in settings.plain and not isinstance(settings.period, float):
+        _ask_about_last_year(yearly)
+    return yearly_rate(yearly, settings.rate_from)
 
 
-def _line(counts: Floats, times: Years) -> _Line:
-    counts = counts + 0.5 / counts.size  # keeps the slope finite when one end has every claim
-    design = np.stack((np.ones(counts.size), times - times[-1]), axis=1)
-    coefficients = floats([math.log(counts.mean()), 0.0])
-    for _ in range(100):
-        means = np.exp(np.maximum(design @ coefficients, -200))
-        information = design.T * means @ design
-        step = np.linalg.solve(information, design.T @ (counts - means))
-        coefficients += step / max(abs(step[0]), 1.0)
-        if np.abs(step).max() < 1e-9:
-            break
-    dispersion = max(float(((counts - means) ** 2 / np.maximum(means, 0.5)).sum()) / (counts.size - 2), 1.0)
-    level, slope = coefficients.tolist()
-    return _Line(level, slope, floats(dispersion * np.linalg.inv(information)), dispersion)
+def yearly_rate(yearly: YearlyCounts, basis: str = "auto") -> YearlyRate:
+    """The automatic basis is the average, unless another has under half of its squared error."""
+    counts, weights, times = _covered(yearly)
+    line = poisson_trend(counts, weights, times)
+    doubt, recent = rate_doubt(counts, weights, times, line), slice(-_RECENT_YEARS, None)
+    rates = {
+        "average": float(counts.sum() / weights.sum()),
+        "recent": float(counts[recent].sum() / weights[recent].sum()),
+        "trend": math.exp(line.level),
+    }
+    errors = {key: doubt.squared_error(rate) for key, rate in rates.items() if rate > 1e-90}
+    if basis == "auto":
+        basis = min(errors, key=lambda key: errors[key] * (1 if key == "average" else 2))
+    elif basis not in errors:
+        raise InputError("gives a rate of 0, as the last years have no claims. Choose the average.", ("rate_from",))
+    worth = max(round(min(1 / errors[basis], counts.sum())), 1)
+    has_led_here = line.slope * (rates[min(errors, key=errors.__getitem__)] - rates["average"]) > 0  # and not turned
+    trend = math.expm1(line.slope) if has_led_here and doubt.chance_of_drift > _LIKELY else None
+    return YearlyRate(yearly, rates, basis, worth, line, trend)
 
 
-def _clear_trend(counts: Floats, times: Years) -> float | None:
-    if counts.size < _FEWEST_YEARS_FOR_TREND or not counts.any():
-        return None
-    line = _line(counts, times)
-    t = abs(line.slope) / math.sqrt(line.covariance[1, 1])
-    # The scatter is estimated only where it passes Poisson's.
-    p_value = 2 * (special.stdtr(counts.size - 2, -t) if line.dispersion > 1 else special.ndtr(-t))
-    return math.expm1(line.slope) if p_value < _CLEAR_BELOW else None
+def _covered(yearly: YearlyCounts) -> Sequence[Floats]:
+    """The counts and weights of the years that are covered, and their times from the year that is planned for."""
+    times = floats(yearly.period.calendar_years) - yearly.year
+    return [column[yearly.weights > 0] for column in (floats(yearly.counts), yearly.weights, times)]
 
 
-def _current_rate(counts: Floats, times: Years) -> tuple[float, float]:
-    """The recent years' line at the last of them. Its error also holds a year's scatter, and a year more of trend."""
-    line = _line(counts[-_RECENT_YEARS:], times[-_RECENT_YEARS:])
-    rate = math.exp(line.level)
-    level_variance, slope_variance = np.diag(line.covariance).tolist()
-    return rate, 1 / (level_variance + (line.dispersion - 1) / rate + max(line.slope**2 - slope_variance, 0.0))
-
-
-def _extra_scatter(counts: Floats) -> float:
-    """How many times Poisson's variance the counts have, if that is clearly more than once."""
-    if counts.size < 2 or not counts.any():
-        return 1.0
-    pearson = float(counts.size * counts.var() / counts.mean())
-    return pearson / (counts.size - 1) if special.chdtrc(counts.size - 1, pearson) < _CLEAR_BELOW else 1.0
-
-
-def _ends_short(counts: Floats) -> bool:
-    before = counts[-4:-1]
-    if not before.size or counts[-1] >= 0.6 * before.min():
-        return False
-    return bool(special.bdtr(counts[-1], int(counts[-1] + before.sum()), 1 / (before.size + 1)) < _CLEAR_BELOW)
+def _ask_about_last_year(yearly: YearlyCounts) -> None:
+    """If it has far fewer claims than each of the years before, and than their scatter explains."""
+    counts, weights, _ = (column[-1 - _RECENT_YEARS :] for column in _covered(yearly))
+    rates, year = counts / weights, yearly.period.calendar_years[-1]
+    if counts.size < 2 or yearly.stated("reported")[-1] is not None or rates[-1] >= 0.75 * rates[:-1].min():
+        return
+    means = weights * counts[:-1].sum() / weights[:-1].sum()
+    scatter = max(((counts - means) ** 2 / means)[:-1].sum() / max(counts.size - 2, 1), 1.0)
+    if special.betainc(counts[:-1].sum() / scatter, counts[-1] / scatter + 1, 1 - weights[-1] / weights.sum()) < 0.01:
+        share = float(f"{counts[-1] / means[-1]:.2g}")
+        own = next((row for row in yearly.years if row.year == year), Year(year=year))
+        table = [*(row for row in yearly.years if row is not own), own.changed(reported=share)]
+        text = f"{year} has {counts[-1]:,.0f} in the tail, where the years before suggest {number(means[-1])}."
+        answers = Answer(f"No, about {percent(share)} so far", {"years": table}), plain_answer("reporting", "Yes")
+        raise Question("reporting", f"{text} Is it fully reported?", answers)

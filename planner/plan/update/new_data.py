@@ -1,14 +1,13 @@
 """New observations for a study: reading them as its earlier ones were read, and making sure that they are new."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
 
-from planner.base.arrays import floats
 from planner.base.errors import InputError
-from planner.base.formatting import stated
+from planner.base.formatting import count, stated
 from planner.base.progress import Progress, no_progress, stage
 from planner.models.population import Population
 from planner.models.recording import Observed
@@ -16,13 +15,17 @@ from planner.pilot.observations import Observations
 from planner.pilot.observed_tail import ObservedTail
 from planner.pilot.pipeline import Data
 from planner.pilot.prepare import Pilot, prepare
-from planner.pilot.round_numbers import to_digits
 from planner.pilot.settings import PilotSettings
 from planner.pilot.summary import PilotSummary
 from planner.pilot.survey import Shares, is_of_population, shares_of
+from planner.pilot.time.claim_rate import time_covered
+from planner.pilot.time.yearly_counts import YearlyCounts
+from planner.pilot.time.years import Years
+from planner.plan.update.time_added import aged, time_added
+from planner.table.period import NO_TIME, Period, decimal_years
 from planner.table.questions import Question, plain_answer
 from planner.table.reading import read_pasted, read_tables
-from planner.table.sample import Sample
+from planner.table.sample import Mask, Sample
 from planner.table.selection import take_sample
 
 
@@ -45,11 +48,15 @@ def read_sample(data: Data, settings: PilotSettings, progress: Progress = no_pro
 @dataclass(frozen=True, eq=False)
 class NewData:
     sample: Sample  # as written
-    pilot: Pilot  # in the latest year's money, with caps flagged
+    pilot: Pilot  # in the money of the year that is planned for, with caps flagged, and with the period of all data
+    years: Years  # the table, brought up to date
+    is_in_old_time: Mask  # for each row of the sample
 
     @classmethod
-    def read(cls, data: Data, settings: PilotSettings, known: set[int], progress: Progress) -> "NewData":
-        """`known` are the earlier data's years. Amounts are in the last one's money, unless the new ones are later."""
+    def read(
+        cls, data: Data, settings: PilotSettings, old: YearlyCounts | None, replaces: bool, progress: Progress
+    ) -> "NewData":
+        known = old.period if old else NO_TIME
         try:
             sample = read_sample(data, settings, progress)
         except Question as question:
@@ -57,10 +64,16 @@ class NewData:
                 raise
             # A lone claim of a known year was reported late, and its date is no slip.
             sample = read_sample(data, plain_answer("dates").apply(settings), progress)
-            if sample.years is None or not known.issuperset(sample.years[np.isin(sample.rows, question.rows)].tolist()):
+            if not _within(sample, known)[np.isin(sample.rows, question.rows)].all():
                 raise
-        period = sample.period and (sample.period[0], max({sample.period[1], *known}))
-        return cls(sample, prepare(replace(sample, period=period), settings))
+        years, is_in_old_time, covers = settings.years, _within(sample, known), None
+        if sample.period is not None:
+            if replaces:
+                period = time_covered(sample.period, sample.gaps - known, settings.period)
+            else:
+                period = known | time_added(sample, known, settings.period)
+            years, covers = aged(years, old, period, replaces or bool(is_in_old_time.any())), str(period)
+        return cls(sample, prepare(sample, settings.changed(period=covers, years=years)), years, is_in_old_time)
 
     @property
     def checksum(self) -> str:
@@ -68,7 +81,7 @@ class NewData:
         parts = (self.sample.values, self.sample.years)
         return hashlib.sha256(b"".join(np.sort(part).tobytes() for part in parts if part is not None)).hexdigest()[:12]
 
-    def _rows(self, population: Population) -> tuple[Observations, float]:
+    def rows_in_tail(self, population: Population) -> tuple[Observations, float]:
         """Those in the tail, and where it starts as they are held. A magnitude's scale is a bin's centre."""
         assert population.scale is not None
         is_binned = population.values == "magnitudes"
@@ -76,7 +89,7 @@ class NewData:
         return self.pilot.rows.tail(start * (1 - 1e-12)), start
 
     def tail(self, population: Population) -> ObservedTail:
-        rows, start = self._rows(population)
+        rows, start = self.rows_in_tail(population)
         if population.values == "counts" and (rows.values % 1).any():
             raise InputError("The study is of counts, and these values are not all whole. Check the column.")
         upper = population.upper if population.model == "bounded" else None
@@ -87,16 +100,19 @@ class NewData:
         return ObservedTail(data, start, rows.frequencies, rows.clusters, population.values == "counts")
 
     def shares(self, population: Population, settings: PilotSettings) -> Shares | None:
-        rows, start = self.pilot.everyone, self._rows(population)[1]
+        rows, start = self.pilot.everyone, self.rows_in_tail(population)[1]
         is_whole = not self.pilot.magnitudes and is_of_population(rows, start * (1 - 1e-12), settings.whole_population)
         return shares_of(rows, start * (1 - 1e-12), start) if is_whole else None
 
+    def refuse_overlap(self, known: Period) -> None:
+        """Amounts are revalued from year to year, so only the dates can tell an old claim from a new one."""
+        if self.is_in_old_time.any():
+            rows = f"{np.count_nonzero(self.is_in_old_time):,} of these {count(self.is_in_old_time.size, 'row')}"
+            raise CountedTwice(f"The study's data cover {known} already, and that time has {rows}.")
+
     def refuse_repeats_of(self, old: Sample, scale: float) -> None:
-        """More of the new tail's rows must not match an old row than ties among the old ones explain."""
-        dated = old.years is not None and self.sample.years is not None
-        earlier, later = (
-            (part.values + 1j * floats(part.years if dated else 0))[part.values >= scale] for part in (old, self.sample)
-        )
+        """More of the new tail's values must not match an old one than ties among the old ones explain."""
+        earlier, later = (part.values[part.values >= scale] for part in (old, self.sample))
         kinds, times = np.unique(earlier, return_counts=True)
         matched = int(np.isin(later, kinds).sum())
         # By Good and Turing, a fresh row matches as often as an old row has a twin. That is never taken as 0.
@@ -105,13 +121,14 @@ class NewData:
             raise CountedTwice(f"{matched:,} of the {later.size:,} values in the tail are in the study's data already.")
 
     def refuse_likely_repeats_of(self, pilot: PilotSummary, n: int) -> None:
-        """Without the old rows there are only their years to go by, or their number and their largest value."""
-        period = self.sample.period
-        if period and pilot.last_year is not None:
-            if shared := pilot.calendar_years.intersection(range(period[0], period[1] + 1)):
-                years = f"{min(shared)} is in both"
-                raise CountedTwice(f"The study's data run to {pilot.last_year} and these from {period[0]}: {years}.")
-        elif n >= pilot.n and pilot.largest is not None:
-            near = self.sample.values[np.abs(self.sample.values - pilot.largest) <= 0.05 * abs(pilot.largest)]
-            if any(to_digits(value, 2) == pilot.largest for value in near[:1000].tolist()):
-                raise CountedTwice("These data are as many as the study's and hold its largest value too.")
+        """Undated values may be the old ones revalued if they are as many, and the largest is much the same."""
+        if n >= pilot.n and pilot.largest and np.isclose(self.sample.values, pilot.largest, rtol=0.15).any():
+            raise CountedTwice("These data are as many as the study's, and one is near its largest value.")
+
+
+def _within(sample: Sample, period: Period) -> Mask:
+    """Which rows are dated in it. A row with only a year or a month is, if that starts in it."""
+    if sample.days is None or sample.years is None:
+        return np.zeros(sample.values.size, np.bool_)
+    days = np.where(np.isnat(sample.days), (sample.years - 1970).astype("M8[Y]"), sample.days)
+    return np.equal(np.searchsorted(np.ravel(period.spans), decimal_years(days) + 1e-3) % 2, 1)

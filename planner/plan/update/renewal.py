@@ -12,11 +12,12 @@ from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
 from planner.base.rounding import rounded_down
 from planner.pilot.scripting import Paths, paths_in
+from planner.pilot.time.years import with_years_read
 from planner.plan.plan import Plan, make_plan
 from planner.plan.precision import reached
 from planner.plan.recruiting import collection_for
 from planner.plan.today import today
-from planner.plan.update.updating import with_new_data
+from planner.plan.update.updating import Restatement, with_new_data
 from planner.study.looks import Look, goal_mark
 from planner.study.recruitment import Recruitment, recruitment_in_force
 from planner.study.study import Study
@@ -30,6 +31,7 @@ class Renewal:
     refitted: bool  # all rows were at hand, so the pilot's tests and thresholds are of all of them
     rate_updated: bool
     earlier_share: float | None  # the tail's share before, if the data changed it
+    restatement: Restatement | None  # if the data replaced dated ones
 
 
 def update(
@@ -53,10 +55,10 @@ def update(
     data
         A file's path, a list of paths, or text in an `io.StringIO`. They are read as the study's earlier data were.
     changes
-        To that reading, named as the options of `fit`. `period` is the years that the new data cover.
+        To that reading, named as the options of `fit`. `period` is the time that the new data cover.
     all_new, replace
-        Data that seem to repeat earlier ones are refused. These say that they are all new, or that they hold
-        everything so far, in which case their fit replaces the prior.
+        Data that overlap the earlier ones in time, or seem to repeat them, are refused. These say that they are all
+        new, or that they hold everything so far, in which case their fit replaces the prior.
     keep_share
         Leaves the tail's share as it is. The change `whole_population` says that the data bring it up to date.
     folder
@@ -80,14 +82,16 @@ def update(
     if new == ():
         raise InputError("must be a file's path, or a list of paths.", ("data",))
     answers = {"all_new": all_new, "replace": replace, "keep_share": keep_share}
-    added = with_new_data(study, new, changes, **answers, folder=folder, progress=stage(progress, 0, 0.7))
+    added = with_new_data(
+        study, new, with_years_read(changes or {}), **answers, folder=folder, progress=stage(progress, 0, 0.7)
+    )
     before = look_at(make_plan(study, stage(progress, 0.7, 0.85)))
     plan = make_plan(added.study, stage(progress, 0.85, 1))
     day = (date or datetime.date.today()).isoformat()
-    look = look_at(plan).changed(date=day, added=added.added, checksum=added.checksum)
+    look = look_at(plan).changed(date=day, added=max(added.added, 0), checksum=added.checksum)
     renewed = added.study.changed(looks=(*(study.looks or (before,)), look))
     earlier_share = study.population.tail_share if added.share_updated else None
-    return Renewal(renewed, plan, before, added.refitted, added.rate_updated, earlier_share)
+    return Renewal(renewed, plan, before, added.refitted, added.rate_updated, earlier_share, added.restatement)
 
 
 def look_at(plan: Plan) -> Look:

@@ -4,11 +4,14 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from dataclasses import replace as copy_with
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from planner.base.errors import InputError
-from planner.base.formatting import percent, stated
+from planner.base.formatting import number, percent, stated
 from planner.base.progress import Progress, no_progress, stage
 from planner.pilot.fitted_population import is_fitted_as, population_of
 from planner.pilot.gamma_moments import GammaMoments
@@ -16,19 +19,32 @@ from planner.pilot.generalized_estimate import GeneralizedEstimate
 from planner.pilot.pipeline import Data, run_pilot
 from planner.pilot.round_numbers import to_digits
 from planner.pilot.settings import PilotSettings
-from planner.pilot.summarising import share_fields
+from planner.pilot.summarising import rate_fields, share_fields
 from planner.pilot.summary import PilotSummary
 from planner.pilot.survey import Shares
-from planner.pilot.time.claim_rate import gap_question
+from planner.pilot.time.claim_rate import SURPRISING, count_by_year, rate_of
+from planner.pilot.time.yearly_counts import YearlyCounts, year_planned_for
 from planner.plan.update.merging import log_likelihood, merged, revalued, worth_of
 from planner.plan.update.new_data import NewData, ShareInDoubt, read_sample
 from planner.plan.update.posterior import posterior
 from planner.plan.update.rates import is_surprising, pooled_rate, rate_in, set_fact, stated_rate
 from planner.study.recruitment import Recruitment
 from planner.study.study import Study
+from planner.table.period import Period
+from planner.table.questions import Question, plain_answer
 from planner.table.settings import DataFile, find_again, fingerprint
 
 _IMPOSSIBLE = 12.0  # values expected, where none came
+_OF_ONE_UPDATE = ("reporting", "units")  # answers that do not hold for the next
+
+
+class Restatement(NamedTuple):
+    """What data that replace the study's make of the time that it covered."""
+
+    covers: str
+    n_before: int
+    n: int
+    growth: float | None  # of the tail values' total
 
 
 @dataclass(frozen=True)
@@ -38,7 +54,8 @@ class Addition:
     checksum: str
     refitted: bool  # all rows were at hand, so the pilot's tests and thresholds are of all of them
     rate_updated: bool
-    share_updated: bool
+    share_updated: bool = False
+    restatement: Restatement | None = None
 
 
 def with_new_data(
@@ -61,16 +78,19 @@ def with_new_data(
     if study.population.scale is None:
         raise InputError("is missing, and new data need it. Say where the tail starts.", ("population", "scale"))
     of_old_rows = {"omit_rows": None, "keep_rows": None, "period": None, "files": None, "simulate": None}
-    settings = (study.data or PilotSettings()).changed(**of_old_rows | dict(changes or {}))
-    last_year = study.pilot.last_year if study.pilot else None
-    new = NewData.read(data, settings, study.pilot.calendar_years if study.pilot else set(), stage(progress, 0, 0.1))
+    known, changes = study.data or PilotSettings(), dict(changes or {})
+    settings = known.changed(**of_old_rows | changes | {"plain": None})
+    kept = (kind for kind in known.plain if kind not in _OF_ONE_UPDATE)
+    settings = settings.changed(plain=tuple(dict.fromkeys((*kept, *(changes.get("plain") or ())))))
+    old = study.pilot.yearly if study.pilot else None
+    new = NewData.read(data, settings, old, replace, stage(progress, 0, 0.1))
     if any(look.checksum == new.checksum for look in study.looks):
         raise InputError("These values have been added to the study before. Choose the file of the new ones.")
-    later = new.pilot.period[1] - last_year if new.pilot.period and last_year else 0
+    later = year_planned_for(new.pilot.period, new.years) - old.year if new.pilot.period and old else 0
     # The threshold moves with prices, so that the old claims above it stay the same ones.
     study = _revalued(study, (1 + (settings.inflation or 0.0)) ** later)
     files = tuple(map(fingerprint, data)) if isinstance(data, tuple) else ()
-    update = _Update(study, settings, new, data, files, keep_share, stage(progress, 0.1, 1))
+    update = _Update(study, settings.changed(years=new.years), new, data, files, keep_share, stage(progress, 0.1, 1))
     return update.replacing() if replace else update.adding(folder, all_new)
 
 
@@ -102,32 +122,47 @@ class _Update:
         self.tail = self.new.tail(self.population)
 
     def replacing(self) -> Addition:
-        settings = self._at_threshold(self.settings).changed(files=self.files)
-        result = run_pilot(settings, self.progress, data=self.data)
-        if result.summary is None:
-            raise InputError(f"The fit gives no prior. {result.prior_problem}")
-        before = self._old_count()
-        if self.tail.n < before:
+        before, period, known = self._old_count(), self.new.pilot.period, self.old and self.old.yearly
+        if period and known and (missing := known.period - period).years > 0.5:
+            raise InputError(f"These data leave out {missing}, so they do not hold everything so far. Fit them afresh.")
+        self._ask_about_units(self._weight(whole=True))
+        if self.tail.n < before and not (period and known):
             raise InputError(
                 f"These data have {self.tail.n:,} values in the tail and the study has {before:,}, so they cannot "
                 "hold everything so far. Add only the new ones."
             )
+        settings = self._at_threshold(self.settings).changed(files=self.files, period=period and str(period))
+        result = run_pilot(settings, self.progress, data=self.data)
+        if result.summary is None:
+            raise InputError(f"The fit gives no prior. {result.prior_problem}")
         rate = rate_in(result.summary)
         added = self._finished(result.summary, settings, result.prior, rate, self.tail.n - before, refitted=True)
-        return _with_shares(added, self._new_shares(), self.study)
+        return _with_shares(copy_with(added, restatement=self._restatement(before)), self._new_shares(), self.study)
+
+    def _restatement(self, before: int) -> Restatement | None:
+        old, sample, indexed = self.old, self.new.sample, self.new.pilot.indexed
+        if old is None or old.yearly is None or sample.years is None or sample.magnitudes:
+            return None
+        values = sample.values * ((1 + indexed.inflation) ** (indexed.year - sample.years) if indexed else 1)
+        times = (self.new.is_in_old_time & (values >= self.tail.scale)) * (
+            1 if sample.frequencies is None else sample.frequencies
+        )
+        total = old.experience and before == old.n and old.n * (old.scale + old.experience.layer_mean(old.scale))
+        growth = float(times @ values) / total - 1 if total else None
+        return Restatement(old.yearly.covers, before, int(times.sum()), growth)
 
     def adding(self, folder: Path | None, all_new: bool) -> Addition:
-        paths = self._old_paths(folder)
+        paths, old = self._old_paths(folder), self.old
         self._refuse_repeats(paths, all_new)
-        self._ask_about_gaps()
-        self._refuse_another_range()
+        self._ask_about_units(self._weight())
         shares = self._updated_shares()
         settings, pilot = self._refitted(paths)
-        refitted, rate = pilot is not None, rate_in(pilot) if self.old else None
-        if rate is None or self.old is None or self.old.events_per_year is None:
-            rate = self._updated_rate()
-        if pilot is None and self.old is not None:
-            pilot = self._merged(self.old)
+        refitted = pilot is not None
+        if pilot is None and old is not None:
+            pilot = self._merged(old)
+        is_counted = old and old.events_per_year and pilot and pilot.yearly and pilot.yearly.counts
+        is_of_tail = pilot and math.isclose(pilot.scale, self.population.scale or 0.0)
+        rate = rate_in(pilot) if is_counted and is_of_tail else self._updated_rate()
         added = self._finished(pilot, settings, self._updated_prior(pilot), rate, self.tail.n, refitted)
         return _with_shares(added, shares, self.study)
 
@@ -177,40 +212,33 @@ class _Update:
             raise InputError("This file is the study's data already. Choose the file of the new values.")
         if all_new:
             return
+        if self.old and self.old.yearly and self.new.pilot.period:
+            self.new.refuse_overlap(self.old.yearly.period)
+            return
         if paths:
             self.new.refuse_repeats_of(read_sample(paths, known), self.population.scale or 0.0)
-        elif self.old is not None:
+        if self.old is not None:
             self.new.refuse_likely_repeats_of(self.old, self.new.tail(population_of(self.old)).n)
 
-    def _ask_about_gaps(self) -> None:
-        """Years between the earlier data and the new may have had no claims, or may be missing."""
-        added, gaps = self._new_years()
-        if gaps and self.settings.period is None:
-            raise gap_question(sorted(gaps), len(added | gaps))
-
-    def _new_years(self) -> tuple[set[int], set[int]]:
-        """The calendar years that the new data add, and those that they leave open. Claims reported late add none."""
-        if (period := self.new.sample.period) is None:
-            return set(), set()
-        own, known = {*range(period[0], period[1] + 1)}, self.old.calendar_years if self.old else set()
-        between = [*range(max(known) + 1, period[0]), *range(period[1] + 1, min(known))] if known else []
-        gaps = {*between, *self.new.sample.gaps} - known
-        return own - known - gaps, gaps
-
-    def _refuse_another_range(self) -> None:
+    def _ask_about_units(self, weight: float | None) -> None:
         """Values in other units, or reported from a higher threshold, would pass for a much changed tail."""
-        prior, scale = self.study.priors.index, stated(self.population.scale or 0.0)
-        if not self.tail.n:
-            expected = (stated_rate(self.study) or 0.0) * (self._span() or 0.0)
-            if expected > _IMPOSSIBLE and self.new.pilot.rows.values[-1] < self.tail.scale / 2:
-                raise InputError(f"No new value comes near the scale, {scale}, as many should. Check the units.")
-        elif prior is not None and not self.tail.counts:
+        prior, scale, n = self.study.priors.index, stated(self.population.scale or 0.0), self.tail.n
+        expected, largest = (stated_rate(self.study) or 0.0) * (weight or 0.0), self.new.pilot.rows.values[-1]
+        doubt, spread = "", self.population.dispersion
+        by_rows = self.new.pilot.rows.total * self._old_count() / self.old.values if self.old else 0.0
+        if not n and largest < self.tail.scale / (2 if max(expected, by_rows) > SURPRISING else 10):
+            doubt = (
+                f"No new value comes near the scale, {scale}: the largest is {number(self.new.pilot.shown(largest))}."
+            )
+        elif n and prior is not None and not self.tail.counts:
             lowest = self.population.tail_model.at(prior.law.quantile(0.01)).hazard_at(self.tail.data.low.min())
-            if self.tail.n * worth_of(self.tail) * lowest > _IMPOSSIBLE:
-                raise InputError(
-                    f"The new values start well above the scale, {scale}, so part of the tail is missing. "
-                    "Check their units and the threshold that they are reported from."
-                )
+            if n * worth_of(self.tail) * lowest > _IMPOSSIBLE:
+                doubt = f"The new values start well above the scale, {scale}, so part of the tail is missing."
+        if self.old and expected and n > 4 * expected and is_surprising(math.ceil(n / spread), 2 * expected / spread):
+            doubt = doubt or f"{n:,} values reach the scale, {scale}, where about {number(expected, 2)} were expected."
+        if doubt and "units" not in self.settings.plain:
+            text = f"{doubt} Are they in the study's unit, and reported from the same threshold? If not, mend the file."
+            raise Question("units", text, [plain_answer("units", "Yes, use them as they are")])
 
     def _at_threshold(self, settings: PilotSettings) -> PilotSettings:
         """The study's tail and model stay as they are, whatever these data alone would suggest."""
@@ -225,49 +253,53 @@ class _Update:
         """The settings of all data so far, and their fit if all can be read as one."""
         known = self.study.data if self.study.data and paths != () else self.settings
         is_complete = bool(self.files) and (paths == () or bool(known.files))
-        period = self.settings.period
-        if paths != () and self.old and (known.period or period):
-            period = (self.old.years or 0.0) + (self._span() or 0.0)
+        period = self.new.pilot.period if known.dates else None
         files = (*known.files, *self.files) if is_complete else None
-        settings = self._at_threshold(known).changed(files=files, simulate=None, period=period if known.dates else None)
+        settings = self._at_threshold(known).changed(files=files, simulate=None, period=period and str(period))
         codes = tuple(dict.fromkeys(known.missing + self.settings.missing))
         settings = settings.changed(missing=codes, undated=known.undated or self.settings.undated)
+        settings = settings.changed(**{key: getattr(self.settings, key) for key in ("years", "rate_from", "plain")})
         if paths is not None and (not paths or isinstance(self.data, tuple)):
+            data = (*paths, *self.data) if isinstance(self.data, tuple) else self.data
             with suppress(InputError):  # the files' columns may differ, or the first few values be too few to fit
-                data = (*paths, *self.data) if isinstance(self.data, tuple) else self.data
                 result = run_pilot(settings, self.progress, data=data)
                 if self.old is None or result.fit.rows.total == self.old.values + self.new.pilot.rows.total:
                     return settings, result.summary
         return settings, None
 
-    def _span(self) -> float | None:
-        """The years that the new data add."""
-        if self.settings.period is not None or self.new.sample.period is None:
-            return self.settings.period
-        return len(self._new_years()[0])
+    def _weight(self, whole: bool = False) -> float | None:
+        """The years that the new data add, or that all data cover, as if at the exposure that is planned for."""
+        period, told, old = self.new.pilot.period, self.settings.period, self.old and self.old.yearly
+        if period is None:
+            return Period.parse(told).years if isinstance(told, str) else told
+        added = period - old.period if old and not whole else period
+        if not added:
+            return 0.0
+        return float(YearlyCounts.parse({"covers": str(added), "years": self.new.years}).weights.sum())
 
     def _merged(self, old: PilotSummary) -> PilotSummary:
-        tail, span, pilot = self.new.tail(population_of(old)), self._span(), self.new.pilot
+        tail, span, pilot = self.new.tail(population_of(old)), self._weight(), self.new.pilot
         fields: dict[str, Any] = {"values": old.values + pilot.rows.total}
         if old.largest is not None:
             fields["largest"] = max(old.largest, to_digits(pilot.shown(pilot.rows.values[-1]), 2))
         if old.held is not None:
             fields["held"] = old.held + tail.n
-        if old.events_per_year and old.rate_basis and span is not None:
+        if old.yearly and old.yearly.counts and pilot.period:
+            new = self.new.rows_in_tail(population_of(old))[0]
+            assert new.years is not None
+            years = np.append(old.yearly.period.calendar_years, new.years)
+            counts = np.append(old.yearly.counts, np.ones(new.size) if new.frequencies is None else new.frequencies)
+            yearly = count_by_year(years[counts > 0], counts[counts > 0], pilot.period, self.new.years)
+            fields |= rate_fields(rate_of(yearly, self.settings))
+        elif old.events_per_year and old.rate_basis and span is not None:
             rate, basis = pooled_rate(old.events_per_year, old.rate_basis, tail.n, span)
-            added, gaps = self._new_years()
-            fields |= {
-                "events_per_year": rate,
-                "rate_basis": basis,
-                "gaps": sorted({*old.gaps} - added | (gaps if span <= len(added) else set())),
-                "years": (old.years or 0) + span,
-                "last_year": pilot.period[1] if pilot.period else old.last_year,
-            }
+            yearly = YearlyCounts(covers=str(pilot.period), years=self.new.years) if pilot.period else None
+            fields |= {"events_per_year": rate, "rate_basis": basis, "yearly": yearly}
         return merged(old, tail).changed(**fields)
 
     def _updated_rate(self) -> tuple[float, int] | None:
         """A rate with no basis is exact, and stays unless the new count contradicts it."""
-        span, count, rate = self._span(), self.tail.n, stated_rate(self.study)
+        span, count, rate = self._weight(), self.tail.n, stated_rate(self.study)
         basis = self.study.recruitment.rate_basis if self.study.recruitment else None
         if span is None:
             return None
@@ -306,13 +338,13 @@ class _Update:
         study, document = self.study, self.study.to_document()
         # Only what was held stays held. A pilot that was not may be the benchmark, and must not be data as well.
         recruitment = document.setdefault("recruitment", {})
-        recruitment["held"] = (study.recruitment or Recruitment()).held + added
+        recruitment["held"] = max((study.recruitment or Recruitment()).held + added, 0)
         if prior is not None and study.priors.index is not None:
             document["priors"]["index"] = {"family": "gamma", **prior._asdict(), "above": study.priors.index.above}
             pilot = pilot and pilot.changed(prior_mean=prior.mean, prior_variance=prior.variance)
         if pilot and pilot.sigma and is_fitted_as(pilot, self.population):
             document["population"]["local_index"] = pilot.scale / pilot.sigma
-        if refitted and pilot and pilot.dispersion:
+        if pilot and pilot.dispersion and rate == rate_in(pilot):
             document["population"]["dispersion"] = pilot.dispersion
         if rate is not None:
             set_fact(document, "events_per_year", stated_rate(study), rate[0])
@@ -320,7 +352,7 @@ class _Update:
                 recruitment["rate_basis"] = rate[1]
         document |= {"pilot": pilot, "data": settings, "data_mark": settings.mark, "adopted": None}
         updated = Study.parse(document)
-        return Addition(updated, added, self.new.checksum, refitted, rate is not None, share_updated=False)
+        return Addition(updated, added, self.new.checksum, refitted, rate is not None)
 
 
 def _with_shares(added: Addition, shares: Shares | None, before: Study) -> Addition:
@@ -337,4 +369,4 @@ def _with_shares(added: Addition, shares: Shares | None, before: Study) -> Addit
     if pilot and pilot.tail_share and not pilot.events_per_year and is_fitted_as(pilot, study.population):
         pilot = pilot.changed(**fields)
     updated = Study.parse(document | {"pilot": pilot, "data": study.data})
-    return Addition(updated, added.added, added.checksum, added.refitted, added.rate_updated, share_updated=True)
+    return copy_with(added, study=updated, share_updated=True)

@@ -190,8 +190,7 @@ def _on_the_rows(result: PilotResult) -> Iterator[Finding]:
 
 def _on_time(result: PilotResult, words: Vocabulary, date_column: str | None) -> Iterator[Finding]:
     if rate := result.rate:
-        is_odd = rate.trend is not None or rate.last_year_short
-        yield Finding("rate", "caution" if is_odd else "note", sentences.rate_text(result, words))
+        yield Finding("rate", "note" if rate.trend is None else "caution", sentences.rate_text(result, words))
     elif date_column is not None and not result.settings.by:
         each = refit("Fit each year", by=date_column)
         if not words.interviews:

@@ -7,7 +7,7 @@ from planner.base.figure import Figure
 from planner.base.tabular import ResultTable
 from planner.pilot.result import PilotResult
 from planner.present.pilot.data_figures import hill_figure, histogram_figure, qq_figure, survival_figure
-from planner.present.pilot.dated import yearly_counts_figure, yearly_counts_table
+from planner.present.pilot.dated import yearly_counts_figure, years_table_of
 from planner.present.pilot.estimate_figures import bootstrap_figure, intervals_figure, likelihood_figure
 from planner.present.pilot.generalized import generalized_table, mean_excess_figure, return_level_figure
 from planner.present.pilot.history import history_figure, history_table
@@ -57,7 +57,7 @@ def tables(result: PilotResult, words: Vocabulary = GENERAL) -> dict[str, Callab
     if result.history:
         found["history"] = partial(history_table, result.history, words)
     if result.rate:
-        found["yearly-counts"] = partial(yearly_counts_table, result.rate, words)
+        found["yearly-counts"] = partial(years_table_of, result, words)
     if result.thresholds:
         found["thresholds"] = partial(thresholds_table, result.thresholds, words)
     return found

@@ -63,6 +63,9 @@ def renewal_sentences(renewal: "Renewal") -> list[str]:
     goal = _goal_of(study, now)
     found = [*_moved_estimate(goal, before, now, words)]
     stays = f" {capitalised(words.the_scale)} stays at {words.show_amount(study.population.scale or 0, None)}."
+    if again := renewal.restatement:
+        total = "" if again.growth is None else f", and their total is {_up_or_down(again.growth)}"
+        found.append(f"The {count(again.n_before, words.item)} of {again.covers} are now {again.n:,}{total}.")
     found.append(f"Added {count(now.added or 0, words.item)}, which makes {now.held:,} in hand.{stays}")
     if before.index and now.index and now.index != before.index:
         found.append(f"The prior for {words.the_index} {_move(words.show_index, before.index, now.index)}.")
@@ -83,6 +86,11 @@ def renewal_sentences(renewal: "Renewal") -> list[str]:
     if study.pilot and not renewal.refitted:
         found.append("The earlier rows could not be read with these, so the tests of fit leave out the new ones.")
     return found
+
+
+def _up_or_down(growth: float) -> str:
+    """The study keeps the old total only to about half a percent."""
+    return "much the same" if abs(growth) < 0.005 else f"{abs(growth):.0%} {'higher' if growth > 0 else 'lower'}"
 
 
 def _moved_estimate(goal: Goal | None, before: Look, now: Look, words: Vocabulary) -> Iterator[str]:

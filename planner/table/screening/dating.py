@@ -1,16 +1,21 @@
-"""The years that dated rows cover, and the rows whose date is missing or stands for a missing one."""
+"""The time that dated rows cover, and the rows whose date is missing or stands for a missing one."""
 
+import math
 from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from planner.base.arrays import floats
 from planner.base.formatting import count
 from planner.table.parsing.categories import NEITHER
+from planner.table.parsing.dates import Dates
+from planner.table.period import Period, Span, decimal_years
 from planner.table.questions import Answer, Question, plain_answer
-from planner.table.sample import Mask, Places
+from planner.table.sample import Days, Mask, Places, Resolution
 from planner.table.settings import TableSettings
 
-Period = tuple[tuple[int, int], tuple[int, ...]]
+_DAY = np.timedelta64(1, "D")
+_BY_CHANCE = -math.log(0.02)
 _SURPRISING = 12  # rows expected, where there are none
 
 
@@ -69,12 +74,44 @@ def settle_dates(
     return settled
 
 
-def period_of(years: Places, set_aside: Iterable[int] = ()) -> Period:
-    """The first and last year, and those between that may not be covered: empty against the odds, or set aside."""
+def period_of(years: Places, dates: Dates, absent: Iterable[int]) -> tuple[Period, Period]:
+    """The time that rows cover, and the years in it that are empty against the odds, and so may be missing.
+
+    Years that are `absent` and have no rows are not covered.
+    """
     counts = np.bincount(years[years != NEITHER])
     present, breaks = _breaks(counts)
-    gaps = {year for year in set_aside if present[0] < year < present[-1] and not counts[year]}
-    for before, after in zip(present[breaks], present[breaks + 1], strict=True):
-        if min(counts[before], counts[after]) * (after - before - 1) > _SURPRISING:
-            gaps.update(range(before + 1, after))
-    return (int(present[0]), int(present[-1])), tuple(sorted(gaps))
+    gaps = Period.of(
+        (before + 1, after)
+        for before, after in zip(present[breaks].tolist(), present[breaks + 1].tolist(), strict=True)
+        if min(counts[before], counts[after]) * (after - before - 1) > _SURPRISING
+    )
+    period = Period.of_years(range(present[0], present[-1] + 1)) - Period.of_years({*absent} - {*present.tolist()})
+    if dates.resolution != "year":
+        period &= Period((_ends(dates.days[(years != NEITHER) & (years == dates.years)], dates.resolution),))
+    return period, gaps & period
+
+
+def _ends(days: Days, resolution: Resolution) -> Span:
+    """Each is the roundest date, from a year's end to a month's, up to which chance could have left no rows."""
+    first, per_day = days.min(), np.bincount((days - days.min()).astype(np.intp))
+    if per_day.size == 1:  # one date may well stand for its year
+        return -math.inf, math.inf
+    times, before = decimal_years(first + np.arange(per_day.size)), np.append(0, per_day.cumsum())
+    months = days.max().astype("M8[M]") + np.timedelta64(3 if resolution == "quarter" else 1, "M")
+    last = days.max() if resolution == "day" else months.astype("M8[D]") - _DAY
+    start, end = decimal_years(np.array([first, last + _DAY])).tolist()
+
+    def is_chance(low: float, high: float) -> bool:
+        """By the same season of the years nearby, or by all rows if there are no such years."""
+        others = floats([(low + by, high + by) for by in range(-5, 6) if start <= low + by < high + by <= end])
+        others = others if others.size else floats([(start, end)])
+        rows = np.diff(before[np.searchsorted(times, others)]).sum()
+        return bool(rows * math.log1p((high - low) / np.diff(others).sum()) < _BY_CHANCE)
+
+    steps, (first_month, last_month) = np.array([12, 6, 3, 1]), np.array([first, last], "M8[M]").astype(np.intp)
+    starts = decimal_years((first_month // steps * steps).astype("M8[M]")).tolist()
+    ends = decimal_years(((last_month // steps + 1) * steps).astype("M8[M]")).tolist()
+    return next((at for at in starts if is_chance(at, start)), start), next(
+        (at for at in ends if is_chance(end, at)), end
+    )

@@ -37,7 +37,7 @@ def asked(work, *data, **settings):
     ],
 )
 def test_only_a_filter_on_time_shortens_the_period(rate_of, where, held, years):
-    rate = rate_of(where=where)
+    rate = rate_of(where=where, plain="reporting")
     assert (rate.held, rate.years) == (held, years)
 
 
@@ -48,7 +48,7 @@ def test_rows_with_no_true_date_are_asked_about(rate_of, false):
     question = asked(rate_of, dates)
     assert (question.kind, question.rows[0], len(question.rows)) == ("dates", 2, len(false))
     spread, omitted = (rate_of(dates, **answer.changes) for answer in question.answers[:2])
-    assert (spread.events_per_year, spread.rate_basis) == (100, 600)
+    assert (spread.events_per_year, spread.held) == (100, 600)
     assert (omitted.held, omitted.years) == (600 - len(false), 6)
 
 
@@ -57,14 +57,46 @@ def test_an_early_date_may_be_right(rate_of):
 
 
 def test_a_placeholder_in_another_line_does_not_stretch_the_period(rate_of):
-    assert rate_of(["1900-01-01", *DATES[1:]], where="line=Fire").years == 6
+    assert rate_of(["1900-01-01", *DATES[1:]], where="line=Fire", plain="reporting").years == 6
 
 
-def test_years_that_are_not_covered_leave_no_mark_on_the_rate(rate_of):
-    question = asked(rate_of, where=["date!=2017", "date!=2018"])
-    assert [answer.options for answer in question.answers] == ["--period 4", "--period 6"]
-    rate = rate_of(where=["date!=2017", "date!=2018"], period=4)
-    assert (rate.events_per_year, rate.rate_basis, rate.gaps) == (100, 400, (2017, 2018))
+def test_years_that_are_filtered_out_blank_or_said_to_be_missing_are_not_covered(rate_of):
+    missing = np.isin(YEARS, (2017, 2018))
+    question = asked(fit, PAID[~missing], dates=YEARS[~missing], **QUICK)
+    assert question.answers[0].options == '--period "2015 to 2016, 2019 to 2020"'
+    for rate in (
+        rate_of(where=["date!=2017", "date!=2018"]),
+        fit(np.where(missing, np.nan, PAID), dates=YEARS, **QUICK).rate,
+        fit(PAID[~missing], dates=YEARS[~missing], **question.answers[0].changes, **QUICK).rate,
+        fit(PAID[~missing], dates=YEARS[~missing], period=4, **QUICK).rate,
+    ):
+        assert (rate.events_per_year, rate.yearly.covers) == (100, "2015 to 2016, 2019 to 2020")
+
+
+def days_from(first, last, size=600, seed=0):
+    first, last = np.datetime64(first), np.datetime64(last)
+    return np.sort(first + np.random.default_rng(seed).integers(0, (last - first).astype(int) + 1, size))
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "unit", "covers"),
+    [
+        ("2021-07-01", "2023-06-30", "D", "2021-07 to 2023-06"),
+        ("2021-07-01", "2023-06-30", "M", "2021-07 to 2023-06"),
+        ("2015-01-01", "2020-12-31", "M", "2015 to 2020"),
+        ("2019-01-01", "2023-08-31", "D", "2019-01 to 2023-08"),
+        ("2024-03-10", "2024-03-16", "D", "2024-03-10 to 2024-03-16"),
+    ],
+)
+def test_the_time_covered_is_taken_from_the_dates(rate_of, first, last, unit, covers):
+    rate = rate_of(days_from(first, last).astype(f"M8[{unit}]").astype(str))
+    days = (np.datetime64(last) - np.datetime64(first)).astype(int) + 1
+    assert rate.yearly.covers == covers and rate.rates["average"] == pytest.approx(600 * 365.25 / days, rel=0.005)
+
+
+def test_a_season_with_no_events_is_covered(rate_of):
+    storms = np.concatenate([days_from(f"{year}-08-01", f"{year}-10-31", 100, year) for year in range(2015, 2021)])
+    assert rate_of(storms.astype(str)).yearly.covers == "2015 to 2020"
 
 
 def test_rare_events_raise_no_question():

@@ -1,0 +1,72 @@
+"""What yearly counts say of the present rate, if it may drift and the years may depend on one another.
+
+The log rate is a level, plus a drift, plus each year's own swing, which follows an autoregression (Zeger 1988).
+Linearised about the Poisson trend, that is a Gaussian regression, and a small grid of models is averaged.
+"""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from scipy import optimize, special
+
+from planner.base.arrays import Floats, floats
+
+# Each value with its prior chance. A drift is the spread of a steady yearly growth, and of a random walk's steps.
+_DRIFTS = {(0.0, 0.0): 0.55, (0.05, 0.0): 0.3, (0.2, 0.0): 0.08, (0.04, 0.05): 0.04, (0.04, 0.15): 0.03}
+_SWINGS = {0.0: 0.45, 0.04: 0.12, 0.08: 0.12, 0.14: 0.11, 0.22: 0.1, 0.33: 0.06, 0.5: 0.03, 0.8: 0.01}
+_AUTOCORRELATIONS = {0.0: 0.4, 0.4: 0.3, 0.7: 0.3}
+_MOST_POINTS = 60
+
+
+class Line(NamedTuple):
+    """The log rate at time 0, and its rise in a year."""
+
+    level: float
+    slope: float
+
+
+def poisson_trend(counts: Floats, weights: Floats, times: Floats) -> Line:
+    """A slight penalty keeps the slope finite when one end has every claim."""
+    total, logs = counts.sum(), np.log(weights)
+
+    def deviance(slope: float) -> float:
+        return float(total * special.logsumexp(logs + slope * times) - slope * counts @ times + 2 * slope**2)
+
+    slope = float(optimize.minimize_scalar(deviance, bounds=(-2, 2), method="bounded", options={"xatol": 1e-7}).x)
+    return Line(float(np.log(total) - special.logsumexp(logs + slope * times)), slope)
+
+
+class Doubt(NamedTuple):
+    """The posterior law of the log rate at time 0."""
+
+    mean: float
+    variance: float
+    chance_of_drift: float
+
+    def squared_error(self, rate: float) -> float:
+        return self.variance + float(np.log(rate) - self.mean) ** 2
+
+
+def rate_doubt(counts: Floats, weights: Floats, times: Floats, line: Line) -> Doubt:
+    """`weights` are the years' expected counts at a rate of one, all above 0. A long record is taken in blocks."""
+    blocks = np.arange(0, counts.size, -(-counts.size // _MOST_POINTS))
+    expected = np.maximum(weights * np.exp(line.level + line.slope * times), 1e-9)
+    means = np.add.reduceat(expected, blocks)
+    times = np.add.reduceat(expected * times, blocks) / means
+    logs = line.level + line.slope * times + np.add.reduceat(counts, blocks) / means - 1
+
+    growth, walk, swing, autocorrelation = floats(
+        [(*drift, *own) for drift, *own in product(_DRIFTS, _SWINGS, _AUTOCORRELATIONS)]
+    ).T[..., None, None]
+    prior = np.prod([*product(_DRIFTS.values(), _SWINGS.values(), _AUTOCORRELATIONS.values())], axis=1)
+    lags = np.abs(np.subtract.outer(*2 * [np.arange(times.size)]))
+    drifts = growth**2 * np.outer(times, times) + walk**2 * np.minimum.outer(-times, -times)
+    covariances = np.diag(1 / means) + drifts + swing**2 * autocorrelation**lags
+    columns = np.stack((np.ones(times.size), logs), axis=1)
+    (information, cross), (_, squares) = (columns.T @ np.linalg.solve(covariances, columns[None])).transpose(1, 2, 0)
+    levels = cross / information
+    deviances = np.linalg.slogdet(covariances)[1] + np.log(information) + squares - levels * cross
+    chances = special.softmax(np.log(prior) - deviances / 2)
+    mean = float(chances @ levels)
+    return Doubt(mean, float(chances @ (1 / information + (levels - mean) ** 2)), float(chances @ (growth.ravel() > 0)))
