@@ -42,7 +42,8 @@ class RiskFunction:
     def needs_index_above_one(self) -> bool:
         """Whether the target rests on a mean that is infinite otherwise. Such an index never counts as a success."""
         target = self.target
-        return isinstance(target, Quantity) and target.needs_mean and self.population.has_infinite_mean_up_to_one
+        needs_mean = isinstance(target, Quantity) and target.needs_mean and self.analysis.FITS_THE_MODEL
+        return needs_mean and self.population.has_infinite_mean_up_to_one
 
     def factor(self, n: int) -> float:
         """For a risk with a degree, its value when the parameter is 1."""

@@ -23,6 +23,7 @@ _LEVEL_VARIANCE = 4.0
 _SURE_COUNT = 8  # values that must reach a halving for its slope to bound those beyond
 _BODY_SD = 0.5  # below the median the slope is the body's, which must not pose as drift
 _LEAST_SD = 0.01  # no band of a real tail is straight, however many values it has
+_END = -20.0  # the last log slope: a real population ends, here at one unit in two billion, and so it has a mean
 _LOWEST = -12  # halvings below the scale
 
 
@@ -78,6 +79,7 @@ def plausible_shapes(evidence: Evidence, size: int) -> Shapes:
     # Without this bound, a few draws of infinite mean would decide the size for any share.
     last = _last_sure_halving(bands)
     logs[last:] = np.minimum(logs[last:], logs[last] + math.log(STEEPEST))
+    logs[-1] = _END
     return Shapes(KNOTS, np.exp(logs))
 
 

@@ -36,13 +36,14 @@ class Shares(NamedTuple):
 
 def is_of_population(rows: Everyone, lowest: float, is_said_to_be: bool) -> bool:
     """Whether the rows are a sample of the whole population, whose tail is the rows from `lowest`."""
-    reach = _BODY_REACH if rows.weights is not None and not is_said_to_be else 1
-    return (is_said_to_be or rows.weights is not None) and bool(rows.values.min() * reach < lowest)
+    return is_said_to_be or (rows.weights is not None and bool(rows.values.min() * _BODY_REACH < lowest))
 
 
 def shares_of(rows: Everyone, lowest: float, start: float) -> Shares:
     """The tail is the rows from `lowest`, and a study's scale is `start`."""
     in_tail, parts = rows.values >= lowest, rows.shares
+    if in_tail.all():
+        return Shares(1.0, 0.0, rows.total)
     share = float(parts @ in_tail)
     mean_below = float(np.clip((parts * ~in_tail) @ rows.values / (1 - share) / start, 0.0, 1.0))
     if not share:

@@ -63,6 +63,7 @@ def data_line(design: Design) -> str:
     fit = fit_from(pilot, design.population.scale or pilot.scale, "pareto")  # the plan may start its tail elsewhere
     n, scale, share = (fit.n, fit.threshold, fit.share) if fit else (pilot.n, pilot.scale, 1.0)
     tail = f"{n:,} of {pilot.values:,}" if n < pilot.values else f"{n:,}"
+    tail = tail if scale in (pilot.scale, *(point.threshold for point in pilot.profile)) else f"about {tail}"
     rate = f"{number(share * pilot.events_per_year)} a year" if pilot.events_per_year else ""
     rate += f" {basis_phrase(pilot.yearly, pilot.rate_from)}" if pilot.yearly else ""
     found = ", ".join(filter(None, [f"{tail} values from {words.show_amount(scale, 6)} up", rate]))

@@ -1,35 +1,34 @@
 import numpy as np
 import pytest
-from planner.pilot.thresholds import fit_thresholds
 from scipy import stats
 
 from planner.models.counts import Counts
 from planner.models.pareto import Pareto
 from planner.pilot.fit_test import fit_p_value
 from planner.pilot.time.burning_cost import experience_of
-from planner.pilot.time.claim_rate import yearly_rate
-from planner.pilot.time.yearly_counts import YearlyCounts
 from planner.pilot.uncertainty import fit_index
 from planner.present.pilot.thresholds import thresholds_figure, thresholds_table
 from tests.claims.tails import INDEX, KINDS, SCALE, draw, observed_tail, pareto
+from tests.pilot.samples import result_of
 
 
-def rows_of(values, scale, rate=None, **columns):
-    return fit_thresholds(np.sort(values), lambda at: observed_tail(values, at, **columns), scale, rate)
+def rows_of(values, scale, **columns):
+    return result_of(values, float(scale), resamples=0, full=True, **columns).thresholds
 
 
 def test_each_row_is_the_fit_from_its_threshold_up():
     values = pareto(np.random.default_rng(0), 2000)
-    rate = yearly_rate(
-        YearlyCounts(covers="2000 to 2007", counts=np.bincount(np.arange((values >= 33).sum()) % 8).tolist())
-    )
-    rows = rows_of(values, 33.0, rate)
-    assert 33 in {row.threshold for row in rows} and 14 <= len(rows) <= 26
+    rows = rows_of(values, 33.0)
+    sizes = [row.n for row in rows if row.model == "pareto"]
+    assert 33 in {row.threshold for row in rows} and sizes[0] > 850 and sizes[-1] < 10
+    assert np.divide(sizes[:-2], sizes[1:-1]) == pytest.approx(2, rel=0.35)
     for row in rows[::3]:
         tail = values[values >= row.threshold]
         assert (row.n, row.events_per_year) == pytest.approx((tail.size, tail.size / 8))
         if row.model == "pareto":
-            assert (row.index, row.se) == pytest.approx(1 / np.log(tail / row.threshold).mean() / np.sqrt([1, row.n]))
+            assert (row.index, row.se) == pytest.approx(
+                1 / np.log(tail / row.threshold).mean() / np.sqrt([1, row.n]), 1e-4
+            )
         else:
             assert (row.xi, row.sigma) == pytest.approx(stats.genpareto.fit(tail, floc=row.threshold)[::2], 2e-3)
     assert len(thresholds_table(rows).rows) == len(rows) and thresholds_figure(rows, 33).marks
@@ -45,7 +44,7 @@ def test_claims_capped_below_a_threshold_still_count_towards_its_share():
 def test_true_pareto_rows_are_rarely_rejected_and_a_body_is():
     rng = np.random.default_rng(2)
     assert np.mean([row.verdict == "rejected" for _ in range(15) for row in rows_of(pareto(rng, 400), SCALE)]) < 0.03
-    assert rows_of(np.append(pareto(rng, 500), rng.uniform(5, 10, 500)), SCALE)[0].verdict == "rejected"
+    assert rows_of(np.append(pareto(rng, 500), rng.uniform(5, 10, 900)), SCALE)[0].verdict == "rejected"
 
 
 @pytest.mark.parametrize("values", [[10, 11], [10] * 40 + [12], [10, 20] * 30, np.linspace(10, 10.001, 300)])

@@ -32,7 +32,7 @@ def test_the_intervals_cover_with_the_rate_estimated_too(model, sigma, years):
     study, covered = treaty(ONE_IN_200, LAYER), []
     for _ in range(300):
         pilot = summary_of(law.rvs(rng.poisson(rate * years), random_state=rng), years, model)
-        population = study.population.changed(events_per_year=pilot.events_per_year, model=model)
+        population = study.population.changed(events_per_year=pilot.events_per_year, model=model, shape="exact")
         found = [today(study.changed(pilot=pilot, population=population), goal) for goal in study.goals]
         covered.append([now.low < truth < now.high for now, truth in zip(found, truths, strict=True)])
     assert np.mean(covered, axis=0) == pytest.approx([0.95, 0.95], abs=0.03)
@@ -41,7 +41,8 @@ def test_the_intervals_cover_with_the_rate_estimated_too(model, sigma, years):
 def test_a_reopened_study_gives_the_estimates_beside_the_burning_cost_and_the_largest_claim():
     values = pareto(np.random.default_rng(1), 200)
     result = fit(values, dates=2015 + np.arange(200) % 10, scale=SCALE, resamples=0)
-    study = parse_study(study_text(with_pilot(treaty(ONE_IN_200, LAYER), result)))
+    study = with_pilot(treaty(ONE_IN_200, LAYER), result).with_value(("population", "shape"), "exact")
+    study = parse_study(study_text(study))
     loss, layer = (today(study, goal) for goal in study.goals)
     assert loss.estimate == pytest.approx(SCALE * (200 * 20) ** np.log(values / SCALE).mean())
     assert layer.own == pytest.approx(np.clip(values - 50, 0, 50).sum() / 10, rel=0.005)
@@ -54,12 +55,12 @@ def test_a_reopened_study_gives_the_estimates_beside_the_burning_cost_and_the_la
     moved = today(study.changed(population=study.population.changed(**facts)), study.goals[0])
     law = stats.genpareto(*stats.genpareto.fit(values[values >= row.threshold], floc=row.threshold))
     assert (moved.n, moved.estimate) == pytest.approx((row.n, law.isf(1 / (200 * row.n / 10))), rel=0.005)
-    assert today_sentences(study.changed(population=study.population.changed(scale=10.01)), 0) == []
+    assert today_sentences(study.changed(population=study.population.changed(scale=5)), 0) == []
     assert today_table(treaty(LAYER)) is None
 
 
 def test_unlimited_cover_has_no_upper_limit_while_the_mean_is_in_doubt():
-    study = treaty(LAYER | {"cover": None})
+    study = treaty(LAYER | {"cover": None}).with_value(("population", "shape"), "exact")
     study = study.changed(pilot=summary_of(pareto(np.random.default_rng(2), 30, 1.2), 3, "pareto").changed(index=1.2))
     assert "no limit" in today_sentences(study, 0)[0]
     assert "no mean" in today_sentences(study.changed(pilot=study.pilot.changed(index=0.9)), 0)[0]

@@ -18,8 +18,6 @@ from planner.table.questions import Question
 from tests.claims.tails import SCALE, pareto
 from tests.claims.treaty import LAYER, TOP_WEALTH, treaty
 
-pytestmark = pytest.mark.usefixtures("few_thresholds")
-
 VALUES = (0.6 * pareto(np.random.default_rng(0), 600)).round(5)
 YEARS = np.repeat(np.arange(2015, 2025), 60)
 OLD, NEW, TAIL = YEARS < 2023, YEARS >= 2023, VALUES >= SCALE

@@ -194,7 +194,6 @@ class _Update:
         if self.old is None:
             return sum(look.added or 0 for look in self.study.looks)
         sizes = [(self.old.scale, self.old.n)]
-        sizes += [(row.threshold, row.n) for row in self.old.thresholds]
         sizes += [(point.threshold, point.n) for point in self.old.profile]
         return min(sizes, key=lambda pair: abs(pair[0] - (self.population.scale or 0.0)))[1]
 
