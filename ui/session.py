@@ -122,8 +122,10 @@ class Session(QObject):
             run = self._run = _Run(owner, study, value, self.study)
         return run.start, run.value
 
-    def end_run(self) -> None:
-        self._run = None
+    def end_run(self, owner: Hashable = None) -> None:
+        """With an owner, only if the run is that input's."""
+        if self._run and owner in (None, self._run.owner):
+            self._run = None
 
     def choose(self, label: str, old: T, new: T, edit: Callable[[Study, T, T], Study]) -> None:
         """For a choice that is made outside a form. `edit` takes a study from one option to another."""

@@ -11,6 +11,7 @@ from typing import Any
 
 from planner.base.errors import InputError
 from planner.base.schema import checksum
+from planner.models.population import LOCAL_FACTS
 from planner.study.hidden import Hidden
 from planner.study.study import MOST_ITEMS, Study
 
@@ -25,6 +26,7 @@ def choosing(
 ) -> Study:
     """`edit` sets the choice to an option. `choice` names it within the study, such as "goals.0.loss"."""
     changed = edit(study, new)
+    changed = _with_earlier_facts(study, changed)
     for item in study.hidden:
         if (item.choice, item.option) == (choice, str(new)):
             changed = _restored(changed, item)
@@ -70,6 +72,15 @@ def _lost(study: Study, changed: Study, back: Study) -> dict[str, Any]:
     limits = {key.rpartition(".")[0] for key in keys if key.startswith("goals.") and key.endswith(_LIMIT)}
     limits |= {f"goals.{at}" for at, goal in enumerate(study.goals) if goal.target != changed.goals[at].target}
     return {key: stated.get(key) for key in sorted(keys | {f"{goal}.{key}" for goal in limits for key in _LIMIT})}
+
+
+def _with_earlier_facts(study: Study, changed: Study) -> Study:
+    """A fact that comes back with any option has the value that was last stated, and no first value."""
+    new = {key for key in LOCAL_FACTS if getattr(study.population, key) is None and getattr(changed.population, key)}
+    for item in study.hidden if new else ():
+        stated = {key: value for key, value in item.by_key.items() if key.removeprefix("population.") in new and value}
+        changed = _restored(changed, item.changed(stated=json.dumps(stated))) if stated else changed
+    return changed
 
 
 def _restored(study: Study, hidden: Hidden) -> Study:

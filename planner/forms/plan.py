@@ -32,9 +32,8 @@ def also_changed(before: list[Section], after: list[Section], edited: str) -> st
     others = [item for line in lines if all(item.name != edited for item in line) for item in line]
     pairs = [(old[item.kind.label], item) for item in others if item.kind.label in old]
     changes = [(new.name, shown_value(was), shown_value(new)) for was, new in pairs if was.value != new.value]
-    changes = [(name, was, new) for name, was, new in changes if was != new or not new]
     phrases = [
-        f"“{name}” from {was} to {new}" if was and new and len(changes) <= _MOST_VALUES else f"“{name}”"
+        f"“{name}” from {was} to {new}" if was and new and was != new and len(changes) <= _MOST_VALUES else f"“{name}”"
         for name, was, new in changes
     ]
     return f"That also changed {listing(phrases)}." if phrases else ""

@@ -126,7 +126,7 @@ def _way_item(ways: Mapping[str, Way], prior: Prior, words: Vocabulary, paramete
         else Choice("Expert's way", _WAY_HELP, options)
     )
     says_more = prior.way in ("chips", _EXPERTS) or len(getattr(prior, "quantiles", None) or ()) > 2
-    return Item("way", kind, prior.way, caption="Given by", restates=not says_more)
+    return Item("given_by", kind, prior.way, caption="Given by", restates=not says_more)
 
 
 def _value_items(prior: Prior, subject: str) -> list[Item]:
@@ -165,12 +165,12 @@ def _edited(place: int, path: KeyPath, study: Study, values: Values) -> Study:
         prior = in_family(prior, value)
     elif key == "terms":
         prior = with_terms(prior, value, study, goal)
-    elif key == "way":
+    elif key == "given_by":
         is_pool = _EXPERTS in (value, prior.way)
         prior = in_family(prior, "mixture" if value == _EXPERTS else _single_family(prior, value)) if is_pool else prior
         prior = prior if value == prior.way else prior.restated(way=value)
     else:
-        updates: dict[str, Any] = {key: values[key] for key in values if key not in ("family", "way", "terms")}
+        updates: dict[str, Any] = {key: values[key] for key in values if key not in ("family", "given_by", "terms")}
         if updates.get("above") is not None:
             updates["above"] = tidy(updates["above"] - words.index_shift)
         prior = prior.changed(**updates)

@@ -71,10 +71,6 @@ def _choice(design: Design, place: int, fit: ThresholdFit) -> _Choice:
         problem = moved.problem(moved.goals[place])
         value, rate = expected(problem), moved.population.events_per_year
         n = solve_goal(problem).n
-        is_own_prior = is_in_use and design.pilot is not None and not has_pilots_prior(design, design.pilot)
-        asides = {"n doubled": problem.inflation != 1, "your prior": is_own_prior}
-        if any(asides.values()):
-            verdict += f" ({', '.join(aside for aside in asides if asides[aside])})"
         collection = collection_at(moved, n) if n else None
         efforts = (
             (collection.years, collection.invitations)
@@ -116,11 +112,9 @@ def _figure(design: Design, choices: list[_Choice], words: Vocabulary) -> Figure
     scale = design.population.scale
     marks += [Rule(scale, True, f"In use: {stated(scale)}")] if scale is not None else []
     across = floats([item.fit.threshold for item in choices])
-    caption = "What the goal takes under each model, with the prior and the rate that the pilot gives from there up."
-    if design.pilot and not has_pilots_prior(design, design.pilot):
-        caption += " The one in use has the study's own prior."
-    if any(goal.scale_chosen for goal in design.goals):
-        caption += " Only the one in use allows for having been chosen from the data."
+    is_pilots = design.pilot is not None and has_pilots_prior(design, design.pilot)
+    source = "the prior and the rate" if is_pilots else "the study's own prior, and the rate"
+    caption = f"What the goal takes under each model, with {source} that the pilot gives from there up."
     return Figure(
         title,
         axis_around(words.scale_heading, across, log=bool(across.min() > 0)),

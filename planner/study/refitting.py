@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from planner.base.arrays import Floats, Reals, floats
 from planner.base.errors import InputError
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
@@ -20,6 +21,7 @@ from planner.targets.rival import RivalHypothesis
 from planner.targets.target import Quantity
 
 D = TypeVar("D", bound=Design)
+_RATES = ("events_per_year", "tail_share")
 
 
 def has_threshold_choices(design: Design, place: int) -> bool:
@@ -49,7 +51,12 @@ def share_in_use(design: Design) -> float:
     if not pilot.profile:
         return 1.0
     thresholds, shares = np.array([(point.threshold, point.share) for point in pilot.profile]).T
-    return math.exp(np.interp(scale, thresholds, np.log(shares)))
+    return math.exp(np.interp(_logarithm(pilot, scale), _logarithm(pilot, thresholds), np.log(shares)))
+
+
+def _logarithm(pilot: PilotSummary, thresholds: Reals) -> Floats:
+    """Against this a Pareto tail's log share is straight, so thresholds are interpolated in it."""
+    return floats(thresholds if pilot.kind == "magnitudes" else np.log(thresholds))
 
 
 def prior_of(fit: ThresholdFit, trust: float) -> dict[str, Any]:
@@ -61,7 +68,7 @@ def prior_of(fit: ThresholdFit, trust: float) -> dict[str, Any]:
             scale=fit.threshold, xi=fit.xi, sigma=fit.sigma, xi_se=fit.xi_se, sigma_se=0, correlation=0
         )
         mean, variance = estimate.prior(trust)
-    return {"family": "gamma", "mean": _rounded(mean), "variance": _rounded(variance)}
+    return {"family": "gamma", "mean": float(f"{mean:.5g}"), "variance": float(f"{variance:.5g}")}
 
 
 def fit_from(pilot: PilotSummary, scale: float, model: str) -> ThresholdFit | None:
@@ -70,7 +77,8 @@ def fit_from(pilot: PilotSummary, scale: float, model: str) -> ThresholdFit | No
     if scale in kept or not kept or not min(kept) < scale < max(kept):
         return kept.get(scale)
     below, above = kept[max(key for key in kept if key < scale)], kept[min(key for key in kept if key > scale)]
-    weight = (scale - below.threshold) / (above.threshold - below.threshold)
+    start, at, end = _logarithm(pilot, floats([below.threshold, scale, above.threshold])).tolist()
+    weight = (at - start) / (end - start)
 
     def between(key: str) -> float:
         return float((1 - weight) * getattr(below, key) + weight * getattr(above, key))
@@ -82,27 +90,20 @@ def fit_from(pilot: PilotSummary, scale: float, model: str) -> ThresholdFit | No
 
 
 def following_pilot(design: D, scale: float | None = None, model: str | None = None) -> D | None:
-    """The design at another threshold or model, with the pilot's rate and counts there. None if it has no such fit.
-
-    The questions stay as they are, and so does a prior that is not the pilot's.
-    """
+    """The design at another threshold or model, with the pilot's rate and counts there. None if it has no such fit."""
     pilot, old = design.pilot, design.population
     scale = old.scale if scale is None else scale
-    if pilot is None or scale is None or old.scale is None or fit_from(pilot, old.scale, old.model) is None:
-        return None
-    fit = fit_from(pilot, scale, model or old.model)
-    if fit is None or fit.index is None:
+    if pilot is None or scale is None or old.scale is None:
         return None
     try:
-        moved = with_fit(design, fit, restate_goals=False)
+        if stale_facts(design):  # they are still those of the pilot's own threshold
+            design = design.changed(population=old.changed(scale=pilot.scale))
+        elif fit_from(pilot, old.scale, old.model) is None:
+            return None
+        fit = fit_from(pilot, scale, model or old.model)
+        return with_fit(design, fit, restate_goals=False) if fit and fit.index else None
     except InputError:
         return None
-    if scale != old.scale:  # a threshold that is typed was not searched for
-        fixed = (
-            revised(goal, scale_known=True, scale_chosen=False) if goal.scale_chosen else goal for goal in moved.goals
-        )
-        moved = moved.changed(goals=tuple(fixed))
-    return moved if has_pilots_prior(design, pilot) else moved.changed(priors=design.priors)
 
 
 def has_pilots_prior(design: Design, pilot: PilotSummary) -> bool:
@@ -124,37 +125,60 @@ def stale_facts(design: Design) -> tuple[str, ...]:
 
 
 def with_fit(design: D, fit: ThresholdFit, restate_goals: bool = True) -> D:
-    """Restated goals keep their targets, and fix the threshold in advance. One that cannot raises InputError."""
+    """What holds at one threshold moves with it, so that moving back gives the same design. All else stays as stated.
+
+    Restated goals keep their targets. One that cannot raises InputError.
+    """
     pilot, old = design.pilot, design.population
     assert pilot is not None
-    ratio = fit.share / share_in_use(design)
+    share = share_in_use(design)
+    ratio = fit.share / share
     facts: dict[str, Any] = {"scale": fit.threshold, "model": fit.model, "local_index": fit.local_index}
     goals, recruitment = design.goals, design.recruitment
     if not math.isclose(ratio, 1, rel_tol=1e-9):
-        goals = tuple(goal.changed(**_scaled(goal, ("events_per_year", "tail_share"), ratio)) for goal in goals)
+        goals = tuple(goal.changed(**_scaled(goal, _RATES, ratio)) for goal in goals)
         goals = tuple(_about_the_same(goal, design, ratio) for goal in goals) if restate_goals else goals
-        facts |= _scaled(old, ("events_per_year", "tail_share"), ratio)
+        facts |= _scaled(old, _RATES, ratio)
         # What all claims of a year share adds the same relative error to the rate from any threshold.
-        facts["dispersion"] = _rounded(1 + (old.dispersion - 1) * ratio)
-        facts |= {"tail_size": round(old.tail_size * ratio)} if old.tail_size else {}
+        excess = (old.dispersion - 1) / share
+        facts["dispersion"] = _rounded(1 + excess * fit.share)
+        facts["tail_size"] = _moved_count(old.tail_size, pilot.tail_size, share, fit.share)
         facts |= {"mean_below": _mean_below(design, pilot, fit)} if old.mean_below is not None else {}
         if restate_goals and not (old.tail_share or old.events_per_year) and ratio < 1:  # the old tail is collected
             facts["tail_share"] = _rounded(ratio)
         if recruitment is not None:
-            ratios = {"held": ratio, "rate_basis": ratio * old.dispersion / facts["dispersion"]}
-            counts = {key: round(count * ratios[key]) for key in ratios if (count := getattr(recruitment, key))}
-            strata = tuple(part.changed(**_scaled(part, ("tail_share",), ratio)) for part in recruitment.strata)
-            rates = _scaled(recruitment, ("events_per_year", "tail_share"), ratio)
-            recruitment = recruitment.changed(**counts, **rates, strata=strata)
-    population = old.changed(**facts)
+            worths = (part * (1 + excess) / (1 + excess * part) for part in (share, fit.share))
+            recruitment = recruitment.changed(
+                held=_moved_count(recruitment.held, pilot.held or pilot.n, share, fit.share),
+                rate_basis=_moved_count(recruitment.rate_basis, pilot.rate_basis, *worths),
+                strata=tuple(part.changed(**_scaled(part, ("tail_share",), ratio)) for part in recruitment.strata),
+                **_scaled(recruitment, _RATES, ratio),
+            )
+    population, priors = old.changed(**facts), design.priors
     goals = tuple(_without_shared_facts(goal, population) for goal in goals) if restate_goals else goals
-    prior = prior_of(fit, pilot.trust) | {"above": design.priors.index.above if design.priors.index else None}
-    priors = design.priors.changed(index=prior)
-    return design.changed(population=population, goals=goals, recruitment=recruitment, priors=priors, adopted=None)
+    if priors.index is None or has_pilots_prior(design, pilot):
+        priors = priors.changed(index=_pilots_prior(pilot, fit) | {"above": priors.index and priors.index.above})
+    return design.changed(population=population, goals=goals, recruitment=recruitment, priors=priors)
+
+
+def _pilots_prior(pilot: PilotSummary, fit: ThresholdFit) -> dict[str, Any]:
+    """The pilot's own fit gave a prior that also allows for a chosen threshold, or for several years."""
+    if pilot.prior_mean and (fit.threshold, fit.model) == (pilot.scale, pilot.model):
+        return {"family": "gamma", "mean": pilot.prior_mean, "variance": pilot.prior_variance}
+    return prior_of(fit, pilot.trust)
+
+
+def _moved_count(stated: int | None, pilots: int | None, old: float, new: float) -> int | None:
+    """`old` and `new` are shares of the pilot's count. The pilot's own is taken anew, and not rounded twice."""
+    if not stated:
+        return stated
+    return max(round((pilots if pilots and round(pilots * old) == stated else stated / old) * new), 1)
 
 
 def _rounded(value: float) -> float:
-    return float(f"{value:.5g}")
+    """A figure that has come back to a short one, but for rounding, is that one."""
+    short = float(f"{value:.5g}")
+    return short if math.isclose(short, value, rel_tol=2e-6) else float(f"{value:.7g}")
 
 
 def _scaled(part: object, keys: tuple[str, ...], ratio: float) -> dict[str, float]:
@@ -163,8 +187,7 @@ def _scaled(part: object, keys: tuple[str, ...], ratio: float) -> dict[str, floa
 
 def _without_shared_facts(goal: Goal, population: Population) -> Goal:
     shared = {key: None for key, value in goal.own_facts.items() if value == getattr(population, key)}
-    fixed = {"scale_known": True} if goal.fits_the_model else {}
-    return revised(goal, **shared, **fixed)
+    return revised(goal, **shared) if shared else goal
 
 
 def _about_the_same(goal: Goal, design: Design, ratio: float) -> Goal:
@@ -187,7 +210,8 @@ def _mean_below(design: Design, pilot: PilotSummary, fit: ThresholdFit) -> float
     if not pilot.profile or fit.threshold < pilot.profile[0].threshold or old.tail_share is None or old.scale is None:
         return None
     thresholds, totals = np.array([(point.threshold, point.share * (point.mean or 0)) for point in pilot.profile]).T
-    between = np.interp(old.scale, thresholds, totals) - np.interp(fit.threshold, thresholds, totals)
+    ends = np.interp(np.log([old.scale, fit.threshold]), np.log(thresholds), np.log(np.maximum(totals, 1e-300)))
+    between = math.exp(ends[0]) - math.exp(ends[1])
     pilot_share = old.tail_share / share_in_use(design)  # of the population, in the pilot's own tail
     body = (1 - old.tail_share) * (old.mean_below or 0) * old.scale + pilot_share * between
     return _rounded(min(max(body / max(1 - pilot_share * fit.share, 1e-12) / fit.threshold, 0.0), 1.0))

@@ -85,10 +85,10 @@ def test_the_precision_that_a_size_reaches_needs_no_more_than_that_size(study):
     assert make_plan(study.with_value(("goals", 0, "tolerance"), width)).n == 300
 
 
-def test_a_typed_threshold_is_fixed_and_the_report_describes_the_tail_in_use():
+def test_a_typed_threshold_leaves_the_goals_and_the_report_describes_the_tail_in_use():
     chosen = with_pilot(first_study("claims"), fit(CLAIMS, dates=YEARS, resamples=200))
     moved = following_pilot(chosen, 20)
-    assert moved.goals[0].scale_known and not moved.goals[0].scale_chosen
+    assert moved.goals == chosen.goals and following_pilot(moved, chosen.population.scale) == chosen
     assert f"{(CLAIMS >= 20).sum()} of 2,000 values from 20 million up" in data_line(moved)
 
 

@@ -53,5 +53,6 @@ class Steps(QWidget):
             self._session.announced.emit(news)
 
     def _turn_to_goal(self) -> None:
+        self._session.end_run()
         for form in (self.goal.form, self.more.form):
             form.forget_input()

@@ -223,8 +223,9 @@ class Form(QWidget):
     ) -> tuple[Study, dict[_Slot, InputError | None]]:
         """An entry that stands alone is made in the study as it was before this field's latest run of edits."""
         own = self, typing.item.key
-        if list(entries) != [own]:
+        if entries.keys() - {own}:
             self._session.end_run()
+        if list(entries) != [own]:
             return take_valid(typing.study, entries)
         start, item = self._session.run_start(self._owner(own[1]), typing.study, typing.item)
         study, errors = take_valid(start, {own: replace(entries[own], item=item)})
@@ -341,5 +342,6 @@ class Form(QWidget):
         if self._refused:
             labels = listing([f"“{self._origin(key).label}”" for key in self._refused])
             self._session.announced.emit(f"What was typed in {labels} was not valid, so the earlier value stays.")
-        self._session.end_run()
+        if self._typing:
+            self._session.end_run(self._owner(self._typing.item.key))
         self._start_over()

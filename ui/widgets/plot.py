@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QHideEvent, QImage, QKeySequence, QMouseEvent, QPalette
+from PySide6.QtGui import QAction, QGuiApplication, QHideEvent, QImage, QKeySequence, QMouseEvent, QPalette, QShortcut
 from PySide6.QtWidgets import QFrame, QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
 
 from planner.base.arrays import floats
@@ -82,7 +82,8 @@ class PlotView(QWidget):
         set_help(
             tool, f"{'Close' if self._source else 'Enlarge'} {name}", "Fill the window with this plot, or go back."
         )
-        tool.setShortcut(QKeySequence("Esc" if self._source else ""))
+        if self._source:
+            QShortcut(QKeySequence("Esc"), self).activated.connect(self._toggle_large)
         tool.clicked.connect(self._toggle_large)
         return tool
 
