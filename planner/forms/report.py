@@ -25,6 +25,7 @@ def contents_section(study: Study) -> Section:
         is_file = APPENDICES[name] == ("study-file",)
         kind = Flag(name, "Attach the study to the report." if is_file else f"Include the appendix “{name}”.")
         items.append(Item(name, kind, any(key not in settings.omit for key in APPENDICES[name])))
+    items += items_of(settings, "print_largest") if study.pilot and study.pilot.largest is not None else []
     items += items_of(settings, "print_study") if "study-file" not in settings.omit else []
     return Section([item.joined() if place % 2 else item for place, item in enumerate(items)], _edited)
 

@@ -10,13 +10,16 @@ D = TypeVar("D", bound=Design)
 
 
 def shareable(study: Study) -> Study:
-    """Without its notes, and without the settings that name the data's folders, columns and rows. It solves alike."""
-    scenarios = tuple(map(_without_folder, study.scenarios))
-    return _without_folder(study.changed(notes=None, data=None, data_mark=None, scenarios=scenarios or None))
+    """Without notes, hidden inputs, or the settings that name folders, columns and rows. It solves alike."""
+    keeps_largest = study.report is not None and study.report.print_largest
+    scenarios = tuple(_discreet(scenario, keeps_largest) for scenario in study.scenarios)
+    private = dict.fromkeys(("notes", "hidden", "data", "data_mark"))
+    return _discreet(study.changed(**private, scenarios=scenarios or None), keeps_largest)
 
 
-def _without_folder(design: D) -> D:
+def _discreet(design: D, keeps_largest: bool) -> D:
     """A study written by hand may name its pilot by a whole path. Windows' rules know both kinds of slash."""
-    if design.pilot is None or (name := PureWindowsPath(design.pilot.file).name) == design.pilot.file:
+    if (pilot := design.pilot) is None:
         return design
-    return design.changed(pilot=design.pilot.changed(file=name))
+    name = PureWindowsPath(pilot.file).name
+    return design.changed(pilot=pilot.changed(file=name, largest=pilot.largest if keeps_largest else None))

@@ -29,6 +29,9 @@ class ReportSettings(Model):
     source: Annotated[str, Text("Where the prior comes from", "The data, papers or experts behind it.", 10_000)] = ""
     paper: Annotated[str, Choice("Paper", "The page size of the PDF and the Word document.", PAPERS)] = "a4"
     omit: Items[Annotated[str, Choice("Left out", "A section that the report leaves out.", SECTIONS)]] = ()
+    print_largest: Annotated[
+        bool, Flag("Print the largest value", "To two digits. It may tell a reader whose claim or fortune that is.")
+    ] = False
     print_study: Annotated[
         bool, Flag("Print the study file too", "Print the study file's text as well as attaching it.")
     ] = False

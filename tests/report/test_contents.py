@@ -12,6 +12,7 @@ from planner.report.export import render_report
 from planner.report.model import Findings, Heading, Picture, Reference, Table
 from planner.report.text import printable
 from planner.study.report_settings import SECTIONS
+from tests.piloted import starting_study
 from tests.report.cases import CASES, many_goals, wealth_study
 from tests.report.readers import pdf_pages, squeezed
 from tests.studies import fixed, study_of
@@ -96,6 +97,12 @@ def test_the_looks_of_an_updated_study_are_kept_in_a_table():
         table for table in blocks_of(compose_report(study_of(looks=looks)), Table) if table.columns[0] == "Look"
     ]
     assert [row[0] for row in table.rows] == ["First plan", "2026-01-05"]
+
+
+def test_the_largest_value_is_printed_and_attached_only_if_asked():
+    study = starting_study("claims").with_value(("pilot", "largest"), 7700.0).changed(report={"omit": ["sensitivity"]})
+    assert not re.search(r"(?<![\d.])7,?700\b", str(compose_report(study)))
+    assert "about 7,700" in str(compose_report(study.with_value(("report", "print_largest"), True)))
 
 
 def test_a_check_cannot_be_left_out():
