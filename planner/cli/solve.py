@@ -6,7 +6,7 @@ from typing import Any
 from planner.cli.output import Output
 from planner.plan.expected import expected
 from planner.plan.plan import GoalPlan, Plan, make_plan
-from planner.plan.precision import detectable, reached
+from planner.plan.precision import as_stated_at, detectable, is_factor, reached
 from planner.present.answer import Answer, answers_of
 from planner.present.blend import blend_table
 from planner.present.collection import collection_fields, collection_table, strata_table
@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> Output:
     first, several = answers[0], len(answers) > 1
     lines = [f"{first.headline}."]
     for place, item in enumerate(answers, 1):
-        lines.append(f"Goal {place}. {item.sentence}" if several else item.sentence)
+        lines += [f"Goal {place}. {item.sentence}" if several else item.sentence, item.shape]
     lines += dict.fromkeys(item.comparison for item in answers)
     lines.append("; ".join(filter(None, [" → ".join(first.chain), first.cost and f"Cost: {first.cost}"])))
     blocks = [lines, [f"{finding.label}: {finding.text}" for finding in first.cautions]]
@@ -74,6 +74,13 @@ def _goal(item: GoalPlan) -> dict[str, Any]:
 
 
 def _bought(item: GoalPlan, n: int) -> dict[str, Any]:
-    precision = reached(item.problem, n)
+    precision, stated_at = reached(item.problem, n), as_stated_at(item.problem, n)
+    factor = 1 + width if is_factor(stated_at) and (width := reached(stated_at, n)) else None
     detected = {"detectable": [*detectable(item.problem, n)]} if item.goal.loss == "type-ii" else {}
-    return {**summaries(item.problem, n), "precision": precision, "fit_top": item.fit_top_at(n), **detected}
+    return {
+        **summaries(item.problem, n),
+        "precision": precision,
+        "factor": factor,
+        "fit_top": item.fit_top_at(n),
+        **detected,
+    }

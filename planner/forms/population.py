@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from planner.analyses.top_fit import TopFit
 from planner.base.errors import InputError
 from planner.base.formatting import capitalised
 from planner.base.inputs import Choice, Number
@@ -11,7 +12,9 @@ from planner.forms.items import Item, Section, Values, item_of
 from planner.goals.assembly import needed_facts
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
+from planner.models.catalogue import MODELS
 from planner.models.population import LOCAL_FACTS
+from planner.present.doubt import law_label
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.priors.mixture import Mixture
 from planner.priors.prior import tidy
@@ -85,7 +88,7 @@ def _scale_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
         items.append(unit.joined())
     elif population.values == "magnitudes":
         items.append(item_of(population, "step", words, "none").joined("in bins of").rare(not is_usual))
-    if "scale_known" in goal.own_keys():
+    if "scale_known" in goal.own_keys() and study.risk_function(goal).analysis.FITS_THE_MODEL:
         help = (
             "Fixed in advance, as a reporting threshold is; estimated by the smallest value collected; or found by "
             "searching the data for where the tail starts, which about doubles the size."
@@ -113,11 +116,24 @@ def _size_item(study: Study, goal: Goal, words: Vocabulary) -> Item:
     return item_of(study.population, "tail_size", words, "not stated").rare(not is_about_this_population(study, goal))
 
 
+def _shape_item(study: Study) -> Item:
+    """One choice stands for the shape and the model."""
+    population = study.population
+    models = ("pareto",) if population.values == "counts" else MODELS
+    options = {"bending": "May bend, as real tails do"} | {key: f"Is exactly {law_label(key)}" for key in models}
+    help = (
+        "Real tails are not exactly Pareto. If yours may bend, the plan allows for that and chooses the analysis. "
+        "An exact law needs fewer data, and its promise holds only if the law does."
+    )
+    value = "bending" if population.may_bend else population.model
+    return Item("tail", Choice("The tail", help, options), value, states=("shape", "model"))
+
+
 def _model_items(study: Study, words: Vocabulary) -> list[Item]:
-    population, items = study.population, list[Item]()
+    population = study.population
+    is_rare = words.is_technical or not any(TopFit.takes(goal.TARGET) for goal in study.goals)
+    items = [_shape_item(study).rare(is_rare, "bending" if population.may_bend else "pareto")]
     if population.values != "counts":
-        is_rare = not words.insures
-        items.append(item_of(population, "model", words).rare(is_rare, "pareto"))
         if population.model == "generalized":
             items.append(_local_index_item(study, words).rare(is_rare))
         elif population.model == "bounded":
@@ -163,6 +179,9 @@ def _share(amount: float, scale: float) -> float:
 def _edited(place: int, study: Study, values: Values) -> Study:
     facts: dict[str, Any] = dict(values)
     words, population = vocabulary(study), study.population
+    if tail := facts.pop("tail", None):
+        facts["model"] = "pareto" if tail == "bending" else tail
+        facts |= {"shape": "bending" if tail == "bending" else "exact"} if facts["model"] == "pareto" else {}
     if rule := facts.pop("scale_rule", None):
         keys = {"scale_known": rule == "known", "scale_chosen": rule == "chosen"}
         goals = [revised(goal, **keys) if "scale_known" in goal.own_keys() else goal for goal in study.goals]

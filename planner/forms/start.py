@@ -26,7 +26,9 @@ def _blank_study(field: str, values: str) -> Study:
     goal |= {"margin": 0.1} if traits.tests_the_law else {"tolerance": 0.1}
     # Power laws are usually fitted from an x_min that is searched for, and thresholds are set in advance.
     goal["scale_chosen" if traits.tests_the_law and values != "magnitudes" else "scale_known"] = True
-    return Study.parse({"field": field, **traits.starts.get(values, traits.starts["amounts"]), "goals": [goal]})
+    start = traits.starts.get(values, traits.starts["amounts"])
+    population = start.get("population", {}) | {"shape": "bending"}
+    return Study.parse({"field": field, **start, "population": population, "goals": [goal]})
 
 
 def first_questions(field: str, values: str = "amounts") -> dict[str, Question]:

@@ -35,8 +35,9 @@ def _chances(problem: Problem, n: int, widths: Floats) -> Floats:
 
 def within_chances(problem: Problem, n: int, widths: Floats) -> Floats:
     """The overall chance of an error within each width."""
-    if isinstance(problem, SimulatedProblem):
-        return problem.within(n, widths)
+    if isinstance(problem, SimulatedProblem):  # blurred a little, or its slope would show the simulation's noise
+        blurred = widths + 0.1 * min(problem.reach(n), widths.max()) * _SCORES[:, None]
+        return floats(_MASSES @ (np.sign(blurred) * problem.within(n, np.abs(blurred))))
     return floats(_chances(problem, n, widths) @ _nodes(problem)[1])
 
 

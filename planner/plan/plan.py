@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from planner.base.progress import Progress, no_progress, stage
 from planner.goals.goal import Goal
 from planner.plan.doubt import if_exact
+from planner.plan.precision import as_stated_at
 from planner.plan.recruiting import Collection, collection_for, second_size, size_bought
 from planner.risk.problem import Problem
 from planner.risk.simulated import SimulatedProblem
@@ -31,7 +32,8 @@ class GoalPlan:
 
     def fit_top_at(self, n: int | None) -> int | None:
         """How many of the largest of n values to fit; 0 for the values alone. None where the law is taken as exact."""
-        return self.problem.fit_top(n) if n and isinstance(self.problem, SimulatedProblem) else None
+        problem = as_stated_at(self.problem, n) if n and isinstance(self.problem, SimulatedProblem) else None
+        return problem.fit_top(n) if n and isinstance(problem, SimulatedProblem) else None
 
     @property
     def fit_top(self) -> int | None:

@@ -8,6 +8,7 @@ from planner.plan.plan import Plan
 from planner.plan.recruiting import shortage_for
 from planner.present.cautions import cautions
 from planner.present.collection import money
+from planner.present.doubt import assumes_the_law, law_label, shape_sentence
 from planner.present.finding import Finding
 from planner.present.goals import plus_or_minus
 from planner.present.headline import chain, collection_at, effort_phrase, headline
@@ -15,6 +16,7 @@ from planner.present.notes import collection_notes, goal_notes
 from planner.present.obstacles import explain_unmet
 from planner.present.promise import promise, purchase, reach_phrase
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.risk.problem import Problem
 from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.target import Target
 
@@ -28,6 +30,7 @@ class Answer:
     comparison: str  # beside what is given, what the goal would take; beside what is needed, what is in hand
     cautions: tuple[Finding, ...]
     notes: tuple[str, ...]  # details, to fold away
+    shape: str = ""  # the analysis and the price of doubting the law; or the chance if an assumed law fails
 
 
 def answer(plan: Plan, place: int = 0) -> Answer:
@@ -54,18 +57,26 @@ def _answer(plan: Plan, place: int, found: tuple[Finding, ...]) -> Answer:
             *goal_notes(item.problem, words, None if plan.design.given else plan.n or item.solution.n),
             *collection_notes(plan),
         ),
+        shape_sentence(item, plan.size or item.solution.n, words),
     )
 
 
 def goal_sentence(plan: Plan, place: int, words: Vocabulary) -> str:
     item = plan.goals[place]
     if plan.design.given and plan.size:
-        return purchase(item, plan.size, words)
+        return _conditional(purchase(item, plan.size, words), item.problem, words)
     if item.solution.n is None:
         return explain_unmet(item.problem, item.solution, words, plan.design)
     said = promise(item.problem, words) + _as_a_difference(plan, item.problem.risk.target, words)
+    said = _conditional(said, item.problem, words)
     is_out_of_reach = plan.size == 0 or (plan.n and shortage_for(plan.design, plan.n))
     return f"The goal: {said[0].lower()}{said[1:]}" if is_out_of_reach else said
+
+
+def _conditional(said: str, problem: Problem, words: Vocabulary) -> str:
+    if not assumes_the_law(problem, words):
+        return said
+    return f"If the tail is exactly {law_label(problem.risk.population.model)}: {said[0].lower()}{said[1:]}"
 
 
 def _as_a_difference(plan: Plan, target: Target, words: Vocabulary) -> str:

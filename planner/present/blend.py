@@ -1,17 +1,14 @@
 """What blending the data with a benchmark gains, and what it costs if the benchmark is wrong."""
 
-import math
-
 from planner.base.arrays import floats
 from planner.base.formatting import capitalised, number, percent, stated_percent
 from planner.base.rounding import rounded_down, rounded_up
 from planner.base.tabular import Cell, ResultTable
 from planner.goals.questions import revised
 from planner.plan.plan import Plan
-from planner.plan.precision import reached
-from planner.present.goals import plus_or_minus
 from planner.present.headline import collection_at
 from planner.present.losses import loss_words
+from planner.present.requirement import reached_width
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.risk.problem import Problem
 from planner.solver.solve import solve_goal
@@ -60,8 +57,7 @@ def _needs(design: Design, n: int | None, words: Vocabulary) -> dict[str, str]:
 
 
 def _margin(problem: Problem, n: int, words: Vocabulary) -> str:
-    width = reached(problem, n)
-    return plus_or_minus(problem.goal, words, width, digits=3) if width and math.isfinite(width) else "–"
+    return reached_width(problem, n, words) or "–"
 
 
 def _weight(problem: Problem, n: int, benchmark_rate: float) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from planner.analyses.top_fit import TopFit
 from planner.base.formatting import capitalised, count, listing, number, percent
 from planner.plan.credibility import credibility_standard
 from planner.plan.expected import expected
@@ -129,7 +130,7 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
     if problem.inflation != 1:
         text = f"The size is doubled for choosing {words.the_scale} from the data. That is approximate, and cautious."
         yield Finding("approximate", "note", text)
-    elif not analysis.is_exact:
+    elif not (analysis.is_exact or isinstance(analysis, TopFit)):
         yield Finding("approximate", "note", _approximate(item))
 
 

@@ -9,11 +9,10 @@ from planner.base.errors import InputError
 from planner.base.formatting import capitalised
 from planner.base.progress import Progress, no_progress
 from planner.base.tabular import Cell, Percent, ResultTable
-from planner.goals.assembly import methods_for
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
 from planner.plan.plan import Plan
-from planner.present.goals import criterion_name, measure, method_label, quantile_name, subject
+from planner.present.goals import criterion_name, measure, method_label, methods_offered, quantile_name, subject
 from planner.present.losses import loss_words
 from planner.present.vocabulary import GENERAL, Vocabulary, vocabulary
 from planner.risk.distribution import RiskDistribution
@@ -51,7 +50,7 @@ def size_curves(plan: Plan, place: int, sizes: Sequence[int] = ()) -> list[Curve
 def other_methods(design: Design, goal: Goal) -> list[Problem]:
     """The same goal by each other method that it allows."""
     found = []
-    for method in methods_for(goal, design.population)[goal.loss]:
+    for method in methods_offered(goal, design.population):
         with suppress(InputError):
             found += [design.problem(revised(goal, method=method))] if method != goal.method else []
     return found
@@ -60,7 +59,8 @@ def other_methods(design: Design, goal: Goal) -> list[Problem]:
 def method_curves(plan: Plan, place: int) -> list[Curve]:
     """The goal's own method first, then the others, all at the planned size."""
     own, n = plan.goals[place].problem, focus_size(plan, place)
-    return [Curve(item, n, method_label(item.goal)) for item in (own, *other_methods(plan.design, own.goal))]
+    labels = methods_offered(own.goal, plan.design.population)
+    return [Curve(item, n, labels[item.goal.method]) for item in (own, *other_methods(plan.design, own.goal))]
 
 
 def summaries(problem: Problem, n: int) -> dict[str, float]:

@@ -11,6 +11,7 @@ from planner.analyses.one_group_tests import ChiSquaredTest
 from planner.analyses.rival_test import ConditionalRivalTest
 from planner.analyses.sample_quantile import SampleQuantile
 from planner.analyses.scale import ScaleEstimator, ScaleInterval
+from planner.analyses.top_fit import TopFit
 from planner.analyses.two_group_tests import FTest
 from planner.base.formatting import listing
 from planner.goals.goal import Goal
@@ -127,6 +128,22 @@ def analysis_formula(analysis: Analysis[Any], goal: Goal) -> Formula:
         "collection stops at the n-th tail value" if analysis.estimated_facts else "",
     )
     return Formula(rf"R(\theta, n) = {risk}" + (rf", \quad g(\theta) = {value.latex}" if value else ""), where)
+
+
+@analysis_formula.register
+def _(analysis: TopFit, goal: Goal) -> Formula:
+    risk, width = _judged(goal, "T", "g")
+    facts = listing([_SOURCES[key] for key in analysis.estimated_facts])
+    where = _legend(
+        width,
+        "g is the target in a population F drawn from the prior",
+        "T is the same figure of the sample, whose largest k values are replaced by a Pareto law above the next, "
+        "with Hill's estimate of its index",
+        facts and f"the study estimates the {facts} too",
+        "the truth is the value that the finite population happens to have" if analysis.census_size else "",
+        "R is simulated, with a fixed seed",
+    )
+    return Formula(f"R(F, n) = {risk}", where)
 
 
 @analysis_formula.register

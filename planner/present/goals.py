@@ -2,8 +2,11 @@
 
 from functools import singledispatch
 
+from planner.analyses.top_fit import TopFit
 from planner.base.formatting import count, number, stated, stated_percent
+from planner.goals.assembly import methods_for
 from planner.goals.goal import Goal
+from planner.models.population import Population
 from planner.present.losses import loss_words
 from planner.present.targets import claim, show_margin, target_name
 from planner.present.vocabulary import GENERAL, Vocabulary
@@ -69,6 +72,15 @@ def measure(goal: Goal, words: Vocabulary = GENERAL) -> str:
     return loss_words(goal).measure + (f" {plus_or_minus(goal, words)}" if goal.loss == "miss" else "")
 
 
+def methods_offered(goal: Goal, population: Population) -> dict[str, str]:
+    """With their labels. Where the planner chooses the analysis, every method but a blend comes to the same."""
+    labels = {method: method_label(goal, method) for method in methods_for(goal, population)[goal.loss]}
+    if not (population.may_bend and TopFit.takes(goal.TARGET)):
+        return labels
+    own = "ml" if goal.method == "bayes" else goal.method
+    return {own: "Chosen by the planner"} | {method: labels[method] for method in labels if method == "bayes"}
+
+
 def method_label(goal: Goal, method: str | None = None) -> str:
     """Of the goal's own method, or of another for the same target and loss."""
     method = method or goal.method
@@ -111,6 +123,8 @@ def _analysis(target: Target, problem: Problem, words: Vocabulary) -> str:
         return (
             f"give {kind} {stated_percent(goal.confidence)} confidence interval for {name}, {scale_clause(goal, words)}"
         )
+    if isinstance(problem.risk.analysis, TopFit):
+        return f"estimate {name}"
     if not goal.fits_the_model:
         return f"estimate {name} by {_ESTIMATORS[goal.method]}"
     model = _MODELS.get(problem.risk.population.model)

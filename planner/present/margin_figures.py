@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from planner.base.arrays import Floats, floats
-from planner.base.figure import Axis, Band, Figure, Line, Mark, Points, Rule, round_end
+from planner.base.figure import NEUTRAL, Axis, Band, Figure, Line, Mark, Points, Rule, round_end
 from planner.base.formatting import percent, stated_percent, with_article
 from planner.base.progress import Progress, no_progress
 from planner.goals.goal import Goal
@@ -14,10 +14,12 @@ from planner.plan.margin_sketch import margin_sketch, within_chances
 from planner.plan.plan import GoalPlan, Plan
 from planner.plan.precision import reached
 from planner.present.comparison import Curve
+from planner.present.doubt import IF_EXACT
 from planner.present.effort import Effort
 from planner.present.goals import absolute_unit, plus_or_minus, subject, width_of
 from planner.present.vocabulary import GENERAL, Vocabulary, vocabulary
 from planner.risk.problem import Problem
+from planner.risk.simulated import SimulatedProblem
 
 _POINTS = 160
 _SMOOTH_FROM = 200  # from this n, one observation more or less does not show in the margin
@@ -110,10 +112,11 @@ def margin_effort_figure(plan: Plan, place: int, progress: Progress = no_progres
     item, words, effort = plan.goals[place], vocabulary(plan.design), Effort.around(plan, place)
     goal, unit = item.goal, drawn_per_unit(item.goal)
     sizes, rows = floats(sorted({*np.geomspace(*effort.size_range, 6).round(), effort.n})), []
+    has_band = not (item.problem.is_certain or isinstance(item.problem, SimulatedProblem))
     for done, size in enumerate(sizes):
         progress(done / sizes.size)
         sketch = margin_sketch(item.problem, int(size), item.solution.n)
-        rows.append((sketch.held, sketch.quantile(0.05), sketch.quantile(0.95)))
+        rows.append((sketch.held, *(sketch.quantile(level) if has_band else math.nan for level in (0.05, 0.95))))
     planned = int(np.searchsorted(sizes, effort.n))
     margins = floats(rows).T * unit
     at_plan = margins[0, planned]
@@ -127,7 +130,10 @@ def margin_effort_figure(plan: Plan, place: int, progress: Progress = no_progres
     )
     top = round_end(2.4 * max(width_of(goal) * unit, at_plan if math.isfinite(at_plan) else 0))
     marks: list[Mark] = [Line(x, held, label)]
-    if not item.problem.is_certain:
+    if item.if_exact:
+        exact = floats([margin_sketch(item.if_exact, int(size), item.n_if_exact).held for size in sizes]) * unit
+        marks.append(Line(x, _between(fine, sizes, exact), IF_EXACT, NEUTRAL, "dashed"))
+    elif has_band:
         marks.append(Band(x, np.fmin(low, 2 * top), np.fmin(high, 2 * top), "Likely range"))
     rule = effort.rule()
     marks += [Points(floats([rule.value]), floats([at_plan])), _goal_rule(goal, words, vertical=False), rule]

@@ -2,13 +2,15 @@
 
 from planner.base.formatting import capitalised, count, percent, stated_percent
 from planner.plan.expected import expected
-from planner.plan.precision import detectable, reached
+from planner.plan.precision import detectable
 from planner.present.differences import detectable_phrase
-from planner.present.goals import measure, plus_or_minus
+from planner.present.goals import measure
 from planner.present.losses import loss_words
+from planner.present.requirement import reached_width
 from planner.present.targets import claim
 from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.risk.problem import Problem
+from planner.risk.simulated import SimulatedProblem
 from planner.solver.solve import LARGEST_SIZE, Solution, has_infinite_bayes_risk, is_above_ceiling, largest_size
 from planner.study.design import Design
 from planner.targets.hypotheses import Hypothesis, PointHypothesis, TwoGroupTest
@@ -46,12 +48,18 @@ def explain_unmet(
         earlier = target.second_name or "the finished group"
         return f"With just {target.second_n:,} in {earlier}, even an endless new sample would {best}."
     cap, value = problem.risk.population.cap, expected(problem)
-    if cap and value and not goal.fits_the_model and value.high >= cap:
+    if (
+        cap
+        and value
+        and not problem.risk.analysis.FITS_THE_MODEL
+        and not isinstance(problem, SimulatedProblem)
+        and value.high >= cap
+    ):
         return f"The quantile may lie above the cap of {words.show_amount(cap, 4)}, where a sample cannot show it."
     everything = "a billion observations"
     everything = everything if most == LARGEST_SIZE else f"all {most:,} units of the tail"
-    if goal.loss == "miss" and (width := reached(problem, most)):
-        return f"Even {everything} would reach only {plus_or_minus(goal, words, width, 2)}. Ask for no more than that."
+    if goal.loss == "miss" and (width := reached_width(problem, most, words)):
+        return f"Even {everything} would reach only {width}. Ask for no more than that."
     narrow = "" if problem.is_certain else ", or narrow the prior"
     still = f"the {measure(goal, words)} is still {loss_words(goal).show(problem.summary(most))}"
     return f"With {everything}, {still}. Loosen the {'limit' if words.is_technical else 'goal'} beyond that{narrow}."

@@ -10,6 +10,7 @@ from planner.base.progress import Progress, no_progress, stage
 from planner.base.tabular import Cell, ResultTable
 from planner.plan.margin_sketch import margin_sketch
 from planner.plan.plan import Plan, make_plan
+from planner.plan.precision import _WIDEST_PLUS_OR_MINUS as WIDEST_PLUS_OR_MINUS
 from planner.present.answer import Answer, answer
 from planner.present.blend import blend_table
 from planner.present.collection import collection_table, strata_table
@@ -20,6 +21,7 @@ from planner.present.headline import collection_at
 from planner.present.losses import loss_words
 from planner.present.margin_figures import margin_at, margin_density_figure, margin_effort_figure
 from planner.present.priors import implications, with_the
+from planner.present.requirement import reached_width
 from planner.present.risk_figures import density_figure, size_figure, truth_figure
 from planner.present.rivals import rival_figure
 from planner.present.vocabulary import vocabulary
@@ -175,7 +177,11 @@ def sizes_table(plan: Plan, place: int, curves: Sequence[Curve]) -> ResultTable:
             width = (
                 margin_at(item, curve.n) if is_planned else margin_sketch(curve.problem, curve.n, item.solution.n).held
             )
-            result = plus_or_minus(item.goal, words, width, 3 if is_planned else 2) if math.isfinite(width) else "none"
+            result = plus_or_minus(item.goal, words, width, 3 if is_planned else 2)
+            if math.isinf(width) or (
+                item.goal.tolerance and width >= max(WIDEST_PLUS_OR_MINUS, item.goal.tolerance * 1.01)
+            ):
+                result = reached_width(curve.problem, curve.n, words).removeprefix("a ") or "none"
         rows.append((*([curve.label] if by_method else []), curve.n, *efforts, result))
     outcome = "Margin" if has_margin else capitalised(measure(item.goal, words))
     columns = (*(["Method"] if by_method else []), "n", *(effort_name(plan, key) for key in keys), outcome)

@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 from planner.base.formatting import count, listing, percent
 from planner.pilot.summary import PilotSummary
 from planner.pilot.verdicts import verdict_of
-from planner.plan.plan import Plan
+from planner.plan.plan import GoalPlan, Plan
 from planner.present.finding import Finding, Mend
 from planner.present.pilot.evidence import shown_p
 from planner.present.pilot.kept import LAWS
@@ -17,6 +17,7 @@ from planner.study.recruitment import Recruitment
 from planner.study.refitting import place_in_profile, share_in_use, stale_facts
 from planner.study.study import Study
 from planner.targets.hypotheses import TwoGroupTest
+from planner.targets.index import Index
 
 _SEE_PILOT = (Mend("See the fit", tab="pilot"),)
 _LAWS = {model: f"a {name} tail" for model, name in LAWS.items()}
@@ -30,12 +31,13 @@ def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
             text = f"This plan does not use {PureWindowsPath(design.data.files[0].path).name} yet."
             yield Finding("unused-data", "caution", text, (Mend("Go to the data", tab="pilot"),))
         return
-    is_assumed = any(item.problem.risk.analysis.FITS_THE_MODEL for item in plan.goals)
+    is_assumed = any(_rests_on_the_law(item) for item in plan.goals)
     if isinstance(design, Study) and design.data and design.data_mark not in ("", design.data.mark):
         text = "The data or their settings have changed, and this plan still rests on the earlier fit."
         yield Finding("earlier-fit", "caution", text, (Mend("See the new fit", tab="pilot"),))
     yield from _of_stale_facts(design, pilot, words)
-    yield from _of_fit(design, pilot, is_assumed, words)
+    if is_assumed:
+        yield from _of_fit(design, pilot, is_assumed, words)
     yield from _of_values_not_held(plan, pilot, words)
     if is_assumed and _is_the_pilots_own_fit(design, pilot):
         if pilot.unstable_scale:
@@ -61,6 +63,12 @@ def _of_stale_facts(design: Design, pilot: PilotSummary, words: Vocabulary) -> I
             f"The pilot gave the {listing([names[key] for key in keys])} from {old}, but the tail now starts at {new}."
         )
         yield Finding("stale-facts", "problem", text, (Mend("Fit from there", tab="pilot"),))
+
+
+def _rests_on_the_law(item: GoalPlan) -> bool:
+    """Where the tail may bend, an index is the one from the scale up, which any tail has."""
+    risk = item.problem.risk
+    return risk.analysis.FITS_THE_MODEL and not (risk.population.may_bend and isinstance(risk.target, Index))
 
 
 def _of_values_not_held(plan: Plan, pilot: PilotSummary, words: Vocabulary) -> Iterator[Finding]:

@@ -6,16 +6,17 @@ from dataclasses import replace
 from planner.base.formatting import capitalised, percent, stated, stated_percent, with_article
 from planner.plan.expected import expected
 from planner.plan.plan import GoalPlan
-from planner.plan.precision import detectable, reached
+from planner.plan.precision import as_stated_at, detectable, is_factor, reached
 from planner.present.differences import detectable_phrase
-from planner.present.goals import is_of_unshifted, plus_or_minus, subject
+from planner.present.goals import is_of_unshifted, subject
 from planner.present.losses import loss_words
 from planner.present.obstacles import explain_infinite
-from planner.present.requirement import requirement, rounded_up_risk
+from planner.present.requirement import reached_width, requirement, rounded_up_risk, width_phrase
 from planner.present.targets import claim, show_value
 from planner.present.vocabulary import Vocabulary
 from planner.risk.problem import Problem
 from planner.targets.hypotheses import Hypothesis
+from planner.targets.index import Index
 from planner.targets.target import Quantity
 
 
@@ -34,15 +35,23 @@ def expected_phrase(problem: Problem, words: Vocabulary) -> str:
 
 
 def precision_phrase(problem: Problem, words: Vocabulary, width: float | None = None) -> str:
-    """A relative precision says so. A `width` that was worked out is rounded up, so that the promise stays true."""
-    shown = plus_or_minus(problem.goal, words, width and rounded_up_risk(width, math.inf))
-    return shown if problem.goal.margin is not None else f"{shown} of its value"
+    """A relative precision says so."""
+    shown = width_phrase(problem, words, width)
+    return (
+        shown
+        if problem.goal.margin is not None
+        else f"within {shown}"
+        if is_factor(problem)
+        else f"{shown} of its value"
+    )
 
 
 def promise(problem: Problem, words: Vocabulary, risk: float | None = None, width: float | None = None) -> str:
     """At the goal's own limit and width, unless another is given."""
     goal, target = problem.goal, problem.risk.target
     about, value = subject(goal, words), expected_phrase(problem, words)
+    if isinstance(target, Index) and (population := problem.risk.population).may_bend:
+        about += f" from {words.the_scale if population.scale is None else words.show_amount(population.scale, 4)} up"
     if not goal.is_chance:
         expectation = f" The expected value is {value}." if value and not words.is_technical else ""
         return f"{capitalised(requirement(problem, risk, words))}.{expectation}"
@@ -67,8 +76,8 @@ def purchase(item: GoalPlan, n: int, words: Vocabulary) -> str:
     risk = problem.summary(n)
     if math.isinf(risk) or problem.effective_size(n) < problem.least_size:
         return f"{capitalised(explain_infinite(problem, n))}."
-    if item.goal.loss == "miss" and (width := reached(problem, n)):
-        return promise(problem, words, width=width)
+    if item.goal.loss == "miss" and (width := reached(stated_at := as_stated_at(problem, n), n)):
+        return promise(stated_at, words, width=width)
     detected = detectable_phrase(problem, detectable(problem, n), words, item.design)
     return promise(problem, words, risk) + (f" At the power asked for, it detects {detected}." if detected else "")
 
@@ -76,10 +85,10 @@ def purchase(item: GoalPlan, n: int, words: Vocabulary) -> str:
 def reach_phrase(item: GoalPlan, n: int, words: Vocabulary) -> str:
     """The same in a few words: "±34%", "a power of 41%". It is empty if that size tells nothing."""
     problem, goal = item.problem, item.goal
+    if goal.loss == "miss":
+        return reached_width(problem, n, words)
     best = reached(problem, n)
     if best is None:
         return ""
-    if goal.loss == "miss":
-        return plus_or_minus(goal, words, rounded_up_risk(best, math.inf))
     reading = loss_words(goal)
     return f"{'an' if reading.measure[0] == 'e' else 'a'} {reading.measure} of {reading.show(best)}"

@@ -2,9 +2,10 @@
 
 import math
 
-from planner.base.formatting import stated, stated_percent
+from planner.base.formatting import number, stated, stated_percent
 from planner.base.rounding import TIE
 from planner.goals.goal import Goal
+from planner.plan.precision import as_stated_at, is_factor, reached
 from planner.present.goals import plus_or_minus, subject
 from planner.present.losses import loss_words
 from planner.present.vocabulary import GENERAL, Vocabulary
@@ -57,3 +58,16 @@ def requirement(problem: Problem, reached: float | None = None, words: Vocabular
     if goal.criterion == "mean":
         return f"{clause}, {criterion_clause(goal)}"
     return f"there is {stated_percent(goal.assurance)} assurance that {clause}"
+
+
+def width_phrase(problem: Problem, words: Vocabulary, width: float | None = None) -> str:
+    """A width that was worked out is rounded up, so that the promise stays true: "±34.1%", "a factor of 2.31"."""
+    if width and is_factor(problem):
+        return f"a factor of {number(rounded_up_risk(1 + width, math.inf))}"
+    return plus_or_minus(problem.goal, words, width and rounded_up_risk(width, math.inf))
+
+
+def reached_width(problem: Problem, n: int, words: Vocabulary) -> str:
+    """The margin that n reaches, as a factor if it is too wide for ±. It is empty if there is none."""
+    problem = as_stated_at(problem, n)
+    return width_phrase(problem, words, width) if (width := reached(problem, n)) else ""

@@ -13,6 +13,7 @@ from planner.base.progress import Progress, no_progress
 from planner.goals.goal import Goal
 from planner.plan.plan import Plan
 from planner.present.comparison import Curve, focus_size
+from planner.present.doubt import IF_EXACT
 from planner.present.effort import Effort
 from planner.present.goals import measure, quantile_name, subject
 from planner.present.losses import loss_words
@@ -183,6 +184,9 @@ def size_figure(plan: Plan, place: int, progress: Progress = no_progress) -> Fig
         ]
         if np.isfinite(mean).any():
             marks.append(Line(x, mean, _mean_name(goal, words), _MEAN_COLOUR, "solid" if by_mean else "dashed"))
+    if item.if_exact:
+        exact = _shown(goal, item.if_exact.sketch(sizes, (goal.assurance,)))[:, 0 if by_mean else 1]
+        marks.append(Line(x, exact, IF_EXACT, NEUTRAL, "dashed"))
     ceiling = item.problem.ceiling
     if by_mean and ceiling and 0 < ceiling < 0.99:
         marks.append(Line(x[[0, -1]], np.full(2, ceiling), f"Ceiling {percent(ceiling)}", NEUTRAL, "dotted"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from planner.analyses.top_fit import TopFit
 from planner.base.formatting import capitalised, count, listing, number
 from planner.pilot.verdicts import verdict_of
 from planner.plan.plan import GoalPlan, Plan
@@ -16,8 +17,15 @@ from planner.targets.scale import Scale
 from planner.targets.target import Quantity
 
 
+def bends(design: Design) -> bool:
+    """Whether any goal is planned over the shapes that a tail may have."""
+    return any(isinstance(design.risk_function(goal).analysis, TopFit) for goal in design.goals)
+
+
 def law_name(design: Design) -> str:
     population = design.population
+    if bends(design):
+        return "a tail that may bend: a piecewise Pareto law, whose index may change at each halving of the share above"
     if population.model == "generalized":
         return "a generalized Pareto law"
     if population.model not in ("pareto", "bounded"):
@@ -38,7 +46,7 @@ def tail_values(design: Design) -> str:
     """The subject of a sentence: "Claims from 10 EUR million up"."""
     population, words = design.population, vocabulary(design)
     usual = "Claims" if words.insures else "Values"
-    about = "about " if any(goal.scale_chosen for goal in design.goals) else ""
+    about = "about " if any(design.problem(goal).inflation != 1 for goal in design.goals) else ""
     start = words.the_scale if population.scale is None else about + words.show_amount(population.scale, 7)
     return f"{usual if population.values == 'amounts' else capitalised(population.values)} from {start} up"
 
@@ -60,7 +68,7 @@ def assumptions(plan: Plan) -> tuple[str, ...]:
 def _of_population(plan: Plan, words: Vocabulary) -> Iterator[str]:
     design, population = plan.design, plan.design.population
     independent = ", and are independent" if design.design_effect == 1 else ""
-    p_value = fit_p_value(design, design.pilot) if design.pilot else None
+    p_value = fit_p_value(design, design.pilot) if design.pilot and not population.may_bend else None
     rejected = " The pilot rejects that law." if p_value is not None and verdict_of(p_value) == "rejected" else ""
     if takes_the_law(design):
         yield f"{tail_values(design)} follow {law_name(design)}{independent}.{rejected}"
@@ -85,6 +93,8 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[str]:
     goal, problem, target = item.goal, item.problem, item.problem.risk.target
     if isinstance(target, Scale):
         yield f"In estimating {words.the_scale}, {words.the_index} is known to be {words.show_index(target.index, 6)}."
+    elif isinstance(problem.risk.analysis, TopFit):
+        yield "Beyond any data, the tail bends no more than real ones have been seen to, and does not end abruptly."
     elif not goal.fits_the_model:
         yield "The estimate fits no law. The law serves only to plan its precision."
     elif goal.scale_known:

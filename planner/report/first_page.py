@@ -42,6 +42,7 @@ def key_facts(plan: Plan, said: Answer) -> list[tuple[str, str]]:
     facts = [
         ("What that buys" if design.given else "What to collect", " → ".join(said.chain) if has_size else ""),
         *_goals(plan, "What it will tell" if has_size else "Why"),
+        ("How" if plan.goals[plan.binding].fit_top_at(plan.size) is not None else "If not", said.shape),
         ("But", "That is not assured, because of the problems below." if is_disputed(plan, said) else ""),
         ("What to expect", _expectation(plan) if has_size else ""),
         ("What it costs", said.cost if has_size else ""),

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from planner.base.formatting import listing, number
 from planner.models.population import Population
+from planner.models.shapes import DRIFT, DRIFT_SD, STEEPEST, STEP_SD, STRAIGHT_CHANCE
 from planner.plan.credibility import credibility_standard
 from planner.plan.plan import GoalPlan, Plan
 from planner.plan.recruiting import Collection
 from planner.present.formulas import Formula, risk_formula
 from planner.present.goals import measure
 from planner.present.vocabulary import Vocabulary, vocabulary
-from planner.report.assumptions import takes_the_law
+from planner.report.assumptions import bends, takes_the_law
 from planner.report.numbering import Item
 from planner.risk.problem import Problem
 
@@ -29,6 +30,13 @@ _LAWS = {
         "x is a whole number, and ζ is the Hurwitz zeta function",
     ),
 }
+_BENDING = Formula(
+    r"\ln \xi_j = a + b j + W_j, \quad \sum_j \xi_j 2^{-j - 1} = 1/\theta",
+    f"θ, the index that a Pareto fit finds, has the stated prior; with a chance of {STRAIGHT_CHANCE} the tail is "
+    f"exactly Pareto, and otherwise b is normal with mean −{-DRIFT} and standard deviation {DRIFT_SD}, and W is a "
+    f"random walk with steps of standard deviation {STEP_SD}; a pilot updates all of these; beyond the data no ξ "
+    f"passes {STEEPEST} times the last that is known",
+)
 _CREDIBILITY = Formula(
     r"\left(\frac{z}{t}\right)^2 \frac{\mathrm{E}[Y^2]}{\mathrm{E}[Y]^2}",
     "Y is what one large claim puts into the layer, t the relative margin and z the normal quantile; "
@@ -61,7 +69,10 @@ _YEARS = Formula(r"P(W \le \lambda T) = b", f"W follows Gamma(k, 1); λ is the r
 
 def formulas(plan: Plan) -> Iterator[Item]:
     words = vocabulary(plan.design)
-    if plan.design.population.model in _LAWS:
+    if bends(plan.design):
+        yield "In halving j = 0, 1, … of the tail's share, ln x rises by ξ for each unit of −ln P(X > x). The prior is"
+        yield _BENDING
+    elif plan.design.population.model in _LAWS:
         yield "The tail follows the law" if takes_the_law(plan.design) else "The law that is put to the test is"
         yield _law(plan.design.population, words)
     goals_of: dict[Formula, list[GoalPlan]] = {}

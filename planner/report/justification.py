@@ -8,6 +8,7 @@ from planner.goals.assembly import needed_facts
 from planner.plan.plan import GoalPlan, Plan
 from planner.present.answer import goal_sentence
 from planner.present.collection import collection_sentence
+from planner.present.doubt import shape_sentence
 from planner.present.goals import analysis_phrase
 from planner.present.headline import effort_phrase, given_phrase, observations
 from planner.present.losses import loss_words
@@ -40,10 +41,19 @@ def justification(plan: Plan, settings: ReportSettings, is_disputed: bool = Fals
         _required(plan.goals[0], words) if len(plan.goals) == 1 else "",
         _own_words("Rationale for the target", settings.why),
         *_sizes(plan, words),
+        *(
+            _shape(plan, item, words)
+            for item in (plan.goals if len(plan.goals) <= _MOST_GOALS else [plan.goals[plan.binding]])
+        ),
         "Because of the problems stated with this plan, the precision is not assured." if is_disputed else "",
         _software(plan),
     ]
     return [printable(paragraph) for paragraph in sentences(*parts).split("\n")]
+
+
+def _shape(plan: Plan, item: GoalPlan, words: Vocabulary) -> str:
+    said = shape_sentence(item, plan.size or item.solution.n, words).replace("If it bends", "If the tail bends")
+    return f"Goal {item.place + 1}: {said}" if said and len(plan.goals) > 1 else said
 
 
 def _sizes(plan: Plan, words: Vocabulary) -> list[str]:

@@ -60,6 +60,14 @@ _CREDIBILITY = _work(
     "Mowbray, A. H. (1914). How extensive a payroll exposure is necessary to give a dependable pure premium? "
     "Proceedings of the Casualty Actuarial Society, 1, 24–30."
 )
+_HILL = _work(
+    "Hill, B. M. (1975). A simple general approach to inference about the tail of a distribution. "
+    "The Annals of Statistics, 3(5), 1163–1174."
+)
+_WEISSMAN = _work(
+    "Weissman, I. (1978). Estimation of parameters and large quantiles based on the k largest observations. "
+    "Journal of the American Statistical Association, 73(364), 812–815."
+)
 _DESIGN_EFFECT = _work("Kish, L. (1965). Survey Sampling. Wiley.")
 
 
@@ -82,6 +90,9 @@ def _sources(plan: Plan) -> Iterator[tuple[str, Reference]]:
         yield "For the discrete power law, see Clauset, Shalizi and Newman (2009).", _POWER_LAWS
     elif population.model == "pareto":
         yield "For the Pareto law, see Kleiber and Kotz (2003).", _PARETO
+    if any(item.fit_top_at(plan.size) for item in plan.goals):
+        yield "The largest values are fitted as by Hill (1975).", _HILL
+        yield "The tail beyond them follows Weissman (1978).", _WEISSMAN
     if pilot and pilot.model == "pareto" and (pilot.p_value is not None or pilot.scale_rule == "auto"):
         yield "The pilot's fit follows Clauset, Shalizi and Newman (2009).", _POWER_LAWS
     if any(item.goal.loss == "type-ii" and not item.problem.is_certain for item in plan.goals):

@@ -81,15 +81,16 @@ def test_a_margin_in_points_is_not_taken_for_a_share():
 
 
 def test_the_precision_that_a_size_reaches_needs_no_more_than_that_size(study):
-    width = reached(make_plan(study).goals[0].problem, 300)
-    assert make_plan(study.with_value(("goals", 0, "tolerance"), width)).n == 300
+    width = reached(make_plan(study).goals[0].problem, 3000)
+    assert make_plan(study.with_value(("goals", 0, "tolerance"), width)).n == 3000
 
 
 def test_a_typed_threshold_leaves_the_goals_and_the_report_describes_the_tail_in_use():
     chosen = with_pilot(first_study("claims"), fit(CLAIMS, dates=YEARS, resamples=200))
     moved = following_pilot(chosen, 20)
     assert moved.goals == chosen.goals and following_pilot(moved, chosen.population.scale) == chosen
-    assert f"{(CLAIMS >= 20).sum()} of 2,000 values from 20 million up" in data_line(moved)
+    count, rest = data_line(moved).split(": about ")[1].split(" ", 1)
+    assert int(count) == pytest.approx((CLAIMS >= 20).sum(), rel=0.02) and "of 2,000 values from 20 million up" in rest
 
 
 def test_sampling_from_all_units_starts_from_the_pilots_share():

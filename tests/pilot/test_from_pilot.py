@@ -65,7 +65,8 @@ def test_the_population_is_the_pilots_and_nothing_of_the_old_law_is_left(values,
     old = {"scale": 3, "unit": "EUR", "model": "bounded", "upper": 7, "cap": 6, "step": 0.5}
     result = result_of(values, resamples=0, **settings)
     study = with_pilot(study_of(population=old), result)
-    assert study.population.to_document() == {"scale": 10, "unit": "EUR", "shape": "bending"} | population
+    assert study.population.may_bend == ("model" not in population)
+    assert study.population.changed(shape=None).to_document() == {"scale": 10, "unit": "EUR"} | population
     assert (study.priors.index.mean, study.priors.index.variance) == result.prior
     assert (study.pilot, study.data) == (result.summary, result.settings)
     assert parse_study(study_text(study)).to_document() == study.to_document()

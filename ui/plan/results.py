@@ -11,9 +11,9 @@ from planner.base.figure import Figure
 from planner.forms.collection import given_section, givens_on_offer, with_given
 from planner.forms.hiding import choosing
 from planner.forms.plan import sizes_section
-from planner.goals.assembly import methods_for
 from planner.plan.plan import Plan
 from planner.present.finding import Mend
+from planner.present.goals import methods_offered
 from planner.present.overview import AS_PRINTED, Overview, View, picture_shown, pictures_on_offer
 from planner.present.vocabulary import vocabulary
 from planner.study.study import Study
@@ -47,6 +47,7 @@ class Results(QWidget):
         self.sentence = _selectable(text_label(scale=1.15), "What it guarantees")
         self.chain = _selectable(text_label(role=MUTED), "From the headline to n")
         self.cost = _selectable(text_label(bold=True, wrap=False), "Cost")
+        self.shape = _selectable(text_label(), "The tail's shape")
         self.comparison = _selectable(text_label(), "Comparison")
         self.findings = FindingsList(most=2)
         self.findings.mended.connect(self._mend)
@@ -89,7 +90,7 @@ class Results(QWidget):
             for place, stretch in enumerate(stretches):
                 layout.setStretch(place, stretch)
         controls = row(self.picture, self.compare, self.sizes, self.cumulative, None, gap=10)
-        said = title, self.given, self.sentence, steps, self.comparison, self.findings
+        said = title, self.given, self.sentence, self.shape, steps, self.comparison, self.findings
         whole = column(*said, gap=4)
         whole.addSpacing(4)
         for part, stretch in ((plots, 68), (controls, 0), (lower, 32)):
@@ -115,7 +116,7 @@ class Results(QWidget):
         self.picture.set_options(pictures)
         self.picture.choose(picture)
         self.picture.setVisible(len(pictures) > 1)
-        has_methods = vocabulary(study).compares_methods and len(methods_for(goal, study.population)[goal.loss]) > 1
+        has_methods = vocabulary(study).compares_methods and len(methods_offered(goal, study.population)) > 1
         self.compare.setVisible(has_methods and picture != AS_PRINTED)
         self.cumulative.setVisible(picture == "density")
         has_sizes = not self.view(place).by_method
@@ -128,6 +129,7 @@ class Results(QWidget):
             f"Goal {self._place + 1}: {said.sentence}" if len(overview.plan.goals) > 1 else said.sentence
         )
         show_text(self.chain, "  →  ".join(said.chain))
+        show_text(self.shape, said.shape)
         show_text(self.cost, said.cost)
         show_text(self.comparison, said.comparison)
         self.findings.show_findings(said.cautions, said.notes)
