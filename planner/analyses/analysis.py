@@ -203,8 +203,9 @@ class Interval(Analysis[Q], ABC):
 
 @dataclass(frozen=True)
 class Test(Analysis[T], ABC):
-    @abstractmethod
-    def keeps_null(self, populations: Populations, n: int) -> np.ndarray: ...
+    def keeps_null(self, populations: Populations, n: int) -> np.ndarray:
+        """Runs it on studies of those populations."""
+        raise NotImplementedError
 
     @abstractmethod
     def chance_of_keeping_null(self, values: Floats, n: int) -> Floats: ...

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 from planner.analyses.analysis import Analysis
+from planner.analyses.change_test import ChangeTest
 from planner.analyses.exact_index import ExactIndex, ExactIndexInterval
 from planner.analyses.exact_plug_in import ExactPlugIn
 from planner.analyses.one_group_tests import ChiSquaredTest, FittedIndexTest
@@ -31,6 +32,7 @@ ANALYSES: tuple[type[AnyAnalysis], ...] = (
     WaldInterval,
     FittedIndexTest,
     TwoGroupWaldTest,
+    ChangeTest,
 )
 
 

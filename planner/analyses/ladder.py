@@ -47,17 +47,39 @@ class Ladder:
             last = np.log(np.exp(arrivals[-2]) + gap * gamma_ratio(self.scores(-1 - stream), gap))
         return floats(np.maximum(last - arrivals, 0.0) * (ranks <= n)[:, None])
 
-    def hazards_among(self, n: int, size: int) -> tuple[Floats, Floats]:
-        """Of n units drawn without replacement from a population of that size; and of the population itself."""
-        population, all_ranks = self.hazards(size, stream=1), self.ranks(size)
-        ranks = self.ranks(n)[:, None]
+    def hazards_among(self, n: int, size: int) -> Floats:
+        """Of n units drawn without replacement from a population of that size."""
+        ranks, left = self.ranks(n), math.sqrt(1 - n / size)
         # Each unit's rank in the population, with the mean and the variance of its negative hypergeometric law.
-        left = math.sqrt(1 - n / size)
-        among = (size + 1) * ((1 - left) * ranks / (n + 1) + left * np.exp(-self.hazards(n)))
-        places = np.interp(np.log(np.maximum(np.rint(among), ranks)), np.log(all_ranks), np.arange(all_ranks.size))
+        among = (size + 1) * ((1 - left) * ranks[:, None] / (n + 1) + left * np.exp(-self.hazards(n)))
+        return self.hazards_at(among, ranks, size)
+
+    def hazards_at(self, among: Floats, ranks: Floats, size: int) -> Floats:
+        """Of the units that have those `ranks` in a sample, and about those `among` a population of that size."""
+        population, all_ranks = self.census(size), self.ranks(size)
+        logs = np.log(np.maximum(np.rint(among), ranks[:, None]))
+        places = np.interp(logs, np.log(all_ranks), np.arange(all_ranks.size))
         rows, columns = np.minimum(places.astype(np.intp), all_ranks.size - 2), np.arange(self.studies)
         upper = population[rows, columns]
-        return floats(upper + (places - rows) * (population[rows + 1, columns] - upper)), population
+        return floats(upper + (places - rows) * (population[rows + 1, columns] - upper))
+
+    def census(self, size: int) -> Floats:
+        """The hazards of a whole population."""
+        return _census(self, size)
+
+    def score_rows(self, source: int, rows: int) -> Floats:
+        """Standard normal. A row is the same however many are asked for."""
+        return _score_rows(self, source, -(-rows // 32) * 32)[:rows]
+
+
+@lru_cache(maxsize=4)
+def _census(ladder: Ladder, size: int) -> Floats:
+    return ladder.hazards(size, stream=1)
+
+
+@lru_cache(maxsize=8)
+def _score_rows(ladder: Ladder, source: int, rows: int) -> Floats:
+    return np.random.default_rng([ladder.seed, 200 + source]).standard_normal((rows, ladder.studies))
 
 
 @lru_cache(maxsize=16)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -54,8 +55,20 @@ class TopFit(Estimator[Quantity]):
         return self.population.cap is not None
 
     def allows_values_alone(self, n: int) -> bool:
-        target = self.target
-        return not isinstance(target, TailLevel) or bool(n * target.exceedance(self.true_tail(1.0)) >= _FEWEST_BEYOND)
+        return self.sees_enough(n * math.exp(-float(self.target.hazard(self.true_tail(1.0)))))
+
+    def sees_enough(self, beyond: float) -> bool:
+        """Whether so many values beyond the target's level let it be read off the sample."""
+        return not isinstance(self.target, TailLevel) or beyond >= _FEWEST_BEYOND * (1 - 1e-12)
+
+    def values_fitted(self, top: float, n: int) -> float:
+        """How many of the collected values lie above that rank of the simulated sample."""
+        return top
+
+    @property
+    def fits_all(self) -> bool:
+        """An exact law leaves no analysis to choose, unless the largest values are known as they are."""
+        return not (self.population.may_bend or self.population.known_top)
 
     def tail_of(self, law: TailLaw) -> Tail:
         """Counts start half a count below the smallest."""
@@ -72,26 +85,29 @@ class TopFit(Estimator[Quantity]):
 
         The tail responds so many times as much as the units at the scale, by a rate that falls with their rank.
         """
-
-        def excesses(hazards: Floats) -> Floats:
-            return laws.excess_at(hazards.reshape(len(hazards), -1, log_values.size)).reshape(hazards.shape)
-
-        truth, doubt = np.tile(log_values, ladder.studies // log_values.size), 1.0
-        if size := self.census_size:
-            n = min(n, size)
-            (hazards, everyone), doubt = ladder.hazards_among(n, size), math.sqrt(1 - n / size)
-            census = Spliced(Ranked(ladder.ranks(size), excesses(everyone)), np.array([0]))
-            truth = np.where(np.isinf(truth), truth, self.target.log_value(self.tail_of(census))[0])
-        else:
-            hazards = ladder.hazards(n)
+        n, size = min(n, self.census_size or n), self.census_size
+        hazards, doubt = (ladder.hazards_among(n, size), math.sqrt(1 - n / size)) if size else (ladder.hazards(n), 1.0)
         tail = self.tail_of(laws)
         seen = replace(tail, events_per_year=response * tail.events_per_year, tail_share=response * tail.tail_share)
         facts: dict[str, Any] = {
             key: estimated_fact(key, seen, self.population, n, doubt * ladder.scores(place))
             for place, key in enumerate(self.estimated_facts)
         }
-        sample, capped = self._recorded(Ranked(ladder.ranks(n), excesses(hazards * response)), float(tail.scale))
-        return Studies(sample, capped, replace(tail, **facts), truth)
+        sample = Ranked(ladder.ranks(n), self.excesses(laws, hazards * response, log_values.size))
+        truth = self.truth(laws, log_values, ladder)
+        return Studies(*self._recorded(sample, float(tail.scale)), replace(tail, **facts), truth)
+
+    @staticmethod
+    def excesses(laws: TailLaw, hazards: Floats, count: int) -> Floats:
+        """So many laws take turns along the columns."""
+        return laws.excess_at(hazards.reshape(len(hazards), -1, count)).reshape(hazards.shape)
+
+    def truth(self, laws: TailLaw, log_values: Floats, ladder: Ladder) -> Floats:
+        truth = np.tile(log_values, ladder.studies // log_values.size)
+        if not self.census_size:
+            return truth
+        plain = TopFit(self.target, self.population, "ml")
+        return np.where(np.isinf(truth), truth, _census_values(plain, laws, log_values.size, ladder))
 
     def _recorded(self, sample: Ranked, start: float) -> tuple[Ranked, Reals]:
         population = self.population
@@ -109,3 +125,10 @@ class TopFit(Estimator[Quantity]):
     def analyse(self, studies: Studies, rows: Rows) -> Floats:
         """Log estimates, with a row for each of the sample's `rows`, above which the values are fitted."""
         return floats(self.target.log_value(replace(studies.facts, law=Spliced(studies.sample, rows, studies.capped))))
+
+
+@lru_cache(maxsize=16)
+def _census_values(analysis: TopFit, laws: TailLaw, count: int, ladder: Ladder) -> Floats:
+    size = analysis.census_size or 0
+    everyone = Ranked(ladder.ranks(size), analysis.excesses(laws, ladder.census(size), count))
+    return floats(analysis.target.log_value(analysis.tail_of(Spliced(everyone, np.array([0]))))[0])

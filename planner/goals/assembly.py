@@ -1,8 +1,10 @@
 """From a goal's keys and its population to its risk function."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from planner.analyses.catalogue import AnyAnalysis, analyses_for
+from planner.analyses.designs import Sampling
+from planner.analyses.survey_fit import SurveyFit
 from planner.analyses.top_fit import TopFit
 from planner.base.errors import InputError
 from planner.base.inputs import quoted_options
@@ -12,6 +14,7 @@ from planner.goals.risk_function import RiskFunction
 from planner.models.population import LOCAL_FACTS, Population
 from planner.pilot.summary import SCALE_CHOICE_FACTOR
 from planner.priors.gamma import GammaLaw
+from planner.targets.change import Change
 from planner.targets.index import Index
 from planner.targets.target import Quantity
 
@@ -24,6 +27,16 @@ class Context:
     benchmark: GammaLaw | None = None
     usual_index: float | None = None
     design_effect: float = 1.0
+    sampling: Sampling = field(default_factory=Sampling)
+    simulates: bool = False  # even where there is a formula
+
+
+def is_simulated(goal: Goal, method: str, population: Population, is_unequal: bool) -> bool:
+    """The formulas are for an exact law, sampled at random above its scale. A blend rests on one index in any case."""
+    if goal.quantity is None or method == "bayes" or not TopFit.takes(goal.TARGET):
+        return False
+    has_no_formula = is_unequal or population.known_top or goal.quantity.reaches_body(population)
+    return population.may_bend or (population.model == "pareto" and bool(has_no_formula or goal.loss == "type-ii"))
 
 
 def _analysis(goal: Goal, loss: str, method: str, context: Context) -> AnyAnalysis | None:
@@ -31,9 +44,19 @@ def _analysis(goal: Goal, loss: str, method: str, context: Context) -> AnyAnalys
     benchmark = context.benchmark if method == "bayes" else None
     inflation = context.design_effect * (SCALE_CHOICE_FACTOR if goal.scale_chosen else 1)
     settings = goal.scale_known, goal.rate_known, goal.confidence, benchmark, context.usual_index, inflation
-    if population.may_bend and method != "bayes" and TopFit.takes(goal.TARGET):  # a blend rests on one index
-        return TopFit(goal.as_target, population, method, *settings)  # type: ignore[arg-type]
-    offered = (kind(goal.as_target, population, method, *settings) for kind in analyses_for(goal.target)[loss][method])
+    quantity, sampling = goal.quantity, context.sampling
+    if (
+        quantity
+        and loss != "type-ii"
+        and is_simulated(goal, method, population, context.simulates or not sampling.is_simple)
+    ):
+        if sampling.is_simple and not (population.known_top or quantity.reaches_body(population)):
+            return TopFit(quantity, population, method, *settings)
+        return SurveyFit(quantity, population, method, *settings, sampling)
+    target = (
+        goal.as_target if loss == goal.loss or not quantity else Change(of=quantity) if loss == "type-ii" else quantity
+    )
+    offered = (kind(target, population, method, *settings) for kind in analyses_for(goal.target)[loss][method])
     return next((analysis for analysis in offered if analysis.suits(loss)), None)
 
 

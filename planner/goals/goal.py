@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import MISSING, fields
 from functools import cache, cached_property
 from typing import Annotated, Any, ClassVar, Self, get_type_hints
 
@@ -15,7 +15,8 @@ from planner.base.schema import Model, key_of
 from planner.goals.losses import LOSSES
 from planner.models.population import LOCAL_FACTS, EventsPerYear, MeanBelow, TailShare
 from planner.targets.catalogue import TARGETS
-from planner.targets.target import Target
+from planner.targets.change import Change
+from planner.targets.target import Quantity, Target
 
 CRITERIA = {"quantile": "With a stated assurance", "mean": "On average (Bayes risk)"}
 
@@ -91,7 +92,11 @@ class Goal(Model):
             mend = "Keep tolerance for ± a share of the true value, or margin for ± an amount."
             raise InputError(f"cannot go with tolerance. {mend}", ("margin",))
         for key in (*self.as_target.keys(), *self.loss_keys()):
-            if key not in self.model_fields_set and key not in (*self.TARGET.OPTIONAL_KEYS, "confidence"):
+            if key not in self.model_fields_set and key not in (
+                *self.TARGET.OPTIONAL_KEYS,
+                *self.as_target.OPTIONAL_KEYS,
+                "confidence",
+            ):
                 raise InputError(f"is missing, and this goal needs it. {self.inputs()[key].help}", (key,))
         if self.is_chance and not 1e-9 <= self.max_risk <= 1 - 1e-6:
             raise InputError("must leave a chance of failure from 1e-9 to 0.999999.", ("max_risk",))
@@ -103,7 +108,22 @@ class Goal(Model):
 
     @cached_property
     def as_target(self) -> Target:
-        return self.TARGET(**{key: getattr(self, key) for key in self.TARGET_KEYS})
+        target = self.TARGET(**{key: getattr(self, key) for key in self.TARGET_KEYS})
+        if self.loss == "type-ii" and isinstance(target, Quantity):
+            return Change(of=target, **{key: getattr(self, key) for key in own_fields(Change)})
+        return target
+
+    @property
+    def quantity(self) -> Quantity | None:
+        """The one that it estimates, or whose change it tests."""
+        target = self.as_target
+        return target.of if isinstance(target, Change) else target if isinstance(target, Quantity) else None
+
+    def as_estimate(self) -> Self:
+        """A test of a change rests on the error that each wave's estimate stays within, 95 times in 100."""
+        if not isinstance(self.as_target, Change):
+            return self
+        return self.changed(loss="miss", tolerance=None, margin=0.01, max_risk=0.05, criterion="mean")
 
     @property
     def analyses(self) -> list[type[AnyAnalysis]]:
@@ -161,11 +181,20 @@ class Goal(Model):
 def goal_class(key: str) -> type[Goal]:
     """Built when it is first needed, which spares start-up."""
     target = TARGETS[key]
-    hints = get_type_hints(target, include_extras=True)
-    own: dict[str, Any] = {item.name: (hints[item.name], item.default) for item in fields(target)}
-    kind = create_model(f"{target.__name__}Goal", __base__=Goal, **own)
+    own: dict[str, Any] = own_fields(target)
+    of_change: dict[str, Any] = (
+        own_fields(Change) if issubclass(target, Quantity) and "type-ii" in target.LOSSES else {}
+    )
+    kind = create_model(f"{target.__name__}Goal", __base__=Goal, **own, **of_change)
     kind.TARGET, kind.TARGET_KEYS = target, tuple(own)
     return kind
+
+
+@cache
+def own_fields(target: type[Target]) -> dict[str, tuple[Any, Any]]:
+    """A target's keys, each with its declaration and its first suggestion."""
+    hints = get_type_hints(target, include_extras=True)
+    return {item.name: (hints[item.name], item.default) for item in fields(target) if item.default is not MISSING}
 
 
 def parse_goal(data: object) -> Goal:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from planner.analyses.catalogue import analyses_for
-from planner.goals.goal import Goal, goal_class
+from planner.goals.goal import Goal, goal_class, own_fields
 from planner.goals.losses import LOSSES
 from planner.targets.catalogue import TARGETS
-from planner.targets.target import Target
+from planner.targets.change import Change
+from planner.targets.target import Quantity, Target
 
 _FIRST_LENGTH = 0.5
 
@@ -48,6 +49,8 @@ def _starting_keys(target: type[Target], loss: str, method: str | None = None) -
 def _completed(target: type[Target], keys: dict[str, Any]) -> Goal:
     """Keys that are called for get their suggestions, and idle ones go."""
     suggestions = {item.name: item.default for item in fields(target)} | {"max_length": _FIRST_LENGTH}
+    if keys["loss"] == "type-ii" and issubclass(target, Quantity):
+        suggestions |= {key: default for key, (_, default) in own_fields(Change).items()}
     if keys.get("margin") is None:
         suggestions["tolerance"] = getattr(target, "FIRST_TOLERANCE", None)
     if keys.get("scale_chosen") and not target.SCALE_MAY_BE_CHOSEN:
@@ -80,7 +83,7 @@ def asking(goal: Goal, question: Question) -> Goal:
     unit, old_unit = (getattr(kind, "UNIT", "number") for kind in (target, goal.TARGET))
     same_units = target is goal.TARGET or (unit == old_unit and unit != "number")
     keys = {key: getattr(goal, key) for key in goal.model_fields_set & goal_class(target.KEY).model_fields.keys()}
-    for key in ("target", *(() if same_units else ("margin", "max_length"))):
+    for key in ("target", *(() if same_units else ("margin", "max_length", "change"))):
         keys.pop(key, None)
     if target.PARAMETER == "scale":
         keys |= {"scale_known": False, "scale_chosen": False}
@@ -88,7 +91,10 @@ def asking(goal: Goal, question: Question) -> Goal:
         options = getattr(goal_class(target.KEY).inputs()[item.name], "options", None)
         if options is not None and keys.get(item.name) not in options:
             keys.pop(item.name, None)
-    loss = goal.loss if goal.loss in target.LOSSES else target.LOSSES[0]
+    is_kept = goal.loss in target.LOSSES and (goal.quantity is not None or not issubclass(target, Quantity))
+    loss = goal.loss if is_kept else target.LOSSES[0]
+    if (goal.quantity is None) == issubclass(target, Quantity):  # a test of an index and one of a change share names
+        keys = {key: value for key, value in keys.items() if key not in own_fields(Change)}
     start = _starting_keys(target, loss, goal.method)
     if loss == goal.loss:
         start |= {"criterion": goal.criterion} | ({"max_risk": goal.max_risk} if goal.is_chance or same_units else {})

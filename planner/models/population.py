@@ -70,6 +70,12 @@ class Population(Model):
             high=10**12,
         ),
     ] = None
+    known_top: Annotated[
+        int | None,
+        Count(
+            "Known from a list", "So many of the largest units are known, as from a rich list, and need no sampling."
+        ),
+    ] = None
     shape: Annotated[
         str | None,
         Choice("The tail", "Whether the plan doubts the tail's law too. Left empty, it does after a pilot.", SHAPES),
@@ -110,6 +116,9 @@ class Population(Model):
             for key in ("scale", "upper", "cap", "step"):
                 if abs(getattr(self, key) or 0) > (_WIDEST_BIN if key == "step" else _LARGEST_MAGNITUDE):
                     raise InputError("is too large for magnitudes, which are base-10 logarithms.", (key,))
+        if self.known_top and self.known_top > (self.tail_size or 0) / 2:
+            mend = "must be at most half of them" if self.tail_size else "needs their number, which is missing"
+            raise InputError(f"is counted among the units in the tail, and {mend}.", ("known_top",))
         _ = self.tail_model, self.recording  # building them raises if a fact is missing
         return self
 

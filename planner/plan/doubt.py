@@ -25,9 +25,9 @@ _STUDIES = 512
 def if_exact(design: Design, problem: Problem) -> Problem | None:
     """By a Pareto fit to the whole tail, from a scale that is fixed in advance."""
     goal = problem.goal.changed(method="ml", scale_chosen=False, scale_known=True)
-    population = design.population.changed(shape="exact", model="pareto")
+    population = design.context.population.changed(shape="exact", model="pareto")
     try:
-        return Problem(goal, assemble(goal, replace(design.context, population=population)), problem.prior)
+        return design.problem(goal, assemble(goal, replace(design.context, population=population)))
     except InputError:
         return None
 

@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache, partial
 
+from planner.analyses.change_test import ChangeTest
 from planner.base.arrays import floats
 from planner.base.roots import find_root
 from planner.goals.losses import Miss
@@ -65,6 +66,9 @@ def as_stated_at(problem: Problem, n: int) -> Problem:
 def detectable(problem: Problem, n: int) -> tuple[float, ...]:
     """On each side that a test looks at, the parameter's value nearest to the null that it detects with its power."""
     target, size = problem.risk.target, problem.effective_size(n)
+    if isinstance(analysis := problem.risk.analysis, ChangeTest):
+        change = analysis.detectable(size, 1 - problem.goal.max_risk)
+        return (change,) if math.isfinite(change) else ()
     if not isinstance(target, PointHypothesis) or len(target.boundaries()) != 1 or size < problem.least_size:
         return ()
     (null,) = target.boundaries()

@@ -6,7 +6,7 @@ from typing import Literal
 
 from planner.base.rounding import TIE, rounded_up
 from planner.plan.accrual import assured_responses, invitations_for, invitations_for_estimated_share, years_for
-from planner.plan.strata import Frame, Split, best_split, size_within
+from planner.plan.strata import Split, assured_size, best_split, size_within
 from planner.solver.search import first_met
 from planner.solver.solve import LARGEST_SIZE
 from planner.study.design import Design
@@ -103,7 +103,7 @@ def size_bought(design: Design, given: Given) -> int:
 
     largest = LARGEST_SIZE
     if how.strata:  # one group with everything to itself is a bound, and nearly always the answer
-        reached = size_within(Frame(how), given) + how.held
+        reached = size_within(design.frame, given) + how.held
         largest = min(_whole_units(reached, design.design_effect), largest)
         if largest == 0 or room(largest) > 0:
             return largest
@@ -122,10 +122,10 @@ def _effort(design: Design, how: Recruitment, n: int, held: int) -> Effort:
         if needed > (available := min(held, tail_size) + responding):
             return _short(design, how, effort, "population", available)
     if how.strata:
-        frame = Frame(how)
+        frame = design.frame if how == design.frame.how else replace(design.frame, how=how)  # a sweep has its own
         split = best_split(frame, effort.missing)
         if split is None:
-            return _short(design, how, effort, "strata", held + math.floor(frame.assured_size(frame.last_step)))
+            return _short(design, how, effort, "strata", held + math.floor(assured_size(frame, frame.last_step)))
         return replace(
             effort, invitations=sum(split.invitations), respondents=float(split.respondents.sum()), split=split
         )

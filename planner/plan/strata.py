@@ -5,70 +5,26 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 import numpy as np
+from scipy import special
 
 from planner.base.arrays import Floats, floats
 from planner.base.rounding import TIE
 from planner.plan.effective_size import assured_effective_size, expected_effective_size
 from planner.solver.search import crossing, first_met
-from planner.study.recruitment import Given, Recruitment
+from planner.study.frame import Frame
+from planner.study.recruitment import Given
 
 
-@dataclass(frozen=True)
-class Frame:
-    """The strata as arrays, and their cheapest splits in order of size. At random, each has the same share invited."""
-
-    how: Recruitment
-
-    @cached_property
-    def sizes(self) -> Floats:
-        return floats([stratum.size for stratum in self.how.strata])
-
-    @cached_property
-    def response_rates(self) -> Floats:
-        return floats([stratum.response_rate or self.how.response_rate or 1.0 for stratum in self.how.strata])
-
-    @cached_property
-    def chances(self) -> Floats:
-        """That an invitation yields a tail observation."""
-        return floats([stratum.tail_share for stratum in self.how.strata]) * self.response_rates
-
-    @cached_property
-    def shares(self) -> Floats:
-        """Of all tail units."""
-        tail_units = floats([stratum.size * stratum.tail_share for stratum in self.how.strata])
-        return floats(tail_units / tail_units.sum())
-
-    @cached_property
-    def costs(self) -> Floats:
-        """Of one invitation, on average; 1 if there are no costs."""
-        if not self.how.has_costs:
-            return np.ones_like(self.sizes)
-        units = {"respondent": self.response_rates, "observation": self.chances}.get(self.how.cost_unit, 1.0)
-        return floats(floats([stratum.unit_cost or self.how.unit_cost for stratum in self.how.strata]) * units)
-
-    @cached_property
-    def _proportions(self) -> Floats:
-        """Tail observations in proportion to share/√(cost of one) cost least (Cochran 1977, theorem 5.6)."""
-        if self.how.design == "random":
-            return floats(self.sizes / self.sizes.sum())
-        best = self.shares / np.sqrt(np.where(self.shares > 0, self.chances * self.costs, 1.0))
-        return floats(best / best.sum())
-
-    @cached_property
-    def last_step(self) -> int:
-        """At which every unit that could be in the tail is invited."""
-        used = self._proportions > 0
-        return math.ceil(np.max(self.sizes[used] / self._proportions[used]))
-
-    def invitations(self, step: int) -> Floats:
-        """About `step` in all until strata fill up. The others then keep their proportions, which is still best."""
-        return np.minimum(np.ceil(float(step) * self._proportions), self.sizes)
-
-    def assured_size(self, step: int) -> float:
-        used = self.shares > 0
-        invitations = self.invitations(step)[used]
-        size = assured_effective_size(self.shares[used], invitations, self.chances[used], self.how.assurance)
-        return size * (1 + TIE)
+def assured_size(frame: Frame, step: int) -> float:
+    """What that split is worth, with the chance of enough."""
+    used, assurance = frame.shares > 0, frame.how.assurance
+    invitations, chances = frame.invitations(step)[used], frame.chances[used]
+    if not frame.has_formulas:
+        spread = math.sqrt(invitations @ (chances * (1 - chances)))
+        return max(float(invitations @ chances - special.ndtri(assurance) * spread), 0.0) * (1 + TIE)
+    weights = (frame.shares * frame.index_spreads)[used]
+    size = assured_effective_size(weights / weights.sum(), invitations, chances, assurance)
+    return float(size / weights.sum() ** 2 * (1 + TIE))
 
 
 @dataclass(frozen=True)
@@ -102,7 +58,12 @@ class Split:
 
     @cached_property
     def proportional(self) -> "Split":
-        """The sample that reaches the same size by inviting the same share of every stratum."""
+        """The sample that reaches the same size by inviting the same share of every stratum.
+
+        A simulated goal's size depends on the split, so there the table of ways makes the comparison.
+        """
+        if self.frame.surveyed:
+            return self
         return best_split(replace(self.frame, how=self.frame.how.changed(design="random")), self.size) or self
 
     @property
@@ -120,7 +81,7 @@ def best_split(frame: Frame, size: int) -> Split | None:
 
     @cache
     def shortfall(step: int) -> float:
-        return math.log(size / max(frame.assured_size(step), 1e-3))
+        return math.log(size / max(assured_size(frame, step), 1e-3))
 
     step = first_met(shortfall, 1, frame.last_step)
     return None if step is None else Split(frame, size, tuple(int(invited) for invited in frame.invitations(step)))
@@ -136,4 +97,4 @@ def size_within(frame: Frame, given: Given) -> int:
     if overrun(1) > 0:
         return 0
     step = frame.last_step if overrun(frame.last_step) <= 0 else crossing(overrun, 1, frame.last_step) - 1
-    return math.floor(frame.assured_size(step))
+    return math.floor(assured_size(frame, step))

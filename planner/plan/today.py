@@ -41,8 +41,8 @@ def today(design: Design, goal: Goal) -> Today | None:
     The interval is the middle of the target's values over the populations that the data leave plausible.
     """
     risk, pilot, halvings = design.risk_function(goal), design.pilot, design.halvings
-    target, population = risk.target, risk.population
-    if pilot is None or halvings is None or not isinstance(target, Quantity) or target.PARAMETER != "index":
+    target, population = goal.quantity, risk.population
+    if pilot is None or halvings is None or target is None or target.PARAMETER != "index":
         return None
     rng = np.random.default_rng(0)
     if population.may_bend and TopFit.takes(type(target)):

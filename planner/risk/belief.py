@@ -7,7 +7,7 @@ import numpy as np
 
 from planner.base.arrays import Floats
 from planner.models.pareto import Pareto
-from planner.models.shapes import NO_EVIDENCE, Evidence, Shapes, plausible_shapes, stratified_levels
+from planner.models.shapes import KNOTS, NO_EVIDENCE, Evidence, Shapes, plausible_shapes, stratified_levels
 from planner.priors.law import Law, quantiles
 from planner.priors.terms import Terms
 
@@ -22,6 +22,7 @@ class Belief:
     terms: Terms | None = None
     evidence: Evidence = NO_EVIDENCE
     fitted: Law | None = None  # what the evidence alone says of that index
+    is_exact: bool = False
 
     def populations(self, size: int) -> Shapes:
         return _populations(self, size)
@@ -29,6 +30,9 @@ class Belief:
 
 @lru_cache(maxsize=64)
 def _populations(belief: Belief, size: int) -> Shapes:
+    if belief.is_exact:
+        indices = np.clip(quantiles(belief.prior, stratified_levels(size, 4)), 1e-3, 1e4)
+        return Shapes(KNOTS, np.tile(1 / indices, (KNOTS.size, 1)))
     shapes = plausible_shapes(belief.evidence, size)
     levels = (shapes.index.argsort().argsort() + 0.5) / size if belief.fitted else stratified_levels(size, 4)
     wanted = np.clip(quantiles(belief.prior, levels), 1e-3, 1e4)

@@ -86,7 +86,8 @@ def log_values(analysis: TopFit, belief: Belief, size: int) -> Floats:
 @lru_cache(maxsize=4096)
 def _log_reaches(simulation: _Simulation, rung: int) -> Floats:
     """For each k. One past the size fits all the values."""
-    tops = _TOPS[: np.searchsorted(_TOPS, simulation.size_at(rung)) + 1]
+    most = simulation.size_at(rung) + (simulation.analysis.population.known_top or 0)
+    tops = _TOPS[-1:] if simulation.analysis.fits_all else _TOPS[: np.searchsorted(_TOPS, most) + 1]
     reaches = simulation.reach_of(simulation.errors(rung, tops, simulation.layout))
     return np.pad(np.log(np.maximum(reaches, 1e-15)), (0, _TOPS.size - tops.size), mode="edge")
 
@@ -146,6 +147,8 @@ class SimulatedProblem(Problem):
     def _choice(self, n: int) -> tuple[float, float]:
         """The log reach, and the smallest k that does as well with n as the best does with fewer."""
         logs = self._log_reaches(n)
+        if self.analysis.fits_all:
+            return float(logs[-1]), _TOPS[-1]
         wanted = max(logs.min(), self._log_reaches(n / PRICE_OF_CAUTION).min())
         first = int(np.argmax(logs <= wanted))
         if first <= 1:
@@ -162,7 +165,8 @@ class SimulatedProblem(Problem):
 
     def fit_top(self, n: int) -> int:
         """How many of the largest values a study of that size should fit. It is 0 for the values alone."""
-        return min(int(float(f"{self._choice(max(n, self.least_size))[1]:.2g}")), n)
+        top = self._choice(size := max(n, self.least_size))[1]
+        return min(int(float(f"{top and self.analysis.values_fitted(top, size):.2g}")), n)
 
     def size_gap(self, effective_size: int) -> float:
         return 2 * math.log(self.reach(effective_size) / self._limit) - TIE

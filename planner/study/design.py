@@ -1,16 +1,19 @@
 """The part of a study that settles the sample size. A scenario is one of these, pinned under a name."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
+from planner.analyses.change_test import ChangeTest
+from planner.analyses.survey_fit import SurveyFit
 from planner.analyses.top_fit import TopFit
 from planner.base.errors import InputError
 from planner.base.formatting import number
 from planner.base.inputs import Choice, Count, Text
 from planner.base.schema import Model, checksum
-from planner.goals.assembly import Context, assemble
+from planner.goals.assembly import Context, assemble, is_simulated
 from planner.goals.goal import AnyGoal, Goal
 from planner.goals.risk_function import RiskFunction
 from planner.models.population import Population
@@ -23,7 +26,9 @@ from planner.risk.belief import Belief
 from planner.risk.problem import Problem
 from planner.risk.simulated import SimulatedProblem
 from planner.study.check_record import CheckRecord
-from planner.study.recruitment import Given, Recruitment, recruitment_in_force
+from planner.study.frame import Frame
+from planner.study.recruitment import Given, Recruitment, recruitment_in_force, sampled_as
+from planner.study.surveyed import frame_of, sampling_of, waves_of, with_body
 
 MOST_GOALS = 50
 PARAMETERS = {"index": "Pareto index θ", "scale": "scale η", "ratio": "ratio of indices θ₁/θ₂"}
@@ -155,13 +160,27 @@ class Design(Model):
 
     @property
     def design_effect(self) -> float:
-        stated = self.recruitment.design_effect if self.recruitment else None
-        return stated or (self.pilot.design_effect if self.pilot else 1.0)
+        """How many tail observations are collected for each of n. A simulated survey has its own in its risk."""
+        how, pilot = self.recruitment or Recruitment(), self.pilot
+        if pilot and sampled_as(self) == "pilot":
+            are_simulated = all(is_simulated(goal, goal.method, self.population, True) for goal in self.goals)
+            return 1.0 if are_simulated else pilot.design_effect
+        return how.design_effect or (pilot.design_effect if pilot and not (pilot.survey or how.design) else 1.0)
+
+    @cached_property
+    def population_in_force(self) -> Population:
+        return with_body(self.population, self.halvings)
+
+    @cached_property
+    def frame(self) -> Frame:
+        return frame_of(self)
 
     @property
     def risks_rest_on_recruitment(self) -> bool:
         """Otherwise the recruitment only turns n into an effort."""
-        return any(getattr(goal, "second_n", None) for goal in self.goals)
+        analyses = (self.risk_function(goal).analysis for goal in self.goals)
+        are_surveys = sampled_as(self) != "pilot" and any(isinstance(item, SurveyFit | ChangeTest) for item in analyses)
+        return are_surveys or any(getattr(goal, "second_n", None) for goal in self.goals)
 
     def _check_nothing_counts_twice(self) -> None:
         pilot, benchmark = self.pilot, self.priors.analysis
@@ -176,7 +195,8 @@ class Design(Model):
         priors = tuple(repr(self.priors.of(name).law) for name in _REACH if getattr(self.priors, name))
         how = self.recruitment
         strata = (how.strata, how.response_rate, how.unit_cost, how.cost_per) if how and how.strata else ()
-        return checksum((self.population.changed(unit=None), priors, self.goals, strata))
+        sampled = (how.design,) if how and how.design else ()
+        return checksum((self.population.changed(unit=None), priors, self.goals, strata, *sampled))
 
     @cached_property
     def context(self) -> Context:
@@ -185,7 +205,7 @@ class Design(Model):
         if not self.population.is_plain_pareto:
             usual_index = self.priors.index.law.quantile(0.5) if self.priors.index else self.pilot and self.pilot.index
         benchmark = benchmark if isinstance(benchmark, GammaLaw) else None
-        return Context(self.population, benchmark, usual_index or None, self.design_effect)
+        return Context(self.population_in_force, benchmark, usual_index or None, self.design_effect, sampling_of(self))
 
     @cached_property
     def _risk_functions(self) -> dict[int, RiskFunction]:
@@ -199,7 +219,10 @@ class Design(Model):
         """A sweep passes its own risk function and prior."""
         risk, prior = risk or self.risk_function(goal), prior or self.priors.of(goal.parameter)
         if isinstance(risk.analysis, TopFit):
-            return SimulatedProblem(goal, risk, self.belief(prior))
+            belief = self.belief(prior) if risk.population.may_bend else Belief(prior.law, is_exact=True)
+            return SimulatedProblem(goal, risk, belief)
+        if isinstance(risk.analysis, ChangeTest):
+            risk = RiskFunction(replace(risk.loss, analysis=replace(risk.analysis, waves=waves_of(self, goal, prior))))
         return Problem(goal, risk, prior.law)
 
     @cached_property

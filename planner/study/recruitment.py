@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 COST_UNITS = {"invitation": "Invitation", "respondent": "Respondent", "observation": "Tail observation", "year": "Year"}
 WAYS = {"survey": "Inviting units", "events": "Waiting for events"}
-DESIGNS = {"strata": "By strata", "random": "At random"}
+DESIGNS = {"pilot": "As the pilot was", "strata": "By strata", "random": "At random"}
 ResponseRate = Annotated[
     float | None, Share("Response rate", "The share of those invited who give a usable answer.", "]")
 ]
@@ -53,7 +53,7 @@ class Recruitment(Model):
         Number(
             "Design effect",
             "How many times more observations weighting and clustering call for than a simple random sample, apart "
-            "from the strata's own weights. Left empty, it is 1, or the weighted pilot's.",
+            "from the strata's own weights. Left empty, it is 1.",
             high=1e6,
         ),
     ] = None
@@ -109,6 +109,13 @@ class Recruitment(Model):
         return self
 
 
+def sampled_as(design: "Design") -> str:
+    """The key of `DESIGNS` that is in force: the stated one if it can be, or else the first that the study has."""
+    how, survey = design.recruitment or Recruitment(), design.pilot and design.pilot.survey
+    has = {"strata": how.strata and how.by != "events", "pilot": survey and survey.effective, "random": True}
+    return how.design if how.design and has[how.design] else next(key for key in has if has[key])
+
+
 def recruitment_in_force(design: "Design") -> Recruitment | None:
     """The recruitment with the population's facts filled in, or None if n is all there is to collect.
 
@@ -119,6 +126,11 @@ def recruitment_in_force(design: "Design") -> Recruitment | None:
         if not (population.tail_share or population.events_per_year or design.design_effect != 1):
             return None
         how = Recruitment()
+    if sampled_as(design) == "pilot":  # which says how much of its sample lies in the tail, and what that is worth
+        survey, halvings = design.pilot and design.pilot.survey, design.halvings
+        assert survey and halvings
+        share = min(halvings.n / survey.households, 1.0) if survey.body else how.tail_share
+        how = how.model_copy(update={"strata": (), "design_effect": None, "tail_share": share})
     surveys = how.by == "survey" if how.by else how.states_survey or not how.events_per_year
     waits = how.by == "events" if how.by else not how.strata and bool(how.events_per_year or not how.states_survey)
     facts: dict[str, object] = {

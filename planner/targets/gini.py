@@ -18,7 +18,7 @@ MEANINGS = {"tail": "The Gini index of the tail", "population": "The Gini index 
 class Gini(Invertible):
     KEY = "gini"
     FIELDS = ("wealth",)
-    LOSSES = ("miss", "squared")
+    LOSSES = ("miss", "squared", "type-ii")
     VARIANTS = tuple({"meaning": meaning} for meaning in MEANINGS)
     UNIT = "fraction"
     FIRST_LIMITS = {"squared": 0.0025}

@@ -15,7 +15,7 @@ from planner.targets.target import Tail
 class Quantile(TailLevel):
     KEY = "quantile"
     FIELDS = ("wealth", "claims", "science")
-    LOSSES = ("miss", "log-squared")
+    LOSSES = ("miss", "log-squared", "type-ii")
     VARIANTS = tuple({"meaning": meaning} for meaning in MEANINGS)
 
     def reaches_body(self, population: Population) -> bool:

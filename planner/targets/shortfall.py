@@ -13,6 +13,7 @@ from planner.targets.target import Tail
 @dataclass(frozen=True)
 class Shortfall(TailLevel):
     KEY = "shortfall"
+    LOSSES = ("miss", "type-ii")
     FIELDS = ("wealth", "claims")
 
     @property

@@ -21,7 +21,7 @@ class TopShare(Invertible):
 
     KEY = "top-share"
     FIELDS = ("wealth",)
-    LOSSES = ("miss", "squared")
+    LOSSES = ("miss", "squared", "type-ii")
     VARIANTS = tuple({"meaning": meaning} for meaning in MEANINGS)
     UNIT = "share"
     FIRST_LIMITS = {"squared": 0.0025}

@@ -1,4 +1,7 @@
-"""Every question, loss, method and side that the catalogue offers, so that a new goal is tested unasked."""
+"""Every question, loss, method and side that the catalogue offers, so that a new goal is tested unasked.
+
+Those that have no formula, and are simulated as surveys, are in tests/designs/test_surveys.py.
+"""
 
 from itertools import product
 
@@ -29,8 +32,10 @@ def all_goals():
         for loss, methods in analyses_for(question.target.KEY).items():
             for method in methods:
                 goal = suggested_goal(question, loss=loss, method=method, criterion="quantile", **modest)
+                if goal.quantity and (loss == "type-ii" or question.key == "gini population"):
+                    continue
                 options = {"scale_known": (False, True), "rate_known": (True,), "allocation": (1.7,)}
-                if "alternative" in kind.model_fields:
+                if "alternative" in goal.own_keys():
                     options["alternative"] = tuple(kind.inputs()["alternative"].options)
                 options = {key: values for key, values in options.items() if key in goal.own_keys()}
                 for values in product(*options.values()):

@@ -132,7 +132,7 @@ def test_suggested_layers_are_round_and_the_currency_needs_no_cost():
 
 
 def test_the_line_under_the_prior_names_what_was_not_typed():
-    assert prior_feedback(start("wealth", "gini"), 0).startswith("That puts the Gini index")
+    assert prior_feedback(start("wealth", "gini tail"), 0).startswith("That puts the Gini index")
     assert prior_feedback(first_study("wealth"), 0).startswith("You expect about")
 
 

@@ -80,9 +80,9 @@ def test_a_percent_sign_on_an_absolute_margin_is_refused(open_window):
 
 
 def test_an_edit_that_breaks_another_input_names_that_input(open_window):
-    user = open_window(survey())
-    user.type("Share above the threshold", "0.5%")
-    assert "“Top group” must be smaller than the tail share" in user.texts()
+    user = open_window(survey().with_value(("population", "tail_size"), 40))
+    user.type("Share above the threshold", "50%")
+    assert "“Top group” holds less than one unit" in user.texts()
 
 
 def test_both_lines_of_the_margin_against_effort_can_be_dragged(open_window):
