@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from planner.base.formatting import capitalised
-from planner.base.inputs import Choice, Number, Text
+from planner.base.inputs import Choice, Input, Number, Text
 from planner.forms.items import Item, items_of
 from planner.pilot.options import CAP, RESAMPLES
 from planner.pilot.settings import PilotSettings
@@ -33,6 +33,10 @@ _CAP_RULE = Choice(
     "A limit, such as a policy limit or a top code, at which larger values were cut off.",
     {"auto": "Detect them", "piles": "At every pile of values", "none": "None", "given": "At a value that I give"},
 )
+YEARS = Input(
+    "Exposure and late reports, by year",
+    "The rate is brought to the exposure of the table's last year, and amounts to its prices.",
+)
 _RESAMPLES = replace(RESAMPLES, help=f"{RESAMPLES.help} 0 skips the bootstrap and the test of fit.")
 _DEFAULTS = PilotSettings()
 
@@ -49,7 +53,19 @@ def _kind(settings: PilotSettings) -> str:
 
 def fit_items(settings: PilotSettings, words: Vocabulary) -> list[tuple[Item, bool]]:
     """Each that could apply, and whether it must be in sight."""
-    always = ("scale_rule", "scale", "model", "upper", "kind", "step", "inflation", "period", "rate_from", "prior_from")
+    always = (
+        "scale_rule",
+        "scale",
+        "model",
+        "upper",
+        "kind",
+        "step",
+        "inflation",
+        "period",
+        "rate_from",
+        "years",
+        "prior_from",
+    )
     unset = {item.key: item.value for item in _items(_DEFAULTS, words)}
     return [
         (item, item.key in always or item.value != unset.get(item.key, getattr(_DEFAULTS, item.key, None)))
@@ -85,6 +101,8 @@ def _items(settings: PilotSettings, words: Vocabulary) -> Iterator[Item]:
         period = Text(kinds["period"].label, kinds["period"].help, 5000)
         yield Item("period", period, str(settings.period or "").removesuffix(".0"), "From the dates")
         yield from items_of(settings, "rate_from")
+    if (settings.dates and not words.tests_the_law) or settings.years:
+        yield Item("years", YEARS, settings.years)
     if settings.step or settings.lowest != "auto":
         yield from items_of(settings, "lowest")
     yield Item("cap_rule", _CAP_RULE, _rule(settings.cap))

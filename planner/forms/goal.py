@@ -1,10 +1,12 @@
 """Step 1: the question, and how good its answer must be."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from planner.base.errors import InputError
 from planner.base.formatting import number
 from planner.base.inputs import Choice, Flag, Number
 from planner.forms import groups
@@ -231,6 +233,17 @@ def _edited(place: int, study: Study, values: Values) -> Study:
     if "alternative" in values and not vocabulary(study).is_technical:
         study = groups.suiting_alternative(study, study.goals[place])
     return following_goal(study, place) if "top" in values else study
+
+
+def with_another_goal(study: Study) -> Study:
+    """After a layer comes the one above it, which ends twice as high. Otherwise it asks how heavy the tail is."""
+    place, last = len(study.goals), study.goals[-1]
+    if isinstance(layer := last.as_target, Layer):
+        top = layer.attachment + (layer.cover or layer.attachment)
+        with suppress(InputError):  # it may lie past a bound
+            return with_goal(study, place, revised(last, attachment=top, cover=layer.cover and top))
+    offered = offered_questions(study)
+    return with_field_question(study, place, next((item for item in offered if item.key == "index"), offered[0]))
 
 
 def with_field_question(study: Study, place: int, question: Question) -> Study:

@@ -1,19 +1,39 @@
 """Step 2: how is the tail fitted, and what prior does it give?"""
 
+import datetime
 from typing import Any
 
-from planner.forms.fit import edited_fit, fit_items
+from planner.forms.fit import YEARS, edited_fit, fit_items
 from planner.forms.items import Item
 from planner.pilot.settings import PilotSettings
+from planner.pilot.time.years import MOST_YEARS
 from ui.pilot.sources import data_words
 from ui.pilot.step import Step
 from ui.pilot.workbench import Workbench
+from ui.pilot.years_field import YearsField
 from ui.widgets.basics import column, heading
+from ui.widgets.fields import Field
+from ui.widgets.form import Form
+
+
+class _FitForm(Form):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench.session, 18)
+        self._bench = bench
+
+    def editor(self, item: Item) -> Field:
+        return YearsField(item.kind, self._years) if item.kind is YEARS else super().editor(item)
+
+    def _years(self) -> range:
+        result = self._bench.outcome and self._bench.outcome.drawn
+        period = result.fit.pilot.period if result else None
+        years = period.calendar_years[-MOST_YEARS + 1 :] if period else [datetime.date.today().year]
+        return range(years[0], years[-1] + 2)
 
 
 class FitStep(Step):
     def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench, "More about the fit")
+        super().__init__(bench, "More about the fit", _FitForm(bench))
         self.setLayout(column(heading("2  How is it fitted?"), self.form, self.foot, gap=4))
 
     def rows(self, settings: PilotSettings) -> list[tuple[Item, bool]]:

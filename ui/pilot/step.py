@@ -16,12 +16,12 @@ from ui.widgets.form import Form
 
 
 class Step(QWidget):
-    def __init__(self, bench: Workbench, more: str) -> None:
+    def __init__(self, bench: Workbench, more: str, form: Form | None = None) -> None:
         super().__init__()
         self.bench, self._more_text, self._is_open = bench, more, False
         self._seen: set[str] = set()  # a row that has been set stays in sight, so that it can be set back
         self._files: object = None
-        self.form = Form(bench.session, 18)
+        self.form = form or Form(bench.session, 18)
         self._more = button(more, "Show or hide the options that few data need.", self._toggle)
         self._more.setFlat(True)
         self.foot = row(self._more, None)

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from planner.forms.goal import with_field_question
+from planner.forms.goal import with_another_goal
 from planner.forms.hiding import without_goal
 from planner.forms.items import Section
-from planner.present.questions import offered_questions
 from planner.study.design import FIELDS, MOST_GOALS
 from ui.plan.item_form import ItemForm
 from ui.session import Origin, Session
@@ -74,10 +73,9 @@ class GoalStep(QWidget):
 
     def _add(self) -> None:
         study = self._session.study
-        question = next((item for item in offered_questions(study) if item.key == "index"), offered_questions(study)[0])
         self.form.forget_input()
         self._chosen = len(study.goals)
-        self._session.commit(with_field_question(study, self._chosen, question))
+        self._session.commit(with_another_goal(study))
         self.form.fields["question"].widget.setFocus()
 
     def _remove(self) -> None:

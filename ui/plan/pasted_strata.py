@@ -1,13 +1,12 @@
 """Strata as a spreadsheet puts them on the clipboard, turned into the editor's cells."""
 
-import csv
-import io
 import re
 import unicodedata
 
 from planner.base.errors import InputError
 from planner.base.inputs import Count, Number
 from planner.study.recruitment import MOST_STRATA
+from ui.widgets.rows_field import block_of
 from ui.widgets.typed_numbers import read_typed
 
 COLUMNS = ("name", "size", "tail_share", "response_rate", "unit_cost")
@@ -22,14 +21,6 @@ _ANY_NUMBER = Number("", "", high=1)
 _ANY_COUNT = Count("", "", low=0, high=10**12)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
 _WANTED = "Copy a row for each stratum, with its name, size and tail share, and if you like its response rate and cost."
-
-
-def block_of(text: str) -> list[list[str]]:
-    try:
-        lines = [[cell.strip() for cell in line] for line in csv.reader(io.StringIO(text), delimiter="\t")]
-    except csv.Error:  # a cell too long to be one
-        return []
-    return [line for line in lines if any(line)]
 
 
 def _number(cell: str) -> float | None:
