@@ -16,6 +16,8 @@ This bundle holds the software below. Each has a folder here, with its licence a
 Qt and Qt for Python (PySide6, Shiboken) are copyright The Qt Company Ltd. and others. They are used unchanged, under
 the GNU Lesser General Public License, version 3; its text is in Qt/. They are shared libraries, which you may replace.
 Their source is at https://download.qt.io/official_releases/.
+
+Typst holds fonts under licences of their own, which are in typst-fonts/.
 """
 
 
@@ -63,7 +65,7 @@ def _top_name(path: PurePath) -> str:
 def write_notices(entries: list[tuple[str, str, str]], folder: Path) -> None:
     """`entries` are PyInstaller's: each file's place in the bundle, its source and its kind."""
     shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(Path(__file__).with_name("qt-licences"), folder / "Qt")  # Qt's wheels come without them
+    shutil.copytree(Path(__file__).with_name("licences"), folder)  # of Qt and of Typst's fonts, which their wheels lack
     bundled = {_top_name(Path(place)) for place, _, _ in entries}
     libraries = {"pyinstaller": distribution("pyinstaller")}  # whose loader starts both programs
     for library in distributions():

@@ -14,6 +14,7 @@ import pypdf
 import pyreadstat
 import pytest
 import rdata
+import typst
 from PySide6.QtGui import QImage
 
 from planner.api import save_study
@@ -89,6 +90,8 @@ def test_a_study_is_answered(run, command):
 def test_each_library_has_its_licence_beside_it():
     folder = BUNDLE / "_internal" / "licences"
     listed = (folder / "README.txt").read_text("utf-8").lower()
+    fonts = (folder / "typst-fonts" / "README.txt").read_text("utf-8")
+    assert all(family in fonts for family in typst.Fonts(include_system_fonts=False).families())
     assert "LESSER GENERAL PUBLIC LICENSE" in (folder / "Qt" / "LGPL-3.0.txt").read_text("utf-8")
     for name in ("Python", "numpy", "scipy", "pyqtgraph", "typst", "pyarrow", "pycountry", "Jinja2", "rdata"):
         assert f"\n{name.lower()} " in listed

@@ -11,7 +11,6 @@ from enum import Enum
 from pathlib import Path
 
 from planner.base.errors import InputError
-from planner.base.start_up import defer_numpy_tools
 from planner.base.version import VERSION
 
 _TABS = ("start", "plan", "pilot", "sensitivity", "check", "report")
@@ -50,7 +49,6 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 2
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     gc.disable()  # imports make no garbage, and from then on the GUI thread collects
-    defer_numpy_tools()
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
     plain_import = builtins.__import__
     from PySide6.QtCore import qInstallMessageHandler

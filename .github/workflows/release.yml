@@ -18,7 +18,7 @@ jobs:
           - { runner: windows-2022, name: windows-x64 }
           - { runner: macos-15, name: macos-arm64 }
           # A Linux bundle needs the glibc that built it, or a later one.
-          - { runner: ubuntu-22.04, name: linux-x64 }
+          - { runner: ubuntu-24.04, name: linux-x64 }
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 45
     defaults:

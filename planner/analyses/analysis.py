@@ -88,10 +88,6 @@ class Analysis(ABC, Generic[T]):
         """For a sawtooth, the first and last size of the smooth stretch that holds n."""
         raise NotImplementedError
 
-    def place_in_tooth(self, n: int) -> float:
-        """For a sawtooth, a number of size about 1 that the risk follows smoothly, across teeth too."""
-        raise NotImplementedError
-
     @cached_property
     def estimated_facts(self) -> tuple[str, ...]:
         """The population's facts that the study must estimate beside the law."""

@@ -82,10 +82,6 @@ class SampleQuantile(Estimator[Quantile]):
         before, after = range(max(n - length, 1), n + 1), range(n, n + length + 1)
         return before[bisect_left(before, own, key=number)], after[bisect_right(after, own, key=number) - 1]
 
-    def place_in_tooth(self, n: int) -> float:
-        ranked = self._ranked(n)
-        return ranked.n - ranked.rank - n * self._exceedance
-
     def breakpoints(self, precision: Precision | None, n: int) -> Floats:
         """Beyond this index no estimate can be too low, as it would have to lie under the scale."""
         if precision is None:

@@ -13,7 +13,6 @@ from contextlib import redirect_stdout, suppress
 from typing import TextIO
 
 from planner.base.errors import InputError
-from planner.base.start_up import defer_numpy_tools
 from planner.base.version import VERSION
 
 # Each is a module here with `add_arguments` and `run`. Only the one asked for is imported.
@@ -86,8 +85,6 @@ def _parse_own_arguments() -> argparse.Namespace:
     """Parsing imports the command. Imports make no garbage, so collections need not walk what they leave."""
     gc.disable()
     try:
-        if COMMANDS.keys() & sys.argv[1:2]:
-            defer_numpy_tools()
         return _parse(sys.argv[1:])
     finally:
         gc.freeze()

@@ -13,20 +13,18 @@ from planner.study.study import Study
 
 COLUMNS = 100  # the templates fit this many to a line
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
-_NUMBER_LIST = re.compile(r"^\w+ = \[\n(?: +[\d\[\].,e+-]+\n)+\]$", re.MULTILINE)
+_NUMBER_LIST = re.compile(r"^\w+ = \[[\d\[\]., e+-]+\]$", re.MULTILINE)
 _SURELY_SHOWN = re.compile(r"[ -\u017f\u0391-\u03c9\u0410-\u044f–—‘’“”…€]")  # by the font that comes with Typst
 _SHORT_ESCAPES = {'"': r"\"", "\\": r"\\", "\n": r"\n", "\t": r"\t"}
 
 
 def study_listing(study: Study) -> str:
-    text = _NUMBER_LIST.sub(_packed, study_text(study))
+    text = _NUMBER_LIST.sub(_wrapped, study_text(study))
     return "\n".join(_fitted(line) for line in text.rstrip().split("\n"))
 
 
-def _packed(found: re.Match[str]) -> str:
-    """The file gives each number of a list its own line."""
-    line = " ".join(found[0].split()).replace("[ ", "[").replace(", ]", "]")
-    return textwrap.fill(line, COLUMNS, subsequent_indent="    ", break_on_hyphens=False)
+def _wrapped(found: re.Match[str]) -> str:
+    return textwrap.fill(found[0], COLUMNS, subsequent_indent="    ", break_on_hyphens=False)
 
 
 def _fitted(line: str) -> str:

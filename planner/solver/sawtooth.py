@@ -1,20 +1,17 @@
 """The met sizes of a risk that falls in teeth."""
 
 import math
-from functools import cache
 
 from planner.analyses.catalogue import AnyAnalysis
 from planner.solver.search import Run, SizeGap, first_met, met_runs
-from planner.solver.surrogate import Surrogate
 
 # The teeth that straddle the limit lie together. This much on end, wholly on one side, shows that they are over.
 # Teeth vary a little in height, so the more of them straddle, the further off a stray one can lie.
 _CLEAR_TEETH, _CLEAR_SIZES = 2, 12
 
 
-def sawtooth_runs(exact: SizeGap, analysis: AnyAnalysis, least: int, most: int) -> list[Run]:
-    start, tooth = first_met(exact, least, most) or most, analysis.tooth
-    size_gap = cache(Surrogate(exact, analysis.place_in_tooth, start))
+def sawtooth_runs(size_gap: SizeGap, analysis: AnyAnalysis, least: int, most: int) -> list[Run]:
+    start, tooth = first_met(size_gap, least, most) or most, analysis.tooth
 
     def met_in(first: int, last: int) -> list[Run]:
         probes = {first, min(first + 1, last), (first + last) // 2, max(last - 1, first), last}

@@ -8,7 +8,7 @@ from typing import Any
 from planner.base.errors import InputError
 from planner.base.files import write_atomically
 from planner.study.study import FORMAT, Study
-from planner.study.syntax import STRING_OR_COMMENT, comments_in
+from planner.study.toml_text import STRING_OR_COMMENT, toml_text
 
 LARGEST_FILE = 2**20
 # tomllib takes quadratic time and memory over a key of very many dotted parts. A study's keys have at most four.
@@ -89,13 +89,7 @@ def read_study(path: str | Path) -> tuple[Study, str]:
 
 def study_text(study: Study, original: str = "") -> str:
     """`original` is the text of a valid study that this one came from. Its comments are kept."""
-    if comments_in(original):
-        from planner.study.comments import commented_text  # not needed to start
-
-        return commented_text(study, original, tomllib.loads(original))
-    import tomli_w  # not needed to start
-
-    return tomli_w.dumps(study.to_document())
+    return toml_text(study.to_document(), original, lambda text: parse_study(text).to_document())
 
 
 def save_study(study: Study, path: str | Path, original: str | None = None) -> str:

@@ -42,7 +42,7 @@ def run():
         side_by_side("two inputs of one prior", plain, MEAN, VARIANCE),
         side_by_side("two inputs of one prior, interval length", length, MEAN, VARIANCE),
         side_by_side("two inputs of one prior, invitations", survey, MEAN, VARIANCE, result="invitations"),
-        side_by_side("both ends of a prior's interval, refitted in each cell", interval, *ends),
+        side_by_side("both ends of a prior's interval, refitted in each cell", interval, *ends, at_most=2),
         Row("20 × 20 sweep of a goal solved by quadrature", best_of(lambda: run_sweep(claims, by_quadrature), 2)),
         Row("Report section of the wealth survey, with a sweep and a scenario", best_of(lambda: exhibits(full), 2)),
     ]

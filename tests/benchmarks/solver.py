@@ -5,13 +5,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import warnings
 from pathlib import Path
 
 from statsmodels.stats.power import TTestIndPower
 
 from planner.api import make_plan, save_study
-from planner.priors.gamma import Gamma
 from tests.benchmarks.harness import Row, best_of, seconds
 from tests.core.every_goal import BENCHMARK, POPULATION, all_goals, study_with
 from tests.studies import INCOME, SQUARED, study_of
@@ -24,15 +22,6 @@ def solve_time(goal):
 
 
 _STEPS = (step % 900 + step * 1e-6 for step in itertools.count())
-
-
-def quartile_row():
-    with warnings.catch_warnings(action="ignore"):
-        import preliz
-
-        peer = best_of(lambda: preliz.quartile(preliz.Gamma(), 0.5, 1, 2.5, plot=False), 50)
-    ours = best_of(lambda: Gamma.parse({"quantiles": [[0.25, 0.5], [0.5, 1], [0.75, 2.5]]}), 50)
-    return Row("A Gamma from three quartiles, validated", ours, peer, "PreliZ `quartile`", 1 / 20)
 
 
 def cli_row(name, study):
@@ -51,7 +40,6 @@ def run():
         Row("Closed-form solve, n = 183", solve_time(SQUARED), *peer, 1 / 20),
         Row("Closed-form solve, n near 10⁸", solve_time(SQUARED | {"max_risk": 1e-7}), *peer, 1 / 20),
         Row(f"Closed-form solve, slowest of {len(closed)} goals", max(map(solve_time, closed)), *peer, 1 / 20),
-        quartile_row(),
         cli_row("`solve`, whole process, one goal", study_of()),
         cli_row(
             "`solve`, whole process, 50 goals",

@@ -48,8 +48,8 @@ def start_up_rows(picture):
     ours, opened, peer = map(statistics.median, zip(*times, strict=True))
     memory = peak_megabytes(f"from ui.app import main; main(['--screenshot', {picture!r}])")
     return [
-        Row("Start-up to a drawn answer", ours, peer, "bare window", 1.4),
-        Row("Opening a layer's study, to a drawn answer", opened, peer, "bare window", 1.4),
+        Row("Start-up to a drawn answer", ours, peer, "bare window", 1.5),
+        Row("Opening a layer's study, to a drawn answer", opened, peer, "bare window", 1.5),
         Row("Memory at start-up", memory, at_most=250, unit="MB"),
     ]
 

@@ -3,7 +3,7 @@ import errno
 import os
 
 import pytest
-import tomli_w
+import tomlkit
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -59,8 +59,8 @@ def test_as_windows_and_people_type_it(tmp_path):
         (TEXT.replace("assurance = 0.9", "assurance = 90"), r"goals\[1\].assurance: must be at least .* not 90"),
         (TEXT.replace('"squared"', '"miss"'), r"goals\[1\].tolerance: is missing"),
         (TEXT.replace('"ml"', '"wald"'), 'must be "ml", "unbiased", "min-mse" or "bayes"'),
-        (tomli_w.dumps({"format": 1, "goals": [SQUARED]}), "Add a prior for the Pareto index"),
-        (tomli_w.dumps({"format": 1, "goals": [SQUARED] * 51}), "1 to 50 goals"),
+        (tomlkit.dumps({"format": 1, "goals": [SQUARED]}), "Add a prior for the Pareto index"),
+        (tomlkit.dumps({"format": 1, "goals": [SQUARED] * 51}), "1 to 50 goals"),
         ("a = " + "[" * 200_000, "nested far more deeply"),
         ("a = " + "{a=" * 200_000, "nested far more deeply"),
         ("a." * 400_000 + "a = 1", "nested far more deeply"),
@@ -144,7 +144,7 @@ def test_a_damaged_study_is_refused_or_planned_but_never_crashes(goal, prior, cr
         parent, key = places[data.draw(st.integers(1, len(places) - 1))]
         parent[key] = copy.deepcopy(data.draw(JUNK if junk else NUMBERS))
     try:
-        study = parse_study(tomli_w.dumps(document))
+        study = parse_study(tomlkit.dumps(document))
     except InputError as error:
         assert error.message
         return
