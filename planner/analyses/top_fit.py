@@ -27,7 +27,7 @@ class Studies:
     sample: Ranked
     capped: Reals  # the weight of the values that are known to stand at a cap
     facts: Tail  # as each study estimates them; its law plays no part
-    log_truth: Floats  # infinite where the target needs a mean and the population has none
+    log_truth: Floats
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,7 @@ class TopFit(Estimator[Quantity]):
 
     def log_values(self, laws: TailLaw) -> Floats:
         """The target under each of these laws."""
-        values = self.target.log_value(self.tail_of(laws))
-        return np.where(np.isfinite(laws.log_mean_beyond(0.0)), values, np.inf) if self.target.needs_mean else values
+        return self.target.log_value(self.tail_of(laws))
 
     def studies(self, laws: TailLaw, log_values: Floats, n: int, ladder: Ladder, response: float = 1.0) -> Studies:
         """The laws, whose targets are `log_values`, take turns along the columns.
@@ -103,11 +102,10 @@ class TopFit(Estimator[Quantity]):
         return laws.excess_at(hazards.reshape(len(hazards), -1, count)).reshape(hazards.shape)
 
     def truth(self, laws: TailLaw, log_values: Floats, ladder: Ladder) -> Floats:
-        truth = np.tile(log_values, ladder.studies // log_values.size)
         if not self.census_size:
-            return truth
+            return np.tile(log_values, ladder.studies // log_values.size)
         plain = TopFit(self.target, self.population, "ml")
-        return np.where(np.isinf(truth), truth, _census_values(plain, laws, log_values.size, ladder))
+        return _census_values(plain, laws, log_values.size, ladder)
 
     def _recorded(self, sample: Ranked, start: float) -> tuple[Ranked, Reals]:
         population = self.population

@@ -110,7 +110,7 @@ def _join_score(tail_share: float) -> float:
 def _body(recorder: Recorder, tail_share: float, size: int, rng: np.random.Generator) -> Floats:
     """Excesses below the scale. A count that would be zero is minus infinity."""
     law, join = recorder.law, _join_score(tail_share)
-    slope = recorder.response * (law.excess_at(1e-6) - law.excess_at(0.0)) / 1e-6
+    slope = recorder.conditions.response * (law.excess_at(1e-6) - law.excess_at(0.0)) / 1e-6
     scores = special.ndtri((1 - rng.random((len(recorder.index), size))) * special.ndtr(join))
     excess = floats((scores - join) * join * slope)
     if isinstance(law, Counts):

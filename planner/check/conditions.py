@@ -13,6 +13,8 @@ from planner.study.check_record import TOGETHER
 from planner.study.check_settings import CheckSettings, switches_on
 from planner.study.design import Design
 
+_TOP = 0.01  # the share of the tail above the unit whose response is stated
+
 
 @dataclass(frozen=True)
 class Conditions:
@@ -25,6 +27,11 @@ class Conditions:
     censored: bool = False
     top_response: float = 1.0
     tail_share: float | None = None  # of the values searched, if each study chooses its scale
+
+    @property
+    def response(self) -> float:
+        """The tail's, over that at the scale. It falls as a power of the share above, so hazards shrink by as much."""
+        return 1 / (1 + math.log(self.top_response) / math.log(_TOP))
 
     def true_law(self, model: TailModel, index: Floats) -> TailModel:
         if self.lognormal_top:

@@ -141,7 +141,7 @@ class FixedScaleSamples(Samples):
         recorder, n = self._recorder, self._n
         if self._draws is None and recorder.is_plain_pareto and not self._strata.tail_shares:
             sums = self._source.rng.standard_gamma(n - self._spent, self._shape)
-            return Fits(0.0, n, n, sums * (recorder.response / recorder.index))
+            return Fits(0.0, n, n, sums * (recorder.conditions.response / recorder.index))
         is_raw = self._draws is not None or sum(self._strata.sizes(n)) <= RAW_UP_TO
         return self._fitted_to(self._raw_batches() if is_raw else self._frequency_batches())
 

@@ -17,7 +17,6 @@ from planner.models.zeta import CountQuantiles, count_survival
 from planner.pilot.grid import Grid
 from planner.pilot.observations import Places
 
-_TOP = 0.01  # the share of the tail above the unit whose response is stated
 _ROUNDED_UP_TO = 30.0  # an excess beyond which a step changes no digit
 _STEPS = 20  # beyond so many, rounding moves the mean excess by about a part in 10,000 at most
 _PANELS = floats([0, 0.1, 0.5, 1.5, 3, 6, 10, 16, 24, 36])
@@ -75,11 +74,6 @@ class Recorder:
         """Where rounding is ignored, a known scale is a round value. Any other lies the average distance above one."""
         return 0.0 if self.scale_known else math.log1p(-self.conditions.step / 4)
 
-    @property
-    def response(self) -> float:
-        """The tail's, over that at the scale. It falls as a power of the share above, so hazards shrink by as much."""
-        return 1 / (1 + math.log(self.conditions.top_response) / math.log(_TOP))
-
     @cached_property
     def _first_hazard(self) -> Reals:
         """Values up to half a step below a known scale are rounded up into the sample."""
@@ -89,10 +83,10 @@ class Recorder:
     @property
     def share_seen(self) -> Reals:
         """How many values a study takes for tail values, for each that there is."""
-        return floats(self.response * np.exp(-self._first_hazard))
+        return floats(self.conditions.response * np.exp(-self._first_hazard))
 
     def true_excess(self, draws: Floats) -> Floats:
-        hazards, law = draws * self.response + self._first_hazard, self.law
+        hazards, law = draws * self.conditions.response + self._first_hazard, self.law
         if not isinstance(law, Counts):
             return law.excess_at(hazards)
         counts, indices = np.empty(hazards.shape), self.index[:, 0]
@@ -134,7 +128,9 @@ class Recorder:
 
         stepped = self.observed(self.true_excess((steps[:, :-1] + steps[:, 1:]) / 2))
         cap = self.recording.cap
-        rest = np.minimum(self.law.excess_at(np.hstack([draws, last]) * self.response + self._first_hazard), cap)
+        rest = np.minimum(
+            self.law.excess_at(np.hstack([draws, last]) * self.conditions.response + self._first_hazard), cap
+        )
         rest[:, -1:] = np.where(last < _PANELS[-1], cap, rest[:, -1:])
         low = np.hstack([stepped.low, rest])
         if stepped.high is None:
@@ -142,7 +138,7 @@ class Recorder:
         return Observed(low, np.hstack([stepped.high, np.where(self.censors & (rest >= cap), np.inf, rest)])), chances
 
     def _draw_at(self, hazards: Floats) -> Floats:
-        return np.clip((hazards - self._first_hazard) / self.response, 0.0, _PANELS[-1])
+        return np.clip((hazards - self._first_hazard) / self.conditions.response, 0.0, _PANELS[-1])
 
     def _hazard_of_cap(self) -> Floats:
         law, cap = self.law, self.recording.cap

@@ -147,7 +147,7 @@ class Check:
     def leading(self) -> GoalCheck:
         """The goal whose size, scale and confidence the intervals are compared at: the binding one, if it suits."""
         ordered = (self.goals[self.plan.binding], *self.goals)
-        return next((item for item in ordered if item.goal.fits_the_model), ordered[0])
+        return next((item for item in ordered if item.problem.risk.analysis.FITS_THE_MODEL), ordered[0])
 
     @property
     def hardest(self) -> int:

@@ -15,8 +15,10 @@ from planner.check.results import Check, Effect, GoalCheck
 from planner.check.simulate import Estimate, Simulated
 from planner.check.simulator import Memory, Simulator
 from planner.check.source import TooLarge
+from planner.check.trial import Trial
 from planner.goals.goal import Goal
 from planner.plan.plan import make_plan
+from planner.risk.simulated import SimulatedProblem
 from planner.solver.solve import LARGEST_SIZE, has_infinite_bayes_risk, largest_size
 from planner.study.check_record import ERRORS
 from planner.study.check_settings import CheckSettings, takes_departures
@@ -121,8 +123,9 @@ class _Run:
             return
         try:
             mean, criterion = self._simulator.risks(trial, True, progress)
-            has_index = item.goal.fits_the_model and takes_departures(item.goal)
-            distortion = self._simulator.distortion(trial, self._check.confidence, progress) if has_index else None
+            distortion = None
+            if isinstance(trial, Trial) and item.goal.fits_the_model and takes_departures(item.goal):
+                distortion = self._simulator.distortion(trial, self._check.confidence, progress)
         except TooLarge as refusal:
             self._update_goal(place, item, row, largest_n=math.floor(item.n * refusal.fits))
             return
@@ -132,7 +135,8 @@ class _Run:
     def _intervals(self, progress: Progress) -> None:
         item = self._check.leading
         size = item.problem.effective_size(item.n)
-        if size >= FEWEST_COMPARED and self._check.plan.design.population.is_plain_pareto:
+        fits_all = item.problem.risk.population.is_plain_pareto and not isinstance(item.problem, SimulatedProblem)
+        if size >= FEWEST_COMPARED and fits_all:
             found = self._simulator.intervals(size, item.goal.scale_known, self._check.confidence, progress)
             self._update(intervals=found)
 

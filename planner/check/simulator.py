@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from planner.base.progress import Progress
+from planner.check.bent import BentTrial
 from planner.check.collecting import Strata
 from planner.check.conditions import Conditions
 from planner.check.distortion import Distortion, distortion
@@ -15,6 +16,7 @@ from planner.check.trial import Trial
 from planner.goals.goal import Goal
 from planner.pilot.batches import random_stream
 from planner.plan.plan import Plan
+from planner.risk.simulated import SimulatedProblem
 from planner.study.check_settings import CheckSettings
 
 T = TypeVar("T")
@@ -33,7 +35,9 @@ class Simulator:
         self._design, self._settings, self._memory = plan.design, settings, memory
         self.strata = Strata.of(plan)
 
-    def trial(self, goal: Goal, conditions: Conditions, n: int) -> Trial:
+    def trial(self, goal: Goal, conditions: Conditions, n: int) -> Trial | BentTrial:
+        if isinstance(problem := self._design.problem(goal), SimulatedProblem):
+            return BentTrial(goal, problem.simulation, conditions, n, self._settings.seed, problem)
         return Trial.of(self._design, goal, conditions, n, self._settings, self.strata)
 
     def _remembered(self, key: Hashable, work: Callable[[], T]) -> T:
@@ -45,18 +49,23 @@ class Simulator:
         result: T = self._memory[key]
         return result
 
-    def as_stated(self, trial: Trial, progress: Progress, send: Callable[[Simulated], object]) -> Simulated:
+    def as_stated(self, trial: Trial | BentTrial, progress: Progress, send: Callable[[Simulated], object]) -> Simulated:
+        if isinstance(trial, BentTrial):
+            return self._remembered(trial, partial(trial.simulate, _APPROXIMATE.times(self._settings.work), progress))
         is_exact = trial.risk.analysis.is_exact and not trial.is_allowance
         budget = (_EXACT if is_exact else _APPROXIMATE).times(self._settings.work)
         share = 0.25 if is_exact else 0.6
         return self._remembered((trial, budget), partial(simulate, trial, budget, progress, send, share))
 
-    def risks(self, trial: Trial, careful: bool, progress: Progress) -> tuple[Estimate, Estimate]:
+    def risks(self, trial: Trial | BentTrial, careful: bool, progress: Progress) -> tuple[Estimate, Estimate]:
         """The mean, and what the criterion holds against the limit."""
         budget = (_CAREFUL if careful else _ROUGH).times(self._settings.work)
 
         def work() -> tuple[Estimate, Estimate]:
-            result = simulate(trial, budget, progress, quantile_share=0.6)
+            if isinstance(trial, BentTrial):
+                result = trial.simulate(budget, progress)
+            else:
+                result = simulate(trial, budget, progress, quantile_share=0.6)
             assert result.criterion is not None
             return result.mean, result.criterion
 

@@ -24,7 +24,7 @@ def check_section(study: Study) -> Section:
             keys += [switch, *settings.parameters_of(switch)]
         elif switch != "nonresponse" or words.has_samples:  # claims and cities are not asked to respond
             keys.append(switch)
-    share = ("tail_share",) if any(map(chooses_scale, study.goals)) and "tail_share" not in keys else ()
+    share = ("tail_share",) if chooses_scale(study) and "tail_share" not in keys else ()
     rare = ("n", *share, *(("confidence",) if study.population.is_plain_pareto else ()), "effort", "seed")
     return Section(
         [*map(item, keys), *(item(key).rare(default=getattr(CheckSettings(), key)) for key in rare)], _edited

@@ -18,7 +18,7 @@ from planner.goals.assembly import methods_for, needed_facts
 from planner.goals.goal import CRITERIA, Goal
 from planner.goals.questions import Question, all_questions, question_of, revised
 from planner.models.population import LOCAL_FACTS
-from planner.present.goals import method_label
+from planner.present.goals import methods_offered
 from planner.present.limits import limits_of
 from planner.present.losses import LOSS_WORDS
 from planner.present.priors import parameter_name
@@ -148,7 +148,7 @@ def _pilots_rival_items(study: Study, goal: Goal) -> list[Item]:
 def _analysis_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
     offered, declared = methods_for(goal, study.population), goal.inputs()
     losses = {loss: LOSS_WORDS[loss].label for loss in offered}
-    methods = {method: method_label(goal, method) for method in offered[goal.loss]}
+    methods = methods_offered(goal, study.population)
     loss = choice("loss", declared["loss"].label, declared["loss"].help, losses, goal.loss)
     method = choice("method", declared["method"].label, declared["method"].help, methods, goal.method)
     # Actuaries choose between blending with a benchmark and not, so they see the method.

@@ -139,16 +139,16 @@ class Population(Model):
 
     @property
     def may_bend(self) -> bool:
-        return self.shape == "bending"
+        """Any other model than Pareto's is a claim to know the shape."""
+        return self.shape == "bending" and self.model == "pareto"
 
     @property
     def model_in_use(self) -> str:
-        """The index of a tail that may bend is the one that a Pareto fit finds."""
-        return "pareto" if self.may_bend else self.model
+        return self.model
 
     @cached_property
     def tail_model(self) -> TailModel:
-        return Counts(start=self.scale or 1.0) if self.values == "counts" else MODELS[self.model_in_use].of(self)
+        return Counts(start=self.scale or 1.0) if self.values == "counts" else MODELS[self.model].of(self)
 
     @cached_property
     def body(self) -> Body | None:

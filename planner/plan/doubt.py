@@ -53,14 +53,14 @@ def chance_if_bent(design: Design, problem: Problem, n: int) -> float | None:
         fitted = fitted.with_parameters(*(np.ravel(parameter) for parameter in fitted.parameters))
         estimates = target.log_value(replace(studies.facts, scale=scale, law=analysis.adjusted(fitted, n, n)))
         errors = loss.precision.errors(estimates, studies.log_truth)
-    return float(np.mean((errors <= loss.precision.width) & np.isfinite(studies.log_truth)))
+    return float(np.mean(errors <= loss.precision.width))
 
 
 def _bent_laws(design: Design, problem: Problem) -> Shapes:
     """Without a pilot, the stated model is bent as Pareto's law would be. A known bound holds in any case."""
     population = problem.risk.population
     model, belief = population.tail_model, design.belief(design.priors.of("index"))
-    if population.model_in_use == "pareto":
+    if population.model == "pareto":
         return belief.populations(_STUDIES)
     shapes = plausible_shapes(belief.evidence, _STUDIES)
     knots = np.append(shapes.knots, 2 * shapes.knots[-1] - shapes.knots[-2])[:, None]

@@ -12,7 +12,7 @@ from planner.risk.simulated import SimulatedProblem
 from planner.targets.hypotheses import PointHypothesis
 
 _WIDEST_TOLERANCE = 1 - 1e-6
-_WIDEST_PLUS_OR_MINUS = 0.5
+WIDEST_PLUS_OR_MINUS = 0.5
 
 
 def stated_width(problem: Problem) -> float:
@@ -60,7 +60,7 @@ def as_stated_at(problem: Problem, n: int) -> Problem:
     if problem.goal.tolerance is None or problem.goal.loss != "miss" or problem.is_met(n):
         return problem
     width = reached(problem, n)
-    return problem if width and width < _WIDEST_PLUS_OR_MINUS else problem.with_risk(problem.risk.as_factor())
+    return problem if width and width < WIDEST_PLUS_OR_MINUS else problem.with_risk(problem.risk.as_factor())
 
 
 def detectable(problem: Problem, n: int) -> tuple[float, ...]:

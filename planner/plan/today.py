@@ -85,7 +85,7 @@ def _fitted_laws(
     """The fit from the study's scale, a plausible law for each draw, and the values that they rest on."""
     if is_fitted_as(pilot, population):
         estimate, index, se, n = GeneralizedEstimate.kept_in(pilot), pilot.index, pilot.se, pilot.n
-    elif (fit := fit_from(pilot, population.scale or 0.0, population.model_in_use)) and fit.index and fit.se:
+    elif (fit := fit_from(pilot, population.scale or 0.0, population.model)) and fit.index and fit.se:
         estimate, index, se, n = None, fit.index, fit.se, fit.n
         if fit.sigma is not None:
             estimate = GeneralizedEstimate.with_usual_errors(fit.threshold, fit.xi, fit.sigma, fit.xi_se)

@@ -10,7 +10,7 @@ from planner.base.progress import Progress, no_progress, stage
 from planner.base.tabular import Cell, ResultTable
 from planner.plan.margin_sketch import margin_sketch
 from planner.plan.plan import Plan, make_plan
-from planner.plan.precision import _WIDEST_PLUS_OR_MINUS as WIDEST_PLUS_OR_MINUS
+from planner.plan.precision import WIDEST_PLUS_OR_MINUS
 from planner.present.answer import Answer, answer
 from planner.present.blend import blend_table
 from planner.present.collection import collection_table, strata_table

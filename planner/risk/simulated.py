@@ -12,7 +12,7 @@ import numpy as np
 
 from planner.analyses.ladder import Ladder
 from planner.analyses.precision import Precision
-from planner.analyses.top_fit import FEWEST_FITTED, TopFit
+from planner.analyses.top_fit import FEWEST_FITTED, Studies, TopFit
 from planner.base.arrays import Floats, floats
 from planner.base.rounding import TIE
 from planner.goals.goal import Goal
@@ -20,7 +20,7 @@ from planner.goals.losses import Miss
 from planner.goals.risk_function import RiskFunction
 from planner.risk.belief import Belief
 from planner.risk.distribution import CertainRisk, RiskDistribution
-from planner.risk.empirical import LARGEST, SampledRisk, Sizes
+from planner.risk.empirical import SampledRisk, Sizes
 from planner.risk.problem import Problem
 
 POOLED, NESTED = (1024, 4), (192, 96)  # populations, and studies of each: for an average, and for a distribution
@@ -31,7 +31,7 @@ assert _TOPS[1] == FEWEST_FITTED
 
 
 @dataclass(frozen=True)
-class _Simulation:
+class Simulation:
     """All that settles the reach, so that it keys a cache. The goal's width or limit plays no part."""
 
     analysis: TopFit
@@ -54,19 +54,21 @@ class _Simulation:
         units = (self.analysis.census_size or math.inf) + 1
         return min(math.log2((n + 1) / max(1 - (n + 1) / units, 1e-12)), 31.0)
 
-    def errors(self, rung: int, tops: Floats, layout: tuple[int, int]) -> Floats:
-        """By k, by population and by study. A squared error is taken given that the mean is finite."""
-        (size, each), analysis = layout, self.analysis
-        values = log_values(analysis, self.belief, size)
-        studies = analysis.studies(self.belief.populations(size), values, self.size_at(rung), Ladder(size * each))
+    def studies(self, n: int, size: int, ladder: Ladder, response: float = 1.0) -> Studies:
+        """Of so many of the prior's populations, in turn."""
+        values = log_values(self.analysis, self.belief, size)
+        return self.analysis.studies(self.belief.populations(size), values, n, ladder, response)
+
+    def errors_in(self, studies: Studies, tops: Floats, size: int) -> Floats:
+        """By k, by population and by study."""
         rows = np.minimum(np.searchsorted(studies.sample.ranks, tops + 1), studies.sample.ranks.size - 1)
-        estimates, truth = analysis.analyse(studies, rows), np.clip(studies.log_truth, -LARGEST, LARGEST)
+        estimates, truth = self.analysis.analyse(studies, rows), studies.log_truth
         errors = self.measure.errors(estimates, truth) if self.measure else np.minimum(np.abs(estimates - truth), 1e3)
-        errors = errors.reshape(-1, each, size).swapaxes(1, 2)
-        if self.chance is None:
-            return floats(errors[:, np.isfinite(values)])
-        errors[:, np.isinf(values)] = LARGEST
-        return errors
+        return floats(errors.reshape(rows.size, -1, size).swapaxes(1, 2))
+
+    def errors(self, rung: int, tops: Floats, layout: tuple[int, int]) -> Floats:
+        size, each = layout
+        return self.errors_in(self.studies(self.size_at(rung), size, Ladder(size * each)), tops, size)
 
     def reach_of(self, errors: Floats, by_population: bool = False) -> Floats:
         if self.assurance is None and not by_population:
@@ -84,7 +86,7 @@ def log_values(analysis: TopFit, belief: Belief, size: int) -> Floats:
 
 
 @lru_cache(maxsize=4096)
-def _log_reaches(simulation: _Simulation, rung: int) -> Floats:
+def _log_reaches(simulation: Simulation, rung: int) -> Floats:
     """For each k. One past the size fits all the values."""
     most = simulation.size_at(rung) + (simulation.analysis.population.known_top or 0)
     tops = _TOPS[-1:] if simulation.analysis.fits_all else _TOPS[: np.searchsorted(_TOPS, most) + 1]
@@ -93,25 +95,26 @@ def _log_reaches(simulation: _Simulation, rung: int) -> Floats:
 
 
 @lru_cache(maxsize=32)
-def _errors(simulation: _Simulation, rung: int, top: float, layout: tuple[int, int]) -> Floats:
+def _errors(simulation: Simulation, rung: int, top: float, layout: tuple[int, int]) -> Floats:
     return floats(simulation.errors(rung, floats([top]), layout)[0])
 
 
 class SimulatedProblem(Problem):
+    lacks_mean = False
+
     def __init__(self, goal: Goal, risk: RiskFunction, belief: Belief) -> None:
         analysis, loss = risk.analysis, risk.loss
         assert isinstance(analysis, TopFit)
         self.goal, self.risk, self.analysis, self.belief = goal, risk, analysis, belief
         self.prior = self.law = belief.prior
         self.inflation, self.degree, self.least_size, self.is_instant = 1.0, None, analysis.least_size, False
-        self.lacks_mean = not goal.is_chance and self.infinite_mean_chance > 0.5
         measure = None if goal.loss == "log-squared" else Precision(1.0, is_absolute=True)
-        self._limit, chance = math.sqrt(goal.max_risk), None
+        self.limit, chance = math.sqrt(goal.max_risk), None
         if isinstance(loss, Miss):
             measure, chance = replace(loss.precision, width=1.0), 1 - goal.max_risk
-            self._limit = float(loss.precision.width)
+            self.limit = float(loss.precision.width)
         assurance = goal.assurance if goal.criterion == "quantile" else None
-        self._simulation = _Simulation(analysis, belief, measure, chance, assurance)
+        self.simulation = Simulation(analysis, belief, measure, chance, assurance)
         self._rungs: dict[int, Floats] = {}
 
     def with_risk(self, risk: RiskFunction) -> "SimulatedProblem":
@@ -124,22 +127,15 @@ class SimulatedProblem(Problem):
     @cached_property
     def values(self) -> Floats:
         """The target in each of the populations, in the user's units."""
-        logs = log_values(self.analysis, self.belief, self._simulation.layout[0])
+        logs = log_values(self.analysis, self.belief, self.simulation.layout[0])
         return np.where(logs < 700, np.exp(np.minimum(logs, 700)), np.inf)
-
-    @property
-    def infinite_mean_chance(self) -> float:
-        if not self.analysis.target.needs_mean:
-            return 0.0
-        size = (POOLED if self.goal.criterion == "mean" else NESTED)[0]
-        return float(np.isinf(log_values(self.analysis, self.belief, size)).mean())
 
     def _log_reaches(self, n: float) -> Floats:
         """For each k. It is infinite for one that is not offered."""
-        place = self._simulation.place_of(n)
+        place = self.simulation.place_of(n)
         rung = int(place)
         for wanted in {rung, rung + 1} - self._rungs.keys():
-            self._rungs[wanted] = _log_reaches(self._simulation, wanted)
+            self._rungs[wanted] = _log_reaches(self.simulation, wanted)
         logs = self._rungs[rung] + (place - rung) * (self._rungs[rung + 1] - self._rungs[rung])
         logs[0] = logs[0] if self.analysis.allows_values_alone(math.floor(n)) else np.inf
         return logs
@@ -158,22 +154,26 @@ class SimulatedProblem(Problem):
 
     def reach(self, n: int) -> float:
         """The tightest margin, or root of a squared error, that n meets."""
-        if n < self.least_size or self.lacks_mean:
+        if n < self.least_size:
             return math.inf
         log_reach = self._choice(n)[0]
         return math.exp(log_reach) if log_reach < 90 else math.inf
 
     def fit_top(self, n: int) -> int:
         """How many of the largest values a study of that size should fit. It is 0 for the values alone."""
-        top = self._choice(size := max(n, self.least_size))[1]
+        top, size = self.top_rank(n), max(n, self.least_size)
         return min(int(float(f"{top and self.analysis.values_fitted(top, size):.2g}")), n)
 
+    def top_rank(self, n: int) -> float:
+        """The rank in a simulated sample above which its values are fitted."""
+        return self._choice(max(n, self.least_size))[1]
+
     def size_gap(self, effective_size: int) -> float:
-        return 2 * math.log(self.reach(effective_size) / self._limit) - TIE
+        return 2 * math.log(self.reach(effective_size) / self.limit) - TIE
 
     def _errors(self, n: int, layout: tuple[int, int]) -> Floats:
         """Of the nearest rung and k, scaled to the reach at n."""
-        simulation, (log_reach, top) = self._simulation, self._choice(n)
+        simulation, (log_reach, top) = self.simulation, self._choice(n)
         rung = round(simulation.place_of(n))
         nearest = _TOPS[np.abs(np.log1p(_TOPS) - math.log1p(top * simulation.size_at(rung) / n)).argmin()]
         errors = _errors(simulation, rung, max(float(nearest), FEWEST_FITTED) if top else 0.0, layout)
@@ -184,25 +184,25 @@ class SimulatedProblem(Problem):
         """The overall chance of an error within each width."""
         if n < self.least_size:
             return np.zeros_like(widths)
-        return floats(Sizes(self._errors(n, self._simulation.layout).ravel()).cdf(widths)[0])
+        return floats(Sizes(self._errors(n, self.simulation.layout).ravel()).cdf(widths)[0])
 
     def margins(self, n: int) -> RiskDistribution:
         """Over the populations, the reach in each."""
         if n < self.least_size:
             return CertainRisk(math.inf)
-        return SampledRisk(lambda: self._simulation.reach_of(self._errors(n, NESTED), by_population=True))
+        return SampledRisk(lambda: self.simulation.reach_of(self._errors(n, NESTED), by_population=True))
 
     def risks(self, n: int) -> Floats:
         """In each of the populations of `NESTED`."""
         errors = self._errors(n, NESTED)
-        return 1 - Sizes(errors).cdf(self._limit) if self.goal.is_chance else floats(np.mean(errors**2, axis=1))
+        return 1 - Sizes(errors).cdf(self.limit) if self.goal.is_chance else floats(np.mean(errors**2, axis=1))
 
     def _at_effective(self, n: int) -> RiskDistribution:
-        if n < self.least_size or self.lacks_mean:
+        if n < self.least_size:
             return CertainRisk(self.risk.worst)
         mean = None
         if self.goal.criterion == "mean":
-            mean = 1 - float(self.within(n, floats(self._limit))) if self.goal.is_chance else self.reach(n) ** 2
+            mean = 1 - float(self.within(n, floats(self.limit))) if self.goal.is_chance else self.reach(n) ** 2
         return SampledRisk(lambda: self.risks(n), self.goal.is_chance, mean)
 
     def summary(self, n: int) -> float:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+from planner.analyses.top_fit import TopFit
 from planner.base.inputs import Choice, Count, Flag, Number, Share
 from planner.base.schema import Model
 from planner.pilot.options import SEED
@@ -159,19 +160,20 @@ def takes_departures(goal: "Goal") -> bool:
     return goal.target != "rival-test"
 
 
-def chooses_scale(goal: "Goal") -> bool:
-    return goal.scale_chosen and goal.fits_the_model and takes_departures(goal)
+def chooses_scale(design: "Design") -> bool:
+    return any(design.problem(goal).inflation != 1 and takes_departures(goal) for goal in design.goals)
 
 
 def offered_switches(design: "Design") -> tuple[str, ...]:
     """What the study states is simulated in any case, and some departures mean nothing for some values."""
     population, goals = design.population, [goal for goal in design.goals if takes_departures(goal)]
     are_amounts = population.values == "amounts"
+    exact = [goal for goal in goals if not isinstance(design.risk_function(goal).analysis, TopFit)]
     offered = {
         "scale_choice": any(
-            not goal.scale_chosen and (goal.fits_the_model or goal.target == "scale") for goal in goals
+            not goal.scale_chosen and (goal.fits_the_model or goal.target == "scale") for goal in exact
         ),
-        "near_pareto": are_amounts and population.model == "pareto",
+        "near_pareto": bool(exact) and are_amounts and population.model == "pareto",
         "rounding": are_amounts and population.step is None,
         "capping": population.values != "magnitudes" and population.cap is None,
         "nonresponse": True,

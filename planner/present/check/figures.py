@@ -21,6 +21,7 @@ from planner.present.goals import measure
 from planner.present.losses import loss_words
 from planner.present.risk_figures import density_figure
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.risk.simulated import SimulatedProblem
 from planner.study.check_record import ERRORS, STATED, TOGETHER, CheckRecord
 from planner.study.check_settings import SWITCHES
 
@@ -97,7 +98,7 @@ def stated_figure(check: Check, place: int) -> Figure:
         return _empty("Simulated studies", "Nothing was simulated." if check.is_finished else "")
     if words.is_technical and item.is_exact:
         return _histogram(item, item.simulated)
-    if item.problem.law.is_fixed:
+    if item.problem.law.is_fixed or isinstance(item.problem, SimulatedProblem):
         return results_figure(check.plan, check.record, place)
     return _against_the_truth(item, item.simulated, words)
 

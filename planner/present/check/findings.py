@@ -22,7 +22,7 @@ from planner.present.obstacles import explain_infinite
 from planner.present.pilot_cautions import pilot_cautions
 from planner.present.vocabulary import vocabulary
 from planner.study.check_record import ERRORS, CheckRecord, GoalRecord, Result
-from planner.study.check_settings import chooses_scale, takes_departures
+from planner.study.check_settings import takes_departures
 
 _CLEAR_POINTS, _CLEAR_SHARE = 0.015, 0.1
 
@@ -83,7 +83,11 @@ def stated_finding(plan: Plan, record: CheckRecord, place: int) -> Finding:
         text += " The plan is cautious."
     elif not objections(plan):
         severity = "good"
-    if chooses_scale(goal) and result.risk + 2 * result.se < item.planned:
+    if (
+        plan.goals[place].problem.inflation != 1
+        and takes_departures(goal)
+        and result.risk + 2 * result.se < item.planned
+    ):
         text += f" The allowance for choosing {words.the_scale} is ample."
     return Finding(kind, severity, text)
 

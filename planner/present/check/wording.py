@@ -87,7 +87,7 @@ def always_simulated(design: Design, words: Vocabulary) -> list[str]:
             population.recording.step or population.recording.log_step
         ),
         "the cap": population.cap is not None,
-        f"the choice of {words.the_scale}": any(map(chooses_scale, design.goals)),
+        f"the choice of {words.the_scale}": chooses_scale(design),
         "the estimated rate": "events_per_year" in facts,
         "the estimated tail share": "tail_share" in facts,
         "the finite population": bool(population.tail_size)
