@@ -18,7 +18,7 @@ from planner.base.progress import Progress, no_progress
 from planner.table.parsing.number_forms import TYPED
 from planner.table.sample import Mask, Places
 
-_HEAD_ROWS = 300
+_HEAD_ROWS, _FEWEST_HEAD_ROWS, _HEAD_CELLS = 300, 30, 300_000
 P = TypeVar("P")
 T = TypeVar("T")
 
@@ -34,11 +34,14 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value).replace(TYPED, " ").encode(errors="replace").decode()
 
 
-# Arrow's own conversions to and from Python import pandas, which takes longer than reading most files.
 def to_numpy(cells: pa.Array | pa.ChunkedArray, kind: str, missing: float = 0) -> NDArray[Any]:
+    """Arrow's own `to_numpy` and `array` import pandas, which would add a third to the time of a small fit."""
     whole = (cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells).cast(kind, safe=False)
-    found = np.frombuffer(whole.buffers()[1] or b"", kind)[whole.offset : whole.offset + len(whole)]
-    return np.where(to_numpy(whole.is_valid(), "u1"), found, missing) if whole.null_count else found
+    if whole.null_count:
+        found = np.full(len(whole), missing, kind)
+        found[to_numpy(whole.is_valid(), "u1") > 0] = np.from_dlpack(whole.drop_null())
+        return found
+    return np.from_dlpack(whole)
 
 
 def from_numpy(numbers: NDArray[Any]) -> pa.Array:
@@ -51,11 +54,6 @@ def from_texts(texts: Iterable[str]) -> pa.Array:
     cells = [text.encode(errors="replace") for text in texts]
     ends = np.array([*accumulate(map(len, cells), initial=0)], np.int32)
     return pa.StringArray.from_buffers(len(cells), pa.py_buffer(ends), pa.py_buffer(b"".join(cells)))
-
-
-def bytes_of(cells: pa.Array) -> NDArray[np.uint8]:
-    """The text of all the cells, run together."""
-    return np.frombuffer(cells.buffers()[2] or b"", np.uint8)
 
 
 def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -82,25 +80,14 @@ def chunks_of(cells: pa.ChunkedArray) -> list[tuple[pa.Array, slice]]:
 
 
 def rows_where(test: Callable[[pa.Array], Any], cells: pa.ChunkedArray, progress: Progress = no_progress) -> Places:
-    """`test` gives a mask for a chunk, or False for none of it."""
     found = in_parallel(lambda part: np.flatnonzero(test(part[0])) + part[1].start, chunks_of(cells), progress)
     return np.concatenate([np.empty(0, np.intp), *found])
-
-
-def starts_of(cells: pa.Array) -> NDArray[np.int32]:
-    """Where each cell begins in `bytes_of`, and where the last one ends."""
-    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
 
 
 def is_blank(cells: pa.Array) -> Mask:
     if not pa.types.is_string(cells.type):
         return to_numpy(cells.is_valid(), "u1") < 1
-    text, starts = bytes_of(cells), starts_of(cells)
-    first = text.take(starts[:-1], mode="clip") if text.size else text
-    blank: Mask = starts[1:] == starts[:-1]
-    if first.min(initial=255) <= ord(" ") or first.max(initial=0) > 127:  # or else no cell begins with a space
-        blank |= to_numpy(pc.utf8_is_space(cells), "u1") > 0
-    return blank
+    return to_numpy(pc.binary_length(pc.utf8_ltrim_whitespace(cells)), "i4") < 1
 
 
 def is_filled(cells: pa.Array) -> Mask:
@@ -115,12 +102,14 @@ class Grid:
     @cached_property
     def head(self) -> dict[int, list[str]]:
         """The first filled rows, each as long as it was in the file."""
-        for reach in sorted({min(self.height, 10 * _HEAD_ROWS), self.height}):
-            rows = np.delete(np.arange(reach), self.empty_rows(np.arange(reach)))[:_HEAD_ROWS]
-            if len(rows) == _HEAD_ROWS:
+        most = min(max(_HEAD_CELLS // max(len(self.columns), 1), _FEWEST_HEAD_ROWS), _HEAD_ROWS)
+        for reach in sorted({min(self.height, 10 * most), self.height}):
+            rows = np.delete(np.arange(reach), self.empty_rows(np.arange(reach)))[:most]
+            if len(rows) == most:
                 break
         head = {}
-        columns = [self.take(rows, column).to_pylist() for column in range(len(self.columns))]
+        picks = from_numpy(rows)
+        columns = [cells[:reach].take(picks).to_pylist() for cells in self.columns]
         absent = None if all(pa.types.is_string(cells.type) for cells in self.columns) else ()
         for at, cells in zip(rows.tolist(), zip(*columns, strict=True), strict=True):
             head[at] = [cell if isinstance(cell, str) else cell_text(cell) for cell in cells if cell is not absent]
@@ -129,7 +118,8 @@ class Grid:
     @cached_property
     def width(self) -> int:
         """Without the empty columns on the right."""
-        seen = max((at + 1 for row in self.head.values() for at, cell in enumerate(row) if cell.strip()), default=0)
+        ends = (next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0) for row in self.head.values())
+        seen = max(ends, default=0)
         further = range(len(self.columns), seen, -1)
         return next((at for at in further if rows_where(is_filled, self.columns[at - 1]).size), seen)
 
@@ -143,14 +133,17 @@ class Grid:
 
     def empty_rows(self, rows: Places) -> Places:
         for column in range(len(self.columns)):
-            rows = rows[rows_where(is_blank, self.take(rows, column))] if rows.size else rows
+            if not rows.size:
+                break
+            rows = rows[rows_where(is_blank, self.take(rows, column))]
         return rows
 
-    def search(self, column: int, pattern: str, hint: Callable[[pa.Array], object], progress: Progress) -> Places:
-        """The rows that match. The `hint` looks at a chunk's whole text at once, which is far quicker."""
+    def search(self, column: int, pattern: str, probed: Places, progress: Progress) -> Places:
+        """The rows that match, if any of the `probed` rows does. Searching millions of cells takes seconds."""
 
-        def matches(chunk: pa.Array) -> object:
-            hinted = pa.types.is_string(chunk.type) and hint(chunk)
-            return hinted and to_numpy(pc.match_substring_regex(chunk, pattern), "u1")
+        def matches(chunk: pa.Array) -> NDArray[Any]:
+            return to_numpy(pc.match_substring_regex(chunk, pattern), "u1")
 
+        if not (pa.types.is_string(self.columns[column].type) and matches(self.take(probed, column)).any()):
+            return probed[:0]
         return rows_where(matches, self.columns[column], progress)

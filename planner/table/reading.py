@@ -14,7 +14,6 @@ from typing import Any
 from zipfile import ZipFile
 
 import pyarrow as pa
-from chardet import EncodingEra, detect
 
 from planner.base.errors import InputError
 from planner.base.progress import Cancelled, Progress, no_progress, stage
@@ -155,11 +154,16 @@ def _unpacked(stream: Any, progress: Progress) -> pa.NativeFile:
 
 
 def _as_utf8(file: pa.NativeFile, name: str, encoding: str | None) -> pa.NativeFile:
+    blocks = (file.read_at(_BLOCK_BYTES, at) for at in range(0, file.size(), _BLOCK_BYTES))
+    if encoding is None and all(block.isascii() and b"\0" not in block for block in blocks):
+        return file  # it needs no decoding
+    from chardet import EncodingEra, detect
+
     data = contents(file)
     found = encoding or detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
     if found is None:
         raise _NoTable(f"{name} is not a text table. {_MEND}")
-    if encoding is None and found in ("ascii", "utf-8") and data[-1:].isascii():  # it may stop within a letter
+    if encoding is None and found == "utf-8" and data[-1:].isascii():  # it may stop within a letter
         return file
     return pa.BufferReader(data.decode(found, errors="replace").removeprefix("\ufeff").encode())
 

@@ -25,7 +25,7 @@ from planner.table.parsing.columns import find_column
 from planner.table.parsing.dates import Dates, read_dates
 from planner.table.parsing.numbers import read_numbers
 from planner.table.period import NO_TIME, Period
-from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
+from planner.table.questions import Answer, Question, plain_answer, quoted
 from planner.table.sample import (
     Everyone,
     Groups,
@@ -266,8 +266,6 @@ def _doubtful_rows(screening: Screening, left_out: LeftOutRows, used: Mask) -> I
     if bounds := [row for row in screening.marked["lower-bound"] if used[row]]:
         example = f"{count(len(bounds), 'value')} ({table.quote(bounds[0], column)})"
         yield Note("lower-bound", f"Taken as capped, for being written as a lower bound: {example}.")
-    if kept := [table.place(row) for row in screening.marked["namesake"] if used[row]]:
-        yield Note("namesake", f"Kept, as labelled like a total but not adding up: {short_listing(kept, 5)}.")
 
 
 def _doubtful_largest(table: Table, values: Floats, rows: Rows) -> Iterator[Note]:

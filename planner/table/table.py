@@ -58,17 +58,18 @@ class Table:
             f"{short_listing([*map(quoted, file.columns)])}. Give the column the same heading in each file."
         )
 
-    def entries(self, column: int) -> pa.ChunkedArray:
-        texts = [as_text(file.grid.columns[place]) for file, place, _ in self.parts(column)]
-        return pc.utf8_trim_whitespace(pa.chunked_array([chunk for text in texts for chunk in text.chunks]))
+    def entries(self, column: int, rows: Places | None = None) -> pa.ChunkedArray:
+        """The cells as text, of all rows or of some that rise."""
+        chunks = []
+        for file, place, span in self.parts(column):
+            own = None if rows is None else rows[(rows >= span.start) & (rows < span.stop)] - span.start
+            chunks += as_text(file.grid.columns[place] if own is None else file.grid.take(own, place)).chunks
+        return pc.utf8_trim_whitespace(pa.chunked_array(chunks, pa.string()))
 
     def cells_at(self, rows: Sequence[int] | Places, column: int) -> list[str]:
         rising, order = np.unique(np.asarray(rows, np.intp), return_inverse=True)
-        cells = []
-        for file, place, span in self.parts(column):
-            own = rising[(rising >= span.start) & (rising < span.stop)] - span.start
-            cells += as_text(file.grid.take(own, place)).to_pylist()
-        return [cells[at].strip() for at in order.tolist()]
+        cells = self.entries(column, rising).to_pylist()
+        return [cells[at] for at in order.tolist()]
 
     def cell(self, row: int, column: int) -> str:
         return self.cells_at([row], column)[0]

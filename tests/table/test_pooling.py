@@ -32,7 +32,7 @@ def test_wrong_filters(sample_of, where, cause):
 
 def test_the_period_counts_rows_without_an_amount(sample_of):
     sample = sample_of(CLAIMS, dates="date")
-    assert (sample.years.tolist(), sample.period) == ([2020, 2020, 2021], (2020, 2023))
+    assert (sample.years.tolist(), str(sample.period)) == ([2020, 2020, 2021], "2020 to 2023")
     assert [entry.reason.words for entry in sample.left_out] == ["zero", "it has no date"]
 
 
@@ -69,10 +69,10 @@ def test_each_pooled_file_keeps_its_own_layout_format_and_total(saved):
 
 
 def test_a_question_names_the_pooled_file_and_its_answer_finds_the_row(saved):
-    table = read_tables([saved(b"name,paid\na,5\n", "a.csv"), saved(b"name,paid\nb,70\nTotal,8\nc,9\n", "b.csv")])
+    table = read_tables([saved(b"name,paid\na,5\n", "a.csv"), saved(b"name,paid\nb,70\nTotal,80\nc,9\nd,1\n", "b.csv")])
     with pytest.raises(Question, match=r"Row 3 of b\.csv") as asked:
         take_sample(table)
-    assert take_sample(table, asked.value.answers[0].apply(TableSettings())).values.tolist() == [5, 70, 9]
+    assert take_sample(table, asked.value.answers[0].apply(TableSettings())).values.tolist() == [5, 70, 9, 1]
 
 
 def test_implicates_in_files_of_their_own_are_asked_about(saved):

@@ -88,17 +88,17 @@ def test_a_stray_full_stop_makes_no_group_of_its_own(sample_of):
 
 
 def test_the_preview_works_while_a_question_is_open():
-    table = read_pasted("Firms\n\nname,year,paid\nAcme,2020,10\nTotal,2020,500\nZed,2021,70\nYak,2021,900\n")
+    table = read_pasted("Firms\n\nname,year,paid\nAcme,2020,10\nZed,2020,70\nTotal,2020,500\nYak,2021,900\n")
     assert [(row.row, row.role) for row in first_rows(table, 1)] == [(1, "title"), (3, "header"), (4, "data")]
     screening = screen(table, TableSettings())
     shown = largest_values(screening, TableSettings(), 1)
-    assert [(entry.row, entry.label, entry.unclear) for entry in shown] == [(7, "Yak", False), (5, "Total", True)]
-    answered = largest_values(screening, TableSettings(omit_rows=[5]), 2)
+    assert [(entry.row, entry.label, entry.unclear) for entry in shown] == [(7, "Yak", False), (6, "Total", True)]
+    answered = largest_values(screening, TableSettings(omit_rows=[6]), 2)
     assert [(entry.used, entry.unclear) for entry in answered] == [(True, False), (False, False)]
 
 
 def test_progress_rises_and_can_cancel():
-    table, shares = read_pasted("1.5\n2.5\n" * 50_000), []
+    table, shares = read_pasted("1.5\n2.5\n" * 200_000), []
     take_sample(table, progress=shares.append)
     assert len(shares) > 5
     assert shares == sorted(shares)

@@ -53,7 +53,8 @@ def find_layout(grid: Grid, separator: str | None = None, header_row: int | None
     if row_names := depth == 1 and _has_row_names(grid, body, length, separator):
         headings, length = [["", *row[:-1]] for row in headings], length + 1
     aliases = [_headings_of(headings, column) for column in range(grid.width)]
-    names = [" ".join(_headings_of(_spread(headings[:depth]), column)) for column in range(grid.width)]
+    spread = _spread(headings[:depth])
+    names = [" ".join(_headings_of(spread, column)) for column in range(grid.width)]
     missing = (at for at in rows if at < start and is_missing(rows[at][used[-1]]))
     first_data = header[-1] + 1 if header else next(missing, start)
     return Layout(*_named(names, aliases), numeric, header, first_data, length, row_names)
@@ -135,7 +136,7 @@ def _numbers_columns(row: list[str]) -> bool:
 def _is_heading_in_numbers(rows: Rows, numbered: list[int], numeric: list[int]) -> bool:
     row, below = rows[numbered[0]], [rows[at] for at in numbered[1:20]]
     if _numbers_columns(row):
-        return any(cell.strip() and column not in numeric for column, cell in enumerate(row))
+        return any(row[column].strip() for column in {*range(len(row))} - {*numeric})
     used = _used_columns(dict(enumerate(below)))
     if numbered[0] > min(rows) and _states_thousands(row, used, numeric):
         return True
@@ -149,7 +150,7 @@ def _is_heading_in_numbers(rows: Rows, numbered: list[int], numeric: list[int]) 
 
 def _states_thousands(row: list[str], used: list[int], numeric: list[int]) -> bool:
     """A row of units such as "1 000 EUR", which lacks the name that every record has."""
-    names = [row[column].strip().casefold() for column in used if column not in numeric]
+    names = [row[column].strip().casefold() for column in {*used} - {*numeric}]
     amounts = [row[column].strip() for column in numeric if is_number(row[column])]
     unnamed = bool(names) and set(names) <= {"", "unit", "einheit"}
     return unnamed and bool(amounts) and all(map(_UNIT_OF_THOUSANDS.fullmatch, amounts))

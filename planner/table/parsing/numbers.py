@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
-from planner.table.grid import bytes_of, chunks_of, from_texts, in_parallel, starts_of, to_numpy
+from planner.table.grid import chunks_of, from_texts, in_parallel, to_numpy
 from planner.table.parsing.columns import first_cells
 from planner.table.parsing.number_forms import DOUBTFUL_SIZES, Form, form_of, narrowed
 from planner.table.questions import Answer, Question
@@ -67,11 +67,10 @@ def _cast_or_sort(file: Table, column: int, mark: str, into: Floats, progress: P
     def read(part: tuple[pa.Array, slice]) -> tuple[_Forms, int]:
         chunk, span = part
         if span.start > max(file.grid.head, default=0) and _cast_plain(chunk, mark, into[span]):
-            return [], len(chunk)
+            return [], int(np.count_nonzero(~np.isnan(into[span])))
         into[span] = np.nan
-        shapes, places = _shapes_of(chunk).dictionary_encode("encode"), dict[Form | None, int]()
-        codes = [places.setdefault(form_of(shape or ""), len(places)) for shape in shapes.dictionary.to_pylist()]
-        own = np.array(codes, np.int32).take(to_numpy(shapes.indices, "i4"))
+        (shapes, codes), places = _shapes_of(chunk), dict[Form | None, int]()
+        own = np.array([places.setdefault(form_of(shape), len(places)) for shape in shapes], np.int32).take(codes)
         return [(form, np.flatnonzero(own == code) + span.start) for form, code in places.items() if form], 0
 
     chunks, parts = in_parallel(read, chunks_of(file.grid.columns[column]), progress), defaultdict(list)
@@ -80,34 +79,25 @@ def _cast_or_sort(file: Table, column: int, mark: str, into: Floats, progress: P
     return [(form, np.concatenate(rows)) for form, rows in parts.items()], sum(cast for _, cast in chunks)
 
 
-def _with_bytes(cells: pa.Array, text: object) -> pa.Array:
-    """The same cells, with their bytes replaced one for one."""
-    buffers = [*cells.buffers()[:2], pa.py_buffer(text)]
-    return pa.Array.from_buffers(pa.string(), len(cells), buffers, offset=cells.offset)
-
-
-def _shapes_of(cells: pa.Array) -> pa.Array:
-    """Every digit becomes a nine, but for a leading zero: 0.123 is not ambiguous, as 9.999 is."""
-    text = bytes_of(cells)
-    digit = (text >= ord("0")) & (text <= ord("9"))
-    inner = np.append(False, digit | (text == ord(".")) | (text == ord(",")))
-    inner[starts_of(cells)] = False
-    nine = digit & (inner[:-1] | (text != ord("0")))
-    return _with_bytes(cells, np.maximum(text, nine.view(np.uint8) * np.uint8(ord("9"))))
+def _shapes_of(cells: pa.Array) -> tuple[list[str], Places]:
+    """The different shapes, and each cell's. Digits become nines, but for a leading zero: 0.123 is not ambiguous."""
+    for digit in "12345678":  # many times as fast as one regular expression
+        cells = pc.replace_substring(cells, digit, "9")
+    found = cells.dictionary_encode("encode")
+    shapes = [re.sub(r"(?<=[\d.,])0", "9", shape or "") for shape in found.dictionary.to_pylist()]
+    return shapes, to_numpy(found.indices, "i8")
 
 
 def _cast_plain(cells: pa.Array, mark: str, into: Floats) -> bool:
-    """Succeeds if the cells hold nothing but digits, minus signs and this decimal mark."""
-    text = bytes_of(cells)
-    if cells.null_count or not text.size or text.max() > ord("9") or text.min() < ord(","):
-        return False
-    if any((text == ord(other)).any() for other in ".,".replace(mark, "")):
-        return False
+    """Succeeds if the cells are empty, or bare numbers with this decimal mark."""
+    cells = pc.if_else(pc.binary_length(cells).cast(pa.bool_()), cells, pa.nulls(1, pa.string())[0])
+    if mark == ",":
+        cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
     try:
-        into[:] = to_numpy(_with_bytes(cells, text + (text == ord(",")) * np.uint8(2)) if mark == "," else cells, "f8")
+        into[:] = to_numpy(cells if mark else cells.cast(pa.int64()), "f8", np.nan)
     except pa.ArrowInvalid:
         return False
-    return True
+    return not np.isinf(into).any()
 
 
 def _cast(cells: pa.ChunkedArray, form: Form, decimal: str) -> Floats:
@@ -121,7 +111,8 @@ def _cast(cells: pa.ChunkedArray, form: Form, decimal: str) -> Floats:
             chunk = pc.utf8_slice_codeunits(chunk, form.margins[0], -form.margins[1] or None)
         for group_mark in set(re.findall(rf"[^\deED+\-{mark}]", form.digits)):
             chunk = pc.replace_substring(chunk, group_mark, "")
-        chunk = _with_bytes(chunk, bytes(bytes_of(chunk)).translate(bytes.maketrans(b",D", b".e")))  # D is Fortran's
+        for written, read in ((",", "."), ("D", "e")):  # D is Fortran's
+            chunk = pc.replace_substring(chunk, written, read) if written in form.digits else chunk
         if form.power:  # "2.1e9" is exact where 2.1 × 1e9 is not
             chunk = pc.binary_join_element_wise(chunk, *from_texts([str(form.power), "e"]))
         return to_numpy(chunk, "f8")

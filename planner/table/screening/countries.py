@@ -6,22 +6,22 @@ from functools import cache
 
 import numpy as np
 
-from planner.table.parsing.categories import read_kinds
+from planner.table.parsing.categories import Kinds, read_kinds
 from planner.table.parsing.cell_kinds import folded
-from planner.table.parsing.columns import first_cells
 from planner.table.sample import Mask, Places
 from planner.table.table import Table
 
 # Not in ISO 3166: Eurostat's Greece, United Kingdom and Kosovo, and the World Bank's Kosovo and Channel Islands.
 _OTHER_CODES = ("el", "uk", "xk", "xkx", "chi", "jg")
-_SHORT_TABLE = 100_000  # rows, whose entries are listed in no time
+_SHORT_TABLE = 20_000  # rows, whose entries are listed in no time
 _CODE = re.compile(r"[A-Z\d]{2}[A-Z\d_-]{0,12}")
 _GROUP = re.compile(
     r"\b(?:world|welt|monde|mundo|total|income|union|unión|area|euro\w*|eu|ea|efta|oecd|ocde|opec|asean|brics|g7|g20|"
-    r"asia|africa|americas?|oceania|pacific|caribbean|middle east|baltics|countries|economies|states|members|ida|ibrd|"
-    r"dividend|situations|classified|regions?)(?:\d+)?\b"
+    r"asia|\w*asien|asie|\w*[aá]fri(?:ca|ka|que)|\w*am[eé]ri(?:cas?|ka|ques?)|o[cz][eé]an[ií](?:a|en?)|pacific|"
+    r"caribbean|middle east|baltics|countries|economies|states|members|ida|ibrd|dividend|situations|classified|"
+    r"regions?)(?:\d+)?\b"
 )
-_COUNTRY_WITH_SUCH_A_WORD = re.compile(r"micronesia|united states|south africa|soviet union|netherlands|bonaire")
+_COUNTRY_WITH_SUCH_A_WORD = re.compile(r"micronesia|united states|south africa|soviet union|netherlands|bonaire|china")
 
 
 @cache
@@ -29,11 +29,12 @@ def _countries() -> frozenset[str]:
     import pycountry
 
     keys = ("name", "common_name", "official_name", "alpha_2", "alpha_3")
-    names = [getattr(country, key, "") for country in pycountry.countries for key in keys]
+    english = [name for country in pycountry.countries for key in keys if (name := getattr(country, key, ""))]
+    names = [*english, *_OTHER_CODES]
     for language in ("de", "fr", "es"):
         translation = gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language], fallback=True)
-        names += [translation.gettext(country.name) for country in pycountry.countries]
-    return frozenset(map(folded, filter(None, [*names, *_OTHER_CODES])))
+        names += map(translation.gettext, english)
+    return frozenset(map(folded, names))
 
 
 def _geo(cell: str) -> str:
@@ -53,19 +54,16 @@ def _is_aggregate(cell: str, coded: bool) -> bool:
 
 def _may_hold_aggregates(table: Table, column: int) -> bool:
     """Most columns are ruled out before the list of countries is loaded."""
-    if table.height > _SHORT_TABLE:  # it may start with its regions, so its end is looked at too
-        ending = table.cells_at(np.arange(table.height - 300, table.height), column)
-        if not any(map(_is_country, {*first_cells(table, column), *ending})):
-            return False
-    entries = table.entries(column).unique()
+    rows = np.random.default_rng(0).integers(table.height, size=_SHORT_TABLE) if table.height > _SHORT_TABLE else None
+    entries = table.entries(column, None if rows is None else np.unique(rows)).unique()
     cells = entries.to_pylist() if 5 < len(entries) <= 600 else []
     return any(_GROUP.search(folded(cell)) or re.fullmatch("[A-Z]{2,3}", _geo(cell)) for cell in cells)
 
 
 def find_aggregates(table: Table, records: Mask) -> tuple[Places, list[str]]:
     """The rows of groups of countries, and their names, where the table has a row or a series for each country."""
-    rows, names = np.empty(0, np.intp), list[str]()
-    for column in [column for column in range(len(table.columns)) if column not in table.layout.numeric][:20]:
+    found: list[tuple[Kinds, list[str]]] = []
+    for column in sorted({*range(len(table.columns))} - {*table.layout.numeric})[:20]:
         if not _may_hold_aggregates(table, column):
             continue
         kinds = read_kinds(table, column)
@@ -78,6 +76,15 @@ def find_aggregates(table: Table, records: Mask) -> tuple[Places, list[str]]:
         strangers = sum(len(_geo(name)) == 2 for name in groups) if coded else 0
         of_countries = len(known) >= max(5, 0.5 * len(entries), 2.5 * strangers)
         if of_countries and counts.max() <= 3 * np.median(counts[counts > 0]):
-            rows = np.union1d(rows, np.flatnonzero(records & kinds.rows_where(set(groups).__contains__)))
-            names = names or groups
-    return rows, names
+            found.append((kinds, groups))
+    rows, names = np.zeros(table.height, np.bool_), list[str]()
+    for kinds, groups in found:
+        suspects = records & kinds.rows_where(set(groups).__contains__)
+        for other, _ in found:  # a name and its code stand for one place, and either may show it to be a country
+            if np.unique(kinds.codes * len(other.names) + other.codes).size < 1.1 * min(
+                len(kinds.names), len(other.names)
+            ):
+                suspects &= ~other.rows_where(_is_country)
+        rows |= suspects
+        names = names or [*dict.fromkeys(kinds.names[code] for code in kinds.codes[suspects])]
+    return np.flatnonzero(rows), names

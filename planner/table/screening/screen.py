@@ -11,7 +11,7 @@ import pyarrow as pa
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
-from planner.table.grid import bytes_of, in_parallel, is_blank, is_filled, rows_where
+from planner.table.grid import in_parallel, is_blank, is_filled, rows_where
 from planner.table.parsing.categories import NEITHER, identifiers, matching_rows
 from planner.table.parsing.cell_kinds import COMMENT, is_words, is_year
 from planner.table.parsing.columns import find_column, first_cells, label_column, only_value_column, value_columns
@@ -28,6 +28,7 @@ from planner.table.table import Table
 
 _MOST_WITNESS_COLUMNS = 4
 _BLOCK_ROWS = 1 << 18
+_PROBED, _PROBED_IN_FULL = 10_000, 200_000
 _TWO_COLUMNS = Answer("Two columns", {"separator": "comma"})
 _TOP_CODE = re.compile(r"(?i)\d|top.?cod|or more|and over|or above")
 _GUESSED = (Reason.TOTAL, Reason.HEADING, Reason.COMMENT, Reason.CODE, Reason.AGGREGATE)
@@ -47,7 +48,7 @@ class Screening:
     column: int
     values: Floats  # for every row; with the sign turned, if losses are wanted
     ledger: Ledger  # before any tick
-    marked: dict[str, Places]  # for ROW_DOUBTS, "odd" values, "lower-bound", "stated" totals and their "namesake"
+    marked: dict[str, Places]  # for ROW_DOUBTS, "odd" values, "lower-bound" and "stated" totals
     questions: list[Question]
     notes: list[Note]
     label_column: int | None = None
@@ -100,7 +101,7 @@ def screen_numbers(table: Table, values: Floats, settings: TableSettings) -> Scr
     """For a script's array, in which nothing is a heading, a comment or a total."""
     values, ledger = -values if settings.losses else values, Ledger(np.zeros(values.size, np.uint8))
     ledger.leave_out(np.isnan(values), Reason.BLANK)
-    marked = {"odd": _odd_rows(values), **dict.fromkeys(("lower-bound", "namesake"), np.empty(0, np.intp))}
+    marked = {"odd": _odd_rows(values), "lower-bound": np.empty(0, np.intp)}
     return Screening(table, 0, values, ledger, marked, [], [])
 
 
@@ -150,8 +151,9 @@ def _screen_file(file: Table, column: int, unwanted: Places, settings: TableSett
     ledger.reasons[:first_data] = np.where(no_number, Reason.IGNORED, Reason.HEADING)
     ledger.leave_out(empty, Reason.IGNORED)
     ledger.leave_out(unwanted, Reason.FILTERED)
+    probed = _probed_rows(values, unread)
     if not file.has_cases:
-        comments = grid.search(0, f"^(?:{COMMENT.pattern})", _may_comment, lambda _: progress(0.7))
+        comments = grid.search(0, f"^(?:{COMMENT.pattern})", probed, lambda _: progress(0.7))
         ledger.leave_out(comments, Reason.COMMENT)
     ledger.leave_out(blank, Reason.BLANK)
     if column in file.value_labels and not settings.tally:
@@ -161,7 +163,9 @@ def _screen_file(file: Table, column: int, unwanted: Places, settings: TableSett
     notes = [*numbers.notes, *_layout_notes(file, column, values, empty)]
     found = Screening(file, column, values, ledger, marked, questions, notes, label_column(file, column))
     if not settings.tally:
-        _screen_meaning(found, blank[ledger.reasons[blank] != Reason.FILTERED], settings, stage(progress, 0.7, 1))
+        _screen_meaning(
+            found, blank[ledger.reasons[blank] != Reason.FILTERED], probed, settings, stage(progress, 0.7, 1)
+        )
     return found
 
 
@@ -175,7 +179,19 @@ def _odd_rows(values: Floats) -> Places:
     return np.concatenate(in_parallel(odd, range(0, len(values) + 1, _BLOCK_ROWS)))
 
 
-def _screen_meaning(found: Screening, breaks: Places, settings: TableSettings, progress: Progress) -> None:
+def _probed_rows(values: Floats, unread: Places) -> Places:
+    """Those in which comments and totals are first looked for: of a long table, its ends and its largest values."""
+    if values.size <= _PROBED_IN_FULL:
+        return np.arange(values.size)
+    some = np.sort(np.nan_to_num(values[:: values.size // 10_000]))
+    largest = np.flatnonzero(values > some[-1 - _PROBED * some.size // values.size])
+    ends = np.arange(-_PROBED // 10, _PROBED // 10) % values.size
+    return np.unique(np.concatenate((largest[:_PROBED_IN_FULL], ends, unread[:_PROBED])))
+
+
+def _screen_meaning(
+    found: Screening, breaks: Places, probed: Places, settings: TableSettings, progress: Progress
+) -> None:
     """Adds the aggregates, the totals and the questions about what the rows are."""
     file, column, values, ledger = found.table, found.column, found.values, found.ledger
     records, odd = ledger.used(), found.marked["odd"]
@@ -183,7 +199,7 @@ def _screen_meaning(found: Screening, breaks: Places, settings: TableSettings, p
     aggregates, groups = find_aggregates(file, records)
     if settings.countries_only:
         ledger.reasons[aggregates], records[aggregates] = Reason.AGGREGATE, False
-    kinds = read_labels(file.grid, column, found.label_column, records, stage(progress, 0, 0.6))
+    kinds = read_labels(file.grid, values, records, found.label_column, probed, stage(progress, 0, 0.6))
 
     def other_columns() -> Iterator[Floats]:
         for other in value_columns(file, [column])[:_MOST_WITNESS_COLUMNS]:
@@ -191,11 +207,13 @@ def _screen_meaning(found: Screening, breaks: Places, settings: TableSettings, p
                 yield read_numbers(file, other, settings.decimal, lambda _: progress(0.6)).values
 
     named = found.label_column is not None
-    totals, unclear, namesakes = find_totals(values, records, breaks, kinds, named, other_columns())
+    amounts = records.copy()
+    amounts[odd[values[odd] == 0]] = False  # zeros are no parts of a sum
+    totals, unclear = find_totals(values, amounts, breaks, kinds, named, other_columns())
     progress(0.9)
     ledger.reasons[totals], records[totals] = Reason.TOTAL, False
     stated = np.append(totals, unclear[kinds[unclear] == Label.TOTAL])
-    found.marked.update(total=unclear, namesake=namesakes, stated=stated)
+    found.marked.update(total=unclear, stated=stated)
     found.marked["year-title"] = np.array([file.layout.first_data] if _has_year_title(file, column) else [], np.intp)
     if records[aggregates].any():
         names, rows = short_listing([*map(quoted, groups)], 6), (aggregates + 1).tolist()
@@ -204,11 +222,6 @@ def _screen_meaning(found: Screening, breaks: Places, settings: TableSettings, p
         found.questions.append(Question("aggregates", text, [only, plain_answer("aggregates", "Keep them all")], rows))
     found.questions.extend(meaning_questions(file, column, values, records, settings.decimal))
     progress(1)
-
-
-def _may_comment(cells: pa.Array) -> bool:
-    text = bytes(bytes_of(cells))
-    return any(mark in text for mark in "#/%©:".encode())
 
 
 def _layout_notes(file: Table, column: int, values: Floats, empty: Places) -> Iterator[Note]:

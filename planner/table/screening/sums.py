@@ -38,7 +38,7 @@ def runs_above(values: Floats, starts: Places, suspects: Places) -> tuple[Places
     order = edges[np.argsort(running[edges], kind="stable")]
     farther = order.take(np.searchsorted(running[order], before - own - NEARLY_EXACT * np.abs(own)), mode="clip")
     matches = parts_from(nearest, ROUNDED), parts_from(0 * nearest, ROUNDED), parts_from(farther, NEARLY_EXACT)
-    return np.maximum.reduce(matches), (suspects - nearest >= 2) & (own >= 0.8 * (before - running[nearest]))
+    return np.maximum.reduce(matches), (suspects - nearest >= 2) & (own >= 0.9 * (before - running[nearest]))
 
 
 def unmarked_sums(values: Floats, starts: Places, largest: float) -> dict[int, int]:

@@ -1,4 +1,4 @@
-"""Finding total rows. A label or a sum alone raises a question; the two together settle it."""
+"""Finding total rows. A sum alone raises a question, a label alone nothing, and the two together settle it."""
 
 from collections.abc import Iterable
 
@@ -13,6 +13,7 @@ from planner.table.screening.sums import NEARLY_EXACT, ROUNDED, has_many_digits,
 _PARTS_OF_A_SURE_SUM = 5
 _MARGIN = 8  # rows at the head or foot, where summaries stand
 _MANY_PARTS = 20
+_FEWEST_OF_A_CATEGORY = 5
 _Kinds = NDArray[np.uint8]  # a Label for each
 
 
@@ -20,30 +21,28 @@ _Kinds = NDArray[np.uint8]  # a Label for each
 def find_totals(
     values: Floats, records: Mask, breaks: Places, kinds: _Kinds, named: bool, other_columns: Iterable[Floats]
 ) -> list[Places]:
-    """The rows that are totals, those that may be, and those that are only labelled like one.
+    """The rows that are totals, and those that may be.
 
     `records` marks the rows with a number, `breaks` divide sections, and a table with labels is `named`.
     """
     skipped, chosen = np.flatnonzero(~records), as_index(records)
     amounts, kinds = values[chosen], kinds[chosen]
     starts, labelled = _starts_without(skipped, breaks, len(amounts)), np.flatnonzero(kinds > 0)
-    sure = unclear = suspects = labelled
+    sure = unclear = labelled
     if labelled.size:
         sure, unclear = _judge(amounts, starts, labelled, kinds[labelled])
-        # A firm named Total spoils the sums that it belongs to, so look again once it is cleared.
-        suspects = np.union1d(sure, unclear[kinds[unclear] >= Label.STATISTIC])
-        sure, again = _judge(amounts, starts, suspects, kinds[suspects])
-        unclear = np.union1d(np.setdiff1d(unclear, suspects), again)
     # Rates and averages do not add up, but the counts beside them do.
-    for other in other_columns if (kinds[unclear] == Label.TOTAL).any() else ():
-        parts, _ = _runs(np.nan_to_num(other[records], posinf=0, neginf=0), starts, suspects)
-        sure = np.union1d(sure, suspects[(parts >= 2) & (kinds[suspects] == Label.TOTAL)])
+    totals = labelled[kinds[labelled] == Label.TOTAL]
+    for other in other_columns if np.setdiff1d(totals, sure).size else ():
+        counts = np.nan_to_num(other[records], posinf=0, neginf=0)
+        adding_up = totals[_runs(counts, starts, totals)[0] >= 2]
+        if 2 * adding_up.size > totals.size and (adding_up.size > 1 or adding_up[0] in (0, len(amounts) - 1)):
+            sure = np.union1d(sure, adding_up)
     if len(rest := np.delete(amounts, sure) if sure.size else amounts) > 2:
         sums, doubts = _judge_unmarked(rest, _starts_without(sure, np.append(starts, sure), len(rest)), named)
         sure, unclear = np.union1d(sure, _restored(sure, sums)), np.union1d(unclear, _restored(sure, doubts))
     unclear = np.setdiff1d(np.append(unclear, _under_a_summary(amounts, kinds, sure, unclear)), sure)
-    namesakes = np.setdiff1d(labelled[kinds[labelled] > Label.MISSING], np.append(sure, unclear))
-    return [_restored(skipped, places) for places in (sure, unclear, namesakes)]
+    return [_restored(skipped, sure), _restored(skipped, unclear)]
 
 
 def _starts_without(removed: Places, breaks: Places, size: int) -> Places:
@@ -63,25 +62,39 @@ def _runs(amounts: Floats, starts: Places, suspects: Places) -> tuple[Places, Ma
     return np.maximum(parts, parts_below[::-1]), large | large_below[::-1]
 
 
-def _judge(amounts: Floats, starts: Places, suspects: Places, kinds: _Kinds) -> tuple[Places, Places]:
+def _judge(amounts: Floats, starts: Places, labelled: Places, labels: _Kinds) -> tuple[Places, Places]:
     """Which of the rows with a telling label, or none, are totals, and which may be."""
-    parts, large = _runs(amounts, starts, suspects)
-    total, statistic, missing = kinds == Label.TOTAL, kinds == Label.STATISTIC, kinds == Label.MISSING
-    common, mention = kinds == Label.COMMON_MENTION, np.isin(kinds, (Label.MENTIONS_TOTAL, Label.COMMON_MENTION))
-    ordinary = np.delete(amounts, suspects)
-    in_footer = suspects - np.arange(len(suspects)) == len(ordinary)
-    in_margin = in_footer | (suspects < _MARGIN) | (suspects >= len(amounts) - _MARGIN)
-    grand = in_footer & (amounts[suspects] > ordinary.max(initial=0))
+    ordinary, own = np.delete(amounts, labelled), amounts[labelled]
+    in_footer = labelled - np.arange(len(labelled)) == len(ordinary)
+    outweighs, (parts, large) = own > ordinary.max(initial=0), _runs(amounts, starts, labelled)
+    statistic = (labels == Label.STATISTIC) & ((labelled < _MARGIN) | (labelled >= len(amounts) - _MARGIN))
+    for at in np.flatnonzero(statistic):
+        statistic[at] = any(_is_statistic(own[at], rows) for rows in (ordinary, ordinary[: labelled[at] - at]))
+    # A firm named Total spoils the sums that it belongs to, so they are taken again without such namesakes.
+    possible = statistic | ((labels != Label.STATISTIC) & ((parts > 0) | large | outweighs))
+    parts[possible], large[possible] = _runs(amounts, starts, labelled[possible])
     # Equalling a single row means something only beside other subtotals.
-    adds_up = parts >= (1 if (parts[total | mention] >= 2).any() else 2)
-    sure = ((total | mention) & adds_up) | (missing & (parts >= 2)) | (total & grand)
-    sure |= statistic & in_footer & (in_footer.sum() > 1)
-    unclear = total | (statistic & in_margin) | (mention & (large | (parts > 0))) | (missing & grand & large)
+    adds_up = possible & ~statistic & (parts >= (1 if (parts[labels > Label.MISSING] >= 2).any() else 2))
+    telling = (parts >= _PARTS_OF_A_SURE_SUM) | (in_footer & outweighs)
+    telling[adds_up] |= adds_up.sum() > 1 or all(map(has_many_digits, own[adds_up]))
+    grand = in_footer & outweighs & (labels == Label.TOTAL)
+    sure = (adds_up & telling) | grand | (statistic & (statistic.sum() > 1))
+    unclear = statistic | (labels == Label.SUMS_THE_REST) | (possible & (labels > Label.MISSING) & (adds_up | large))
+    unclear |= outweighs & ((labels == Label.TOTAL) | (in_footer & large))
     # Where a label is common and seldom adds up, it is a category, and its few matches are chance.
-    for group in (total, common, missing):
-        if group.sum() >= 5 and 2 * sure[group].sum() < group.sum():
-            sure[group & ~grand] = unclear[group & ~grand & ~total] = False
-    return suspects[sure], suspects[unclear & ~sure]
+    for label in (Label.MISSING, Label.MENTIONS_TOTAL, Label.TOTAL):
+        group = labels == label
+        if group.sum() >= _FEWEST_OF_A_CATEGORY and 2 * adds_up[group].sum() < group.sum():
+            whole = outweighs & (own >= 0.9 * (amounts.sum() - own))
+            sure[group & ~whole] = unclear[group & ~whole] = False
+    return labelled[sure], labelled[unclear & ~sure]
+
+
+def _is_statistic(value: float, of: Floats) -> bool:
+    if of.size < 2:
+        return False
+    known = (of.mean(), np.median(of), of.max(), of.min(), of.size, of.std(ddof=1), of.var(ddof=1))
+    return bool(np.isclose(value, known, ROUNDED, 0).any())
 
 
 def _judge_unmarked(amounts: Floats, starts: Places, named: bool) -> tuple[Places, Places]:

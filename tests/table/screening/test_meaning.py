@@ -110,7 +110,7 @@ def test_a_likely_meaning_is_asked_and_every_answer_settles_it(kind, text, colum
 
 
 def test_every_meaning_is_tried():
-    assert {kind for kind, _, _ in ASKED.values()} == set(MEANINGS) - {"dates"}  # which test_dating.py tries
+    assert {kind for kind, _, _ in ASKED.values()} == set(MEANINGS) - {"dates", "reporting", "units"}  # tried elsewhere
 
 
 RANKED = np.sort(PAID)[::-1]
@@ -210,6 +210,14 @@ def test_clusters_are_numbered_among_the_used_rows(sample_of):
 def test_only_the_aggregates_are_left_out(sample_of):
     sample = sample_of(countries("name", "World", "Euro area", "Egypt, Arab Rep."), "2", countries_only=True)
     assert sample.values.tolist() == PAID[2:33].tolist()
+
+
+def test_continents_are_no_countries_in_any_language_and_a_code_shows_a_country(sample_of):
+    text = countries("name", "Afrika", "Amérique du Nord", "Oceanía", "Südafrika")
+    assert sample_of(text, "2", countries_only=True).left_out.rows.tolist()[1:] == [2, 3, 4]
+    names, codes = ([getattr(country, key) for country in COUNTRIES] for key in ("name", "alpha_3"))
+    text = table("name;code;gdp", ["Hong Kong Region", "Euro area", *names], ["HKG", "EMU", *codes], PAID)
+    assert sample_of(text, "gdp", countries_only=True).left_out.rows.tolist() == [3]
 
 
 def test_subtotals_that_explain_the_excess_are_offered():

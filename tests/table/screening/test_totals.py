@@ -52,8 +52,7 @@ def test_a_sum_under_a_plain_list(sample_of):
 
 
 UNCLEAR = {
-    "a firm named Total": (rows(NORTH) + "Total,1500\n" + rows(SOUTH), (5,)),
-    "a namesake that ties with one row": (rows(NORTH[:1]) + "Total SA,1089\n" + rows(ALL[1:]), (3,)),
+    "a total of more than is listed": ("Total,20000\n" + rows(ALL), (2,)),
     "a named sum": (rows(ALL) + total("Europe", ALL), (8,)),
     "a named sum on top": (total("Europe", ALL) + rows(ALL), (2,)),
     "named subtotals": (rows(NORTH) + total("North", NORTH) + rows(SOUTH) + total("South", SOUTH), (5, 9)),
@@ -89,7 +88,29 @@ def test_a_total_in_the_middle_of_a_sorted_sheet(sample_of):
 def test_a_firm_with_total_in_its_name_is_kept(sample_of):
     sample = sample_of("name,paid\n" + rows(NORTH) + "Total SA,1500\n" + rows(SOUTH) + total("Total", [*ALL, 1500]))
     assert sample.values.tolist() == [*NORTH, 1500, *SOUTH]
-    assert "row 5" in sample.notes[0].text
+    assert not sample.notes
+
+
+@pytest.mark.parametrize("label", ["Total", "ALL", "SUM", "world", "Average", "A total of 3 homes burnt", ""])
+def test_a_word_alone_raises_nothing(sample_of, label):
+    ranked = [f"{label if at in (7, 20) else f'w{at}x'},{23_653 // at}\n" for at in range(1, 60)]
+    for body in ("".join(ranked), rows(NORTH) + f"{label},1300\n" + rows(SOUTH), rows(ALL) + f"{label},1300\n"):
+        sample = sample_of("name,size\n" + body)
+        assert (len(sample.left_out), sample.notes) == (0, ())
+
+
+def test_one_chance_match_drops_nothing(sample_of):
+    for above in ([5000, 5000], [0, 0, 0, 0, 0, 0, 10_000]):
+        assert sample_of("note,paid\n" + rows(above) + ",10000\n" + rows(ALL)).values[-7] == 10_000
+    with pytest.raises(Question, match="--keep-rows"):
+        sample_of("note,paid\n" + rows([5000, 5000]) + "A total loss,10000\n" + rows(ALL))
+
+
+def test_the_total_of_a_long_table_is_found(sample_of, monkeypatch):
+    monkeypatch.setattr("planner.table.screening.screen._PROBED_IN_FULL", 20_000)
+    part = np.resize(MANY, 15_000)
+    half = "".join(f"a,{value}\n" for value in part) + total("Subtotal", part)
+    assert sample_of("name,paid\n" + half * 2).left_out.rows.tolist() == [15_002, 30_003]
 
 
 def test_total_loss_is_a_kind_of_claim(sample_of):
@@ -141,8 +162,8 @@ LOOSE = {
     "of more than is listed": (BODY + f"Portfolio,{1.13 * sum(MANY)}\n", (42,)),
     "in a sorted sheet": ("".join([*NAMED[:25], f"Europe,{1.001 * sum(MANY)}\n", *NAMED[25:]]), (27,)),
     "under a total": (BODY + total("Total", MANY) + "Number of claims,40\nLargest claim,9000\n", (43, 44)),
-    "under a mean": (BODY + "Mean,1800\nS.D.,900\nN,40\n", (42, 43, 44)),
-    "statistics on top": ("Mean claim,1800\nMax,9000\n" + BODY, (2, 3)),
+    "under a mean": (BODY + f"Mean,{np.mean(MANY):.0f}\nS.D.,900\nN,40\n", (42, 43, 44)),
+    "a statistic on top": (f"Max,{max(MANY)}\n" + BODY, (2,)),
 }
 
 
