@@ -45,7 +45,9 @@ class Ladder:
         if ranks[-1] != _ranks(self.per_halving)[ranks.size - 1]:
             gap = ranks[-1] - ranks[-2]
             last = np.log(np.exp(arrivals[-2]) + gap * gamma_ratio(self.scores(-1 - stream), gap))
-        return floats(np.maximum(last - arrivals, 0.0) * (ranks <= n)[:, None])
+        hazards = last - arrivals
+        hazards[-1] = 0.0
+        return floats(hazards)
 
     def hazards_among(self, n: int, size: int) -> Floats:
         """Of n units drawn without replacement from a population of that size."""

@@ -1,6 +1,7 @@
 """Array types and the Gauss–Legendre rule."""
 
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,3 +25,13 @@ def gauss_rule(low: Reals, high: Reals, order: int) -> tuple[Floats, Floats]:
     nodes, weights = _unit_rule(order)
     width = np.maximum(floats(high) - low, 0.0)[..., None]
     return floats(low)[..., None] + width * nodes, width * weights
+
+
+def running_sums(rows: Floats) -> Floats:
+    """`rows.cumsum(axis=0)`, which NumPy works out column by column. For wide rows this is several times as fast."""
+    if rows.shape[1] < len(rows):
+        return rows.cumsum(axis=0)
+    sums = rows.copy()
+    for above, row in pairwise(sums):
+        row += above
+    return sums

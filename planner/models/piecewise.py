@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from planner.base.arrays import Floats, Reals, floats
+from planner.base.arrays import Floats, Reals, floats, running_sums
 from planner.models.law import TailLaw, log_integral
 
 
@@ -29,12 +29,16 @@ class Piecewise(TailLaw):
     def excesses(self) -> Floats:
         """At the knots."""
         rises = np.diff(self._starts, axis=0) * self.slopes[:-1]
-        return np.vstack([np.zeros_like(self.slopes[:1]), rises.cumsum(axis=0)])
+        return np.vstack([np.zeros_like(self.slopes[:1]), running_sums(rises)])
 
     @cached_property
     def index(self) -> Floats:  # type: ignore[override]
         """The one that a Pareto fit from the scale finds: 1 over the mean excess."""
         return floats(1 / (-np.diff(np.exp(-self.knots), append=0.0) @ self.slopes))
+
+    @cached_property
+    def _intercepts(self) -> Floats:
+        return self.excesses - self.slopes * self._starts
 
     def piece_at(self, hazard: Reals) -> np.ndarray:
         return np.maximum(np.searchsorted(self.knots, hazard, "right") - 1, 0)
@@ -42,8 +46,7 @@ class Piecewise(TailLaw):
     def excess_at(self, hazard: Reals) -> Floats:
         laws = self.slopes.shape[1]
         cells = self.piece_at(hazard) * laws + np.arange(laws)
-        intercepts = self.excesses - self.slopes * self._starts
-        return floats(intercepts.take(cells) + self.slopes.take(cells) * hazard)
+        return floats(self._intercepts.take(cells) + self.slopes.take(cells) * hazard)
 
     def hazard_at(self, excess: Reals) -> Floats:
         piece = (self.excesses[1:] <= np.atleast_1d(excess)[..., None, :]).sum(axis=-2)

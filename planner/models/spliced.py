@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.base.arrays import Floats, Reals, floats
+from planner.base.arrays import Floats, Reals, floats, running_sums
 from planner.models.law import TailLaw, log_integral
 
 Rows = NDArray[np.intp]
@@ -70,19 +70,19 @@ class Ranked:
 
     @cached_property
     def top_sums(self) -> Floats:
-        return self.sums.cumsum(axis=0)
+        return running_sums(self.sums)
 
     @cached_property
     def top_excesses(self) -> Floats:
         """The sum of the excesses up to each row."""
         height = 1 / self.widths - 1 / np.expm1(self.widths)  # of an unlisted value, on average, as a share of the rise
-        return floats((self.weights * self.excesses + (self.weights - self.own) * height * self.rises).cumsum(axis=0))
+        return running_sums(self.weights * self.excesses + (self.weights - self.own) * height * self.rises)
 
     @cached_property
     def top_ranked_sums(self) -> Floats:
         """The same of each value times twice the weight above its middle."""
         middles = 2 * self.reached - self.weights - (self.weights - self.own) * np.minimum(self.rises, 3.0) / 6
-        return floats((middles * self.sums).cumsum(axis=0))
+        return running_sums(middles * self.sums)
 
     def at(self, table: Floats, rows: Rows) -> Floats:
         """One row of the table for each sample."""

@@ -26,7 +26,7 @@ from planner.risk.problem import Problem
 POOLED, NESTED = (1024, 4), (192, 96)  # populations, and studies of each: for an average, and for a distribution
 # A fit to fewer values leans less on the tail's shape, so it is chosen even if it needs this many times the data.
 PRICE_OF_CAUTION = 1.25
-_TOPS = np.append(0, np.rint(2 ** np.arange(3.5, 31, 0.5)) - 1)  # the k that are simulated
+_TOPS = np.append(0, np.rint(2 ** np.append([3.5, 4, 4.5], np.arange(5, 31))) - 1)  # the k that are simulated
 assert _TOPS[1] == FEWEST_FITTED
 
 

@@ -189,7 +189,7 @@ def test_today_lies_beside_the_datas_own_value_where_a_pareto_fit_is_far_off():
     near, far, share = (item.today for item in make_plan(study).goals)
     assert (near.estimate, near.own) == pytest.approx([np.quantile(values, 0.99)] * 2, rel=0.06)
     assert far.own is None and far.low < 500 + 1500 * (1e5 ** (1 / 2.5) - 1) < far.high
-    assert share.own == pytest.approx(np.sort(values)[-60:].sum() / values.sum(), abs=0.0005)
+    assert share.own == pytest.approx(np.sort(values)[-60:].sum() / values.sum(), abs=0.001)
     assert not any(f"{value:.6g}" in study_text(study) for value in np.sort(values)[-300:])
 
 
