@@ -50,7 +50,7 @@ class Counts(TailModel):
         if data.high is None or not np.isinf(data.high).any():
             return exact
         censored = np.isinf(data.high)
-        counts = self.start * np.exp(data.low)
+        counts = self.start * np.exp(np.where(censored, data.low, 0.0))
         index, counts, censored = np.broadcast_arrays(self.index, counts, censored)
         exact[censored] += np.log(counts[censored] * normaliser(index[censored], counts[censored]))
         return exact
