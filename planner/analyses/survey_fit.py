@@ -110,7 +110,9 @@ class SurveyFit(TopFit):
         """How far each column of ratios moves the log estimate."""
         shares, facts = self._seen(cells, np.hstack([np.ones_like(ratios[:, :1]), ratios]))
         studies = Studies(_ranked(cells, law.excess_at(-np.log(shares))), 0.0, facts, floats(0.0))
-        fitted = 0 if self.takes(type(self.target)) and self.allows_values_alone(_FINE_SIZE) else -1
+        fitted = (
+            -1 if self.fits_all or not (self.takes(type(self.target)) and self.allows_values_alone(_FINE_SIZE)) else 0
+        )
         estimates = self.analyse(studies, np.array([fitted]))[0]
         return floats(estimates[1:] - estimates[0])
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from functools import partial
 
+from planner.analyses.top_fit import TopFit
 from planner.base.formatting import capitalised, listing, number, percent
 from planner.base.inputs import Choice, Input
 from planner.forms.items import Item, Section, Values, choice, item_of
@@ -12,7 +13,7 @@ from planner.plan.plan import Plan
 from planner.present.vocabulary import OWN_RATES, Vocabulary, vocabulary
 from planner.priors.prior import tidy
 from planner.study.editing import FIRST_FACTS, keeping_given, with_population, with_recruitment
-from planner.study.recruitment import COST_UNITS, Recruitment, Stratum, recruitment_in_force
+from planner.study.recruitment import COST_UNITS, Recruitment, Stratum, recruitment_in_force, sampled_as
 from planner.study.refitting import share_in_use
 from planner.study.study import Study
 
@@ -20,6 +21,7 @@ _WAYS = {
     "none": "Just counting observations",
     "survey": "Inviting people or units",
     "strata": "Inviting, by strata",
+    "pilot": "Inviting, as in the pilot",
     "events": "Waiting for events",
     "both": "Inviting or waiting",  # a file may state both
 }
@@ -39,6 +41,8 @@ def way_of(study: Study) -> str:
         return "none"
     if how.events_per_year:
         return "both" if how.invites else "events"
+    if sampled_as(study) == "pilot" and how.states_survey:
+        return "pilot"
     return "strata" if how.strata else "survey" if how.states_survey or how.by else "none"
 
 
@@ -53,6 +57,7 @@ def collection_section(study: Study, place: int) -> Section:
     how = recruitment_in_force(study) or Recruitment()
     # A rate that a goal rests on always turns n into an effort.
     offered = tuple(key for key in words.ways if key != "none" or not _rates_in_use(study))
+    offered += ("pilot",) if study.pilot and study.pilot.survey and study.pilot.survey.effective else ()
     labels = {key: words.labels.get(key, label) for key, label in _WAYS.items()}
     help = "Turns observations into invitations or years, and a cost."
     items = choice("way", "Collected by", help, {key: labels[key] for key in (*offered, way)}, way)
@@ -60,11 +65,13 @@ def collection_section(study: Study, place: int) -> Section:
         help = "A row for each part of the sampling frame. Paste it from a spreadsheet."
         items.append(Item("strata", Strata("Strata", help), how.strata))
     items += _rate_items(study, place, way, words)
-    is_surveyed, is_bare = way in ("survey", "strata", "both"), way == "none" and words.has_samples
-    from_pilot = study.pilot is not None and study.pilot.design_effect > 1
+    is_surveyed, is_bare = way in ("survey", "strata", "pilot", "both"), way == "none" and words.has_samples
+    from_pilot = study.design_effect > 1 and not how.design_effect
     effect = item_of(how, "design_effect", words, f"{number(study.design_effect)} (pilot)" if from_pilot else "1")
     response = item_of(how, "response_rate", words, "100%")
-    if way == "strata":
+    if sampled_as(study) == "pilot":  # whose weights and clusters give each target its design effect
+        items += [response] if is_surveyed else []
+    elif way == "strata":
         help = "What remains apart from the strata, as from clusters."
         effect = replace(effect, kind=replace(effect.kind, help=help))
         if all(stratum.response_rate for stratum in how.strata):
@@ -77,6 +84,8 @@ def collection_section(study: Study, place: int) -> Section:
         items += [response, effect.joined("design effect")]
     else:
         items.append(effect.rare())
+    if is_surveyed and study.population.tail_size and TopFit.takes(study.goals[place].TARGET):
+        items.append(item_of(study.population, "known_top", words, "none").rare(not words.interviews))
     items.append(item_of(how, "held", words).rare(is_surveyed or is_bare, 0))
     items += [
         item.rare(is_bare, "observation") if item.key == "cost_per" else item.rare(is_bare)
@@ -84,7 +93,7 @@ def collection_section(study: Study, place: int) -> Section:
     ]
     if way != "none":
         items.append(replace(item_of(how, "assurance", words), key="enough").rare(default=Recruitment().assurance))
-    if way not in ("none", "strata"):
+    if way not in ("none", "strata", "pilot"):
         items.append(_basis_item(how, "yearly rate" if way == "events" else "tail share", words).rare())
     return Section(items, partial(_edited, way), _strata_note(study, how) if way == "strata" else "", "recruitment")
 
@@ -101,7 +110,8 @@ def _basis_item(how: Recruitment, fact: str, words: Vocabulary) -> Item:
 def _strata_note(study: Study, how: Recruitment) -> str:
     facts = {key: fact for key, fact in _facts_of_frame(study, how.strata).items() if getattr(study.population, key)}
     parts = [f"{percent(facts[key])} of all" if key == "tail_share" else f"{facts[key]:,} units" for key in facts]
-    return f"The strata set the tail to {listing(parts)}." if parts else ""
+    evenly = " The same share of each is invited." if how.design == "random" else ""
+    return (f"The strata set the tail to {listing(parts)}.{evenly}" if parts else evenly).strip()
 
 
 def _rate_items(study: Study, place: int, way: str, words: Vocabulary) -> list[Item]:
@@ -139,7 +149,7 @@ def _cost_items(how: Recruitment, way: str, words: Vocabulary) -> list[Item]:
 def _edited(way: str, study: Study, values: Values) -> Study:
     if "way" in values:
         return study if values["way"] == way_of(study) else _with_way(study, values["way"])
-    facts = {key: value for key, value in values.items() if key in _RATES}
+    facts = {key: value for key, value in values.items() if key in (*_RATES, "known_top")}
     updates = {
         "assurance" if key == "enough" else key.removeprefix("own_"): values[key] for key in values.keys() - facts
     }
@@ -172,6 +182,9 @@ def _with_way(study: Study, way: str) -> Study:
     study = with_collection(
         with_recruitment(study, how.changed(strata=None)), "events" if way == "events" else "survey"
     )
+    if study.recruitment and way != "events":
+        has_choice = study.pilot and study.pilot.survey and study.pilot.survey.effective
+        study = study.with_value(("recruitment", "design"), "random" if way == "survey" and has_choice else None)
     if way != "strata" or study.recruitment is None:
         return study
     how = study.recruitment.changed(strata=_first_strata(study), rate_basis=None)

@@ -10,6 +10,7 @@ from planner.base.errors import InputError
 from planner.base.formatting import number
 from planner.base.inputs import Choice, Flag, Number
 from planner.forms import groups
+from planner.forms.change import change_items, change_keys, with_first_change
 from planner.forms.items import Item, Section, Values, choice, item_of
 from planner.forms.margin import margin_items, with_typed_width, with_unit
 from planner.forms.population import facts_asked
@@ -20,7 +21,7 @@ from planner.goals.questions import Question, all_questions, question_of, revise
 from planner.models.population import LOCAL_FACTS
 from planner.present.goals import methods_offered
 from planner.present.limits import limits_of
-from planner.present.losses import LOSS_WORDS
+from planner.present.losses import loss_label
 from planner.present.priors import parameter_name
 from planner.present.questions import offered_questions, question_label, question_topic
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
@@ -29,6 +30,7 @@ from planner.priors.prior import tidy
 from planner.study.editing import FIRST_FACTS, with_goal, with_population, with_question
 from planner.study.from_pilot import pilots_rival
 from planner.study.study import Study
+from planner.targets.change import Change
 from planner.targets.hypotheses import IndexTest, TwoGroupTest
 from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
@@ -46,6 +48,8 @@ def goal_section(study: Study, place: int) -> Section:
     analysis, precision = _analysis_items(study, goal, words), _precision_items(goal, words)
     precision += [] if study.problem(goal).is_certain else _criterion_items(goal, words)
     items += analysis + precision if words.is_technical else precision + analysis
+    if words.interviews:  # whether a level or a change is wanted settles what follows
+        items.sort(key=lambda item: item.key not in ("question", "loss"))
     return Section(items, partial(_edited, place), _note(study, goal, words), f"goals.{place}")
 
 
@@ -86,12 +90,12 @@ def _target_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
         items["as_fitted"] = item_of(goal, "as_fitted", words, label=label).rare(default=study.pilot is not None)
     if isinstance(target, IndexTest) and not words.is_technical:
         items["null"] = _null_item(target, words)
-    if isinstance(target, TailLevel) and "return_period" in items:
+    if isinstance(goal.quantity, TailLevel) and "return_period" in items:
         items["return_period"] = item_of(goal, "return_period", words, label="Return period")
         items["return_period"] = items["return_period"].captioned("Return period, years")
-    if isinstance(target, TailLevel) and "meaning" in items:
+    if isinstance(goal.quantity, TailLevel) and "meaning" in items:
         items["meaning"] = _level_meaning(items["meaning"], words)
-    return list(items.values())
+    return change_items(study, target, items, words) if isinstance(target, Change) else list(items.values())
 
 
 def _level_meaning(item: Item, words: Vocabulary) -> Item:
@@ -147,12 +151,14 @@ def _pilots_rival_items(study: Study, goal: Goal) -> list[Item]:
 
 def _analysis_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
     offered, declared = methods_for(goal, study.population), goal.inputs()
-    losses = {loss: LOSS_WORDS[loss].label for loss in offered}
+    has_waves = words.has_samples or goal.quantity is None or goal.loss == "type-ii"
+    losses = {loss: loss_label(goal, loss) for loss in offered if has_waves or loss != "type-ii"}
     methods = methods_offered(goal, study.population)
     loss = choice("loss", declared["loss"].label, declared["loss"].help, losses, goal.loss)
     method = choice("method", declared["method"].label, declared["method"].help, methods, goal.method)
     # Actuaries choose between blending with a benchmark and not, so they see the method.
-    items = [item.rare(not words.is_technical and goal.loss == "miss", "miss") for item in loss]
+    is_usual = words.is_technical or goal.loss != "miss" or (words.interviews and "type-ii" in losses)
+    items = [item.rare(not is_usual, "miss") for item in loss]
     items += [item.rare(not words.compares_methods, next(iter(methods))) for item in method]
     if goal.method == "bayes":
         items += [replace(item, is_rare=items[-1].is_rare) for item in _benchmark_items(study, words)]
@@ -216,6 +222,8 @@ def _edited(place: int, study: Study, values: Values) -> Study:
             updates["max_risk"] = limits[key].to_risk(value)
         elif key == "width":
             goal = with_typed_width(goal, value)
+        elif key in ("side", "size"):
+            updates |= change_keys(goal, values)
         elif key == "agreement":
             updates["within"] = tidy(1 + value / (groups.expected_index(study) or 1))
         elif key == "pilots_rival":
@@ -229,7 +237,8 @@ def _edited(place: int, study: Study, values: Values) -> Study:
         mean = tidy(values.get("benchmark_mean", law.mean + shift) - shift)
         benchmark = {"family": "gamma", "mean": mean, "sd": values.get("benchmark_sd", tidy(math.sqrt(law.variance)))}
         study = study.with_value(("priors", "analysis"), benchmark)
-    study = with_goal(study, place, revised(goal, **updates))
+    goal = revised(goal, **updates)
+    study = with_goal(study, place, with_first_change(study, goal) if "loss" in values else goal)
     if "alternative" in values and not vocabulary(study).is_technical:
         study = groups.suiting_alternative(study, study.goals[place])
     return following_goal(study, place) if "top" in values else study
@@ -257,8 +266,6 @@ def with_field_question(study: Study, place: int, question: Question) -> Study:
     if goal.parameter == "ratio" and is_ratio_open and not words.is_technical:
         study = groups.with_first_values(study, goal)
         study = study.with_value(("priors", "ratio"), ratio) if ratio else study
-    if goal.parameter == "ratio" and words.interviews and not getattr(goal, "first_name", ""):
-        goal = revised(goal, first_name="the new wave", second_name="the last wave")
     has_miss = "miss" in methods_for(goal, study.population)
     if not words.is_technical and has_miss and not (earlier and earlier.target == goal.target):
         goal = revised(goal, loss="miss")

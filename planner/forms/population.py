@@ -107,9 +107,9 @@ def _scale_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
 
 def is_about_this_population(study: Study, goal: Goal) -> bool:
     """Whether the target is a figure that a finite population has of its own, so that the size matters."""
-    target = goal.as_target
+    target = goal.quantity
     is_of_whole = getattr(target, "meaning", "") == "population" or vocabulary(study).has_samples
-    return isinstance(target, Quantity) and target.is_census_figure and is_of_whole
+    return target is not None and target.is_census_figure and is_of_whole
 
 
 def _size_item(study: Study, goal: Goal, words: Vocabulary) -> Item:

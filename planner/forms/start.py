@@ -1,12 +1,13 @@
 """The start page's choices, and the first study that each leads to."""
 
 from planner.forms.goal import with_field_question
-from planner.goals.questions import Question, question_of
+from planner.goals.questions import Question, question_of, revised
 from planner.present.fields import TRAITS
 from planner.present.questions import offered_questions, question_label
 from planner.present.vocabulary import vocabulary
 from planner.study.editing import new_study
 from planner.study.study import Study
+from planner.targets.top_share import TopShare
 
 KINDS_OF_VALUES = {
     "amounts": "Amounts, such as sizes or energies",
@@ -15,6 +16,7 @@ KINDS_OF_VALUES = {
 }
 _TOP_SHARE = {"terms": "top-share", "meaning": "population", "top": 0.01}
 _SHARE_PRIOR = {"family": "gamma", "low": 0.2, "high": 0.35, "probability": 0.9, **_TOP_SHARE}
+_CHANGE = Question(TopShare, {"meaning": "population", "loss": "type-ii"})
 _FIRST_SHARE = {"family": "fixed", "value": 0.3, **_TOP_SHARE}
 
 
@@ -34,10 +36,15 @@ def _blank_study(field: str, values: str) -> Study:
 def first_questions(field: str, values: str = "amounts") -> dict[str, Question]:
     """By their labels, the field's most usual first."""
     blank = _blank_study(field, values)
-    return {question_label(question, vocabulary(blank)): question for question in offered_questions(blank)}
+    found = [(question_label(question, vocabulary(blank)), question) for question in offered_questions(blank)]
+    found[1:1] = [("A change since the last wave", _CHANGE)] if TRAITS[field].interviews else []
+    return dict(found)
 
 
 def first_study(field: str, question: Question | None = None, values: str = "amounts") -> Study:
+    if question == _CHANGE:
+        study = first_study(field)
+        return study.changed(goals=[revised(study.goals[0], loss="type-ii")])
     blank = _blank_study(field, values)
     question = question or offered_questions(blank)[0]
     if question == question_of(blank.goals[0]):

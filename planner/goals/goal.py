@@ -110,7 +110,7 @@ class Goal(Model):
     def as_target(self) -> Target:
         target = self.TARGET(**{key: getattr(self, key) for key in self.TARGET_KEYS})
         if self.loss == "type-ii" and isinstance(target, Quantity):
-            return Change(of=target, **{key: getattr(self, key) for key in own_fields(Change)})
+            return Change(of=target, **{key: getattr(self, key) for key in CHANGE_FIELDS})
         return target
 
     @property
@@ -120,10 +120,10 @@ class Goal(Model):
         return target.of if isinstance(target, Change) else target if isinstance(target, Quantity) else None
 
     def as_estimate(self) -> Self:
-        """A test of a change rests on the error that each wave's estimate stays within, 95 times in 100."""
+        """A test of a change rests on the error that each wave's estimate stays within, 9 times in 10."""
         if not isinstance(self.as_target, Change):
             return self
-        return self.changed(loss="miss", tolerance=None, margin=0.01, max_risk=0.05, criterion="mean")
+        return self.changed(loss="miss", tolerance=None, margin=0.01, max_risk=0.1, criterion="mean")
 
     @property
     def analyses(self) -> list[type[AnyAnalysis]]:
@@ -182,19 +182,19 @@ def goal_class(key: str) -> type[Goal]:
     """Built when it is first needed, which spares start-up."""
     target = TARGETS[key]
     own: dict[str, Any] = own_fields(target)
-    of_change: dict[str, Any] = (
-        own_fields(Change) if issubclass(target, Quantity) and "type-ii" in target.LOSSES else {}
-    )
+    of_change: dict[str, Any] = CHANGE_FIELDS if issubclass(target, Quantity) and "type-ii" in target.LOSSES else {}
     kind = create_model(f"{target.__name__}Goal", __base__=Goal, **own, **of_change)
     kind.TARGET, kind.TARGET_KEYS = target, tuple(own)
     return kind
 
 
-@cache
 def own_fields(target: type[Target]) -> dict[str, tuple[Any, Any]]:
     """A target's keys, each with its declaration and its first suggestion."""
     hints = get_type_hints(target, include_extras=True)
     return {item.name: (hints[item.name], item.default) for item in fields(target) if item.default is not MISSING}
+
+
+CHANGE_FIELDS = own_fields(Change)
 
 
 def parse_goal(data: object) -> Goal:

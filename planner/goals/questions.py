@@ -5,10 +5,9 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from planner.analyses.catalogue import analyses_for
-from planner.goals.goal import Goal, goal_class, own_fields
+from planner.goals.goal import CHANGE_FIELDS, Goal, goal_class
 from planner.goals.losses import LOSSES
 from planner.targets.catalogue import TARGETS
-from planner.targets.change import Change
 from planner.targets.target import Quantity, Target
 
 _FIRST_LENGTH = 0.5
@@ -50,7 +49,7 @@ def _completed(target: type[Target], keys: dict[str, Any]) -> Goal:
     """Keys that are called for get their suggestions, and idle ones go."""
     suggestions = {item.name: item.default for item in fields(target)} | {"max_length": _FIRST_LENGTH}
     if keys["loss"] == "type-ii" and issubclass(target, Quantity):
-        suggestions |= {key: default for key, (_, default) in own_fields(Change).items()}
+        suggestions |= {key: default for key, (_, default) in CHANGE_FIELDS.items()}
     if keys.get("margin") is None:
         suggestions["tolerance"] = getattr(target, "FIRST_TOLERANCE", None)
     if keys.get("scale_chosen") and not target.SCALE_MAY_BE_CHOSEN:
@@ -94,7 +93,7 @@ def asking(goal: Goal, question: Question) -> Goal:
     is_kept = goal.loss in target.LOSSES and (goal.quantity is not None or not issubclass(target, Quantity))
     loss = goal.loss if is_kept else target.LOSSES[0]
     if (goal.quantity is None) == issubclass(target, Quantity):  # a test of an index and one of a change share names
-        keys = {key: value for key, value in keys.items() if key not in own_fields(Change)}
+        keys = {key: value for key, value in keys.items() if key not in CHANGE_FIELDS}
     start = _starting_keys(target, loss, goal.method)
     if loss == goal.loss:
         start |= {"criterion": goal.criterion} | ({"max_risk": goal.max_risk} if goal.is_chance or same_units else {})

@@ -1,6 +1,5 @@
 """The pilot's tail by halvings, in figures that a study can keep without keeping any row."""
 
-import math
 from contextlib import suppress
 
 import numpy as np
@@ -13,6 +12,7 @@ from planner.pilot.fit_test import fit_p_value
 from planner.pilot.generalized import fit_generalized
 from planner.pilot.round_numbers import roundest, to_digits
 from planner.pilot.summary import ProfilePoint
+from planner.pilot.survey import rows_per_household
 from planner.pilot.tally import suffix_sums
 
 FEWEST_VALUES, _FEWEST_GENERALIZED = 5, 25
@@ -48,15 +48,27 @@ def _shares_and_means(fit: PilotFit, thresholds: list[float]) -> tuple[Floats, F
 
 
 def _thresholds(fit: PilotFit) -> list[float]:
-    """The scale, and the round amounts that leave about twice, half, a quarter and so on of its values."""
+    """The scale, and the round amounts that leave about twice, half, a quarter and so on of its values.
+
+    With weights a step ends where either the values or their share has halved, whichever comes first.
+    """
     pilot, rows = fit.pilot, fit.pilot.complete_rows
     rows = fit.tail if rows.values[0] > fit.lowest else rows.tail(1.0) if fit.counts else rows
     at_or_above = np.append(suffix_sums(rows.row_frequencies()), 0.0)
+    leeway = _LEEWAY if rows.weights is None else _LEEWAY**0.25
+    fewest_rows = FEWEST_VALUES * (copies := rows_per_household(pilot.everyone))
+
+    def beside(size: float, factor: float) -> float:
+        if rows.weights is None:
+            return size * factor
+        counts, weights = at_or_above[-2::-1], rows.row_weights()[::-1].cumsum()
+        by_weight = float(np.interp(factor * np.interp(size, counts, weights), weights, counts))
+        return sorted((size * factor, by_weight, size * factor**0.25))[1]
 
     def leaving(size: float) -> tuple[float, float]:
         """A threshold, and how many it leaves."""
         # The last row from which at least so many remain, and the round amount between it and an earlier one.
-        fewest, most = max(size / _LEEWAY, FEWEST_VALUES), size * _LEEWAY
+        fewest, most = max(size / leeway, fewest_rows), size * leeway
         place = max(int(np.searchsorted(-at_or_above, -fewest, "right")) - 1, 0)
         earlier = max(min(int(np.searchsorted(-at_or_above, -most)), place) - 1, 0)
         low, high = (pilot.shown(rows.values[row]) for row in (earlier, place))
@@ -64,10 +76,14 @@ def _thresholds(fit: PilotFit) -> list[float]:
         return threshold, at_or_above[np.searchsorted(rows.values, threshold)]
 
     found = {fit.lowest: float(fit.n)}
-    doublings = math.ceil(math.log2(rows.total / fit.n) - 1)
-    for power in [*range(1, doublings + 1), *range(-1, -math.ceil(math.log2(fit.n / FEWEST_VALUES)) - 1, -1)]:
-        threshold, left = leaving(max(fit.n * 2.0**power, FEWEST_VALUES))
-        if left >= FEWEST_VALUES and all(abs(left - other) >= _FEWEST_BETWEEN for other in found.values()):
+    larger, smaller = [float(fit.n)], [float(fit.n)]
+    while larger[-1] < rows.total / 2:
+        larger.append(beside(larger[-1], 2.0))
+    while smaller[-1] > fewest_rows:
+        smaller.append(beside(smaller[-1], 0.5))
+    for size in (*larger[1:], *smaller[1:]):
+        threshold, left = leaving(max(size, fewest_rows))
+        if left >= fewest_rows and all(abs(left - other) >= _FEWEST_BETWEEN * copies for other in found.values()):
             found[threshold] = left
     return sorted(found)
 

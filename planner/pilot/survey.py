@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from planner.base.arrays import Floats, floats
+from planner.base.arrays import floats
 from planner.base.errors import InputError
 from planner.pilot.round_numbers import to_digits
 from planner.pilot.survey_summary import MOST_STRATA, Survey
-from planner.table.sample import Everyone, Groups
+from planner.table.sample import Everyone, Groups, Mask
 
 _BODY_REACH = 10  # a weighted sample with values this many times below the scale is of the whole population
 _BODY_BANDS = 6
@@ -51,7 +51,7 @@ def shares_of(rows: Everyone, lowest: float, start: float) -> Shares:
     return Shares(share, mean_below, share / _variance_above(rows, in_tail))
 
 
-def _variance_above(rows: Everyone, above: Floats) -> float:
+def _variance_above(rows: Everyone, above: Mask) -> float:
     """The sum of those rows' squared shares, times what clusters do to the variance of their total share."""
     squares = rows.shares**2 / rows.times
     if rows.clusters is None:
@@ -100,7 +100,7 @@ def _effective_sizes(rows: Everyone, copies: float) -> list[float]:
     places[order] = rows.shares[order].cumsum() - rows.shares[order] / 2
     bands = np.floor(-np.log2(places)).astype(np.intp)
     beyond = np.bincount(bands, rows.times)[::-1].cumsum()[::-1]
-    bands = np.minimum(bands, last := max(np.count_nonzero(beyond >= 2 * _FEWEST * copies) - 1, 0))
+    bands = np.minimum(bands, last := max(int(np.count_nonzero(beyond >= 2 * _FEWEST * copies)) - 1, 0))
     squares = np.bincount(bands, rows.shares**2 / rows.times, last + 1)
     added = -np.diff([_variance_above(rows, bands >= band) for band in range(1, last + 1)], append=0.0)
     added = np.append(squares[0] * (added.sum() / squares[1:].sum() if last else copies), added)
@@ -119,13 +119,15 @@ def _body(rows: Everyone, first: float, copies: float) -> list[dict[str, float]]
         cuts = np.quantile(values[inside], levels, weights=shares[inside], method="inverted_cdf")
         lows += [low for cut in cuts.tolist() if (low := to_digits(cut, 2)) < first]
     lows = sorted({*lows}, reverse=True)
-    bands = [(low, inside & (values >= low) & (values < high)) for high, low in zip([first, *lows], lows, strict=False)]
+    bands: list[tuple[float | None, Mask]] = [
+        (low, inside & (values >= low) & (values < high)) for high, low in zip([first, *lows], lows, strict=False)
+    ]
     found = []
-    for low, members in (*bands, (0.0, values == 0), (None, values < 0)):
+    for lowest, members in (*bands, (0.0, values == 0), (None, values < 0)):
         if members.any():
             digits = 5 if rows.times @ members >= _FEWEST * copies else 1
             mean = to_digits(float(np.average(values[members], weights=shares[members])), digits)
-            end = 3 * mean if low is None else low
+            end = 3 * mean if lowest is None else lowest
             found.append({"low": end, "mean": max(mean, end), "share": to_digits(float(shares @ members), 5)})
     return found
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from planner.analyses.ladder import Ladder
+from planner.analyses.survey_fit import SurveyFit
 from planner.analyses.top_fit import TopFit
 from planner.base.arrays import Floats
 from planner.goals.goal import Goal
@@ -17,6 +19,7 @@ from planner.pilot.halvings import Halvings
 from planner.pilot.summary import PilotSummary
 from planner.study.design import Design
 from planner.study.refitting import fit_from
+from planner.study.surveyed import pilots_sampling
 from planner.targets.index import Index
 from planner.targets.layer import Layer
 from planner.targets.target import Quantity, Tail
@@ -44,7 +47,15 @@ def today(design: Design, goal: Goal) -> Today | None:
     target, population = goal.quantity, risk.population
     if pilot is None or halvings is None or target is None or target.PARAMETER != "index":
         return None
-    rng = np.random.default_rng(0)
+    own, rng = _own(halvings, population, target), np.random.default_rng(0)
+    is_survey = pilot.survey and (pilot.survey.effective or target.reaches_body(population))
+    if (
+        own
+        and is_survey
+        and not isinstance(target, Layer)
+        and (found := _of_survey(design, halvings, SurveyFit(target, population, "ml"), own))
+    ):
+        return found
     if population.may_bend and TopFit.takes(type(target)):
         fitted, n = None, halvings.n
         plausible = TopFit(target, population, "ml").tail_of(plausible_shapes(halvings.evidence, _DRAWS))
@@ -65,7 +76,21 @@ def today(design: Design, goal: Goal) -> Today | None:
         estimate = _values(target, fitted).item()
     if isinstance(target, Index) and is_fitted_as(pilot, population):
         low, high = pilot.low, pilot.high  # one fit has one interval
-    return Today(target, n, estimate, min(low, estimate), max(high, estimate), _own(halvings, population, target))
+    return Today(target, n, estimate, min(low, estimate), max(high, estimate), own)
+
+
+def _of_survey(design: Design, halvings: Halvings, analysis: SurveyFit, own: float) -> Today | None:
+    """The weighted estimate as it would be published, less the errors that the pilot's design makes."""
+    population = analysis.population.changed(known_top=None)
+    analysis = replace(analysis, population=population, sampling=pilots_sampling(design))
+    if population.model != "pareto" or not analysis.allows_values_alone(halvings.n):
+        return None
+    laws = plausible_shapes(halvings.evidence, _DRAWS // 4)
+    studies = analysis.studies(laws, analysis.log_values(laws), halvings.n, Ladder(_DRAWS))
+    errors = analysis.analyse(studies, np.array([0]))[0] - studies.log_truth
+    high, low = own * np.exp(-np.quantile(errors, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2], method="nearest"))
+    most = math.inf if analysis.target.UNIT == "amount" else 1.0
+    return Today(analysis.target, halvings.n, own, min(float(low), own), min(max(float(high), own), most), own)
 
 
 def _own(halvings: Halvings, population: Population, target: Quantity) -> float | None:

@@ -15,6 +15,7 @@ from planner.present.headline import chain, collection_at, effort_phrase, headli
 from planner.present.notes import collection_notes, goal_notes
 from planner.present.obstacles import explain_unmet
 from planner.present.promise import promise, purchase, reach_phrase
+from planner.present.survey import last_wave_sentence
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.risk.problem import Problem
 from planner.targets.hypotheses import TwoGroupTest
@@ -104,4 +105,4 @@ def comparison(plan: Plan, place: int, words: Vocabulary) -> str:
     held = design.recruitment.held if design.recruitment else 0
     size = math.floor(held / design.design_effect)
     reach = reach_phrase(item, size, words) if size and not (plan.adoption or item.goal.second_size(size)) else ""
-    return f"The {held:,} in hand give {reach}." if reach else ""
+    return f"The {held:,} in hand give {reach}." if reach else last_wave_sentence(plan, place, words)

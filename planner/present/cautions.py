@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from planner.analyses.change_test import ChangeTest
 from planner.analyses.top_fit import TopFit
 from planner.base.formatting import capitalised, count, listing, number, percent
 from planner.plan.credibility import credibility_standard
@@ -14,6 +15,7 @@ from planner.present.finding import Finding, Mend, by_severity
 from planner.present.goals import subject
 from planner.present.notes import WORTH_A_CAUTION
 from planner.present.pilot_cautions import pilot_cautions
+from planner.present.survey import non_response
 from planner.present.targets import level_name
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.solver.solve import LARGEST_SIZE
@@ -87,8 +89,7 @@ def _of_collection(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
         yield Finding("strata-saving", "good", saving)
     rates = (how.response_rate, *(part.response_rate for part in how.strata)) if how else ()
     if any(rate and rate < 1 for rate in rates) and not has_checked_response(plan):
-        text = f"If {words.largest} respond less than the rest, the estimate is biased at any size."
-        yield Finding("non-response", "note", text, (Mend("Simulate it", tab="check"),))
+        yield non_response(plan.goals[plan.binding], words)
 
 
 def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
@@ -130,7 +131,7 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
     if problem.inflation != 1:
         text = f"The size is doubled for choosing {words.the_scale} from the data. That is approximate, and cautious."
         yield Finding("approximate", "note", text)
-    elif not (analysis.is_exact or isinstance(analysis, TopFit)):
+    elif not (analysis.is_exact or isinstance(analysis, TopFit | ChangeTest)):
         yield Finding("approximate", "note", _approximate(item))
 
 

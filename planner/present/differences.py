@@ -1,15 +1,22 @@
 """The smallest difference that a test detects, in the terms in which the user stated the prior."""
 
+import math
+
 from planner.base.formatting import listing, number
+from planner.present.requirement import rounded_up_risk
+from planner.present.targets import change_phrase
 from planner.present.vocabulary import Vocabulary
 from planner.risk.problem import Problem
 from planner.study.design import Design
+from planner.targets.change import Change
 
 
 def detectable_phrase(problem: Problem, values: tuple[float, ...], words: Vocabulary, design: Design | None) -> str:
     """A noun phrase for those values of the parameter, or nothing if there are none."""
     if not values:
         return ""
+    if isinstance(target := problem.risk.target, Change):
+        return change_phrase(target, words, rounded_up_risk(abs(values[0]), math.inf))
     if problem.goal.parameter == "index":
         return f"{_with_article(words.parameter('index'))} of {listing([*map(words.show_index, values)], 'or')}"
     prior = design.priors.index if design else None

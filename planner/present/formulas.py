@@ -5,6 +5,7 @@ from functools import singledispatch
 from typing import Any
 
 from planner.analyses.analysis import Analysis
+from planner.analyses.change_test import ChangeTest
 from planner.analyses.exact_index import ExactIndex, ExactIndexInterval
 from planner.analyses.exact_plug_in import ExactPlugIn
 from planner.analyses.one_group_tests import ChiSquaredTest
@@ -107,6 +108,11 @@ def _(target: Layer) -> Formula:
 def analysis_formula(analysis: Analysis[Any], goal: Goal) -> Formula:
     """Without a formula of its own, a risk is defined by its loss, and found from the estimates' sampling laws."""
     fit = "the fit's sampling law is taken from the model's Fisher information, with its bias"
+    if isinstance(analysis, ChangeTest):
+        error = r"\sqrt{s_1^2 + s_2^2 - 2 \rho c\, s_1 s_2}"
+        where = "d is the change, z the critical value, s₁ and s₂ the waves' simulated standard errors"
+        panel = "ρ the correlation between waves, and c the units in both over the geometric mean of their sizes"
+        return Formula(rf"R = \Phi\left(z - \frac{{d}}{{{error}}}\right)", f"the power is 1 − R; {where}, {panel}")
     if goal.loss == "type-ii":
         return Formula(r"R = P(\text{the test does not reject})", f"the power is 1 − R; {fit}")
     if "confidence" in goal.loss_keys():

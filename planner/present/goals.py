@@ -8,9 +8,10 @@ from planner.goals.assembly import methods_for
 from planner.goals.goal import Goal
 from planner.models.population import Population
 from planner.present.losses import loss_words
-from planner.present.targets import claim, show_margin, target_name
+from planner.present.targets import change_phrase, claim, show_margin, target_name
 from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.risk.problem import Problem
+from planner.targets.change import Change
 from planner.targets.hypotheses import Hypothesis, IndexTest, TwoGroupTest
 from planner.targets.index import Index
 from planner.targets.rival import RivalHypothesis
@@ -85,7 +86,7 @@ def method_label(goal: Goal, method: str | None = None) -> str:
     """Of the goal's own method, or of another for the same target and loss."""
     method = method or goal.method
     if goal.loss == "type-ii":
-        return "Exact test"
+        return "z test" if goal.quantity else "Exact test"
     if goal.target == "scale" and method == "ml":
         return "Maximum likelihood (the minimum)"
     if goal.loss == "length" and method == "moments":
@@ -142,6 +143,13 @@ def _(target: Scale, problem: Problem, words: Vocabulary) -> str:
     if goal.method == "moments":
         return f"give an asymptotic {level} from the moment estimator, {known}"
     return f"give an exact {level}, which ends at the sample minimum, {known}"
+
+
+@_analysis.register
+def _(target: Change, problem: Problem, words: Vocabulary) -> str:
+    sides = "two-sided" if target.alternative == "two-sided" else "one-sided"
+    test = f"a {sides} z test of the difference at the {stated_percent(target.alpha)} level"
+    return f"test whether {claim(target, words)}, by {test}, and is to detect {change_phrase(target, words)}"
 
 
 @_analysis.register

@@ -7,12 +7,13 @@ from planner.present.differences import detectable_phrase
 from planner.present.goals import measure
 from planner.present.losses import loss_words
 from planner.present.requirement import reached_width
-from planner.present.targets import claim
+from planner.present.targets import change_phrase, claim
 from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.risk.problem import Problem
 from planner.risk.simulated import SimulatedProblem
 from planner.solver.solve import LARGEST_SIZE, Solution, has_infinite_bayes_risk, is_above_ceiling, largest_size
 from planner.study.design import Design
+from planner.targets.change import Change
 from planner.targets.hypotheses import Hypothesis, PointHypothesis, TwoGroupTest
 
 
@@ -42,6 +43,10 @@ def explain_unmet(
             return f"The prior gives {odds} that {ceiling_condition(problem, words)}. Revise the prior, or {other}."
         return f"{describe_ceiling(problem, words)} Ask for less than the ceiling, or {other}."
     most = largest_size(problem)
+    if isinstance(target, Change) and (best := detectable_phrase(problem, detectable(problem, most), words, design)):
+        hides = f"The last wave's own error hides {change_phrase(target, words)}, however large the new one"
+        panel = "" if target.overlap else " Interviewing the same units again would lower it."
+        return f"{hides}. The smallest that can be detected is {best}.{panel}"
     if isinstance(target, TwoGroupTest) and target.second_n and most == LARGEST_SIZE:
         best = detectable_phrase(problem, detectable(problem, most), words, design)
         best = f"detect only {best}" if best else f"reach a power of only {percent(1 - problem.summary(most))}"

@@ -12,9 +12,10 @@ from planner.present.goals import is_of_unshifted, subject
 from planner.present.losses import loss_words
 from planner.present.obstacles import explain_infinite
 from planner.present.requirement import reached_width, requirement, rounded_up_risk, width_phrase
-from planner.present.targets import claim, show_value
+from planner.present.targets import change_phrase, claim, show_value, target_name
 from planner.present.vocabulary import Vocabulary
 from planner.risk.problem import Problem
+from planner.targets.change import Change
 from planner.targets.hypotheses import Hypothesis
 from planner.targets.index import Index
 from planner.targets.target import Quantity
@@ -55,7 +56,9 @@ def promise(problem: Problem, words: Vocabulary, risk: float | None = None, widt
     if not goal.is_chance:
         expectation = f" The expected value is {value}." if value and not words.is_technical else ""
         return f"{capitalised(requirement(problem, risk, words))}.{expectation}"
-    if isinstance(target, Hypothesis):
+    if isinstance(target, Change):
+        event = f"of detecting {change_phrase(target, words)} in {target_name(target.of, words)} since the last wave"
+    elif isinstance(target, Hypothesis):
         event = f"of showing that {claim(target, words)}"
     elif goal.loss == "miss":
         event = (

@@ -11,6 +11,7 @@ from planner.present.losses import loss_words
 from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.priors.prior import tidy
 from planner.risk.problem import Problem
+from planner.targets.change import Change
 
 
 def bound_clause(goal: Goal, risk: float, words: Vocabulary = GENERAL) -> str:
@@ -51,6 +52,8 @@ def requirement(problem: Problem, reached: float | None = None, words: Vocabular
     """A clause with the goal's limit, or else the risk that is reached, and how surely it holds."""
     goal = problem.goal
     clause = bound_clause(goal, goal.max_risk if reached is None else rounded_up_risk(reached, goal.max_risk), words)
+    if isinstance(problem.risk.target, Change):
+        return clause
     if problem.degree == 0:
         return f"{clause}, whatever the true {words.parameter(goal.parameter)}"
     if problem.law.is_fixed:

@@ -5,6 +5,7 @@ from functools import singledispatch
 from planner.base.formatting import number, percent, stated, stated_percent
 from planner.present.rivals import rival_name
 from planner.present.vocabulary import Vocabulary
+from planner.targets.change import Change
 from planner.targets.gini import Gini
 from planner.targets.hypotheses import Hypothesis, IndexTest, TwoGroupTest
 from planner.targets.index import Index
@@ -103,6 +104,18 @@ def _(target: TwoGroupTest, words: Vocabulary) -> str:
         if is_named
         else f"{first}'s {index} is {side} the second's"
     )
+
+
+@claim.register
+def _(target: Change, words: Vocabulary) -> str:
+    moved = {"less": "fallen", "greater": "risen", "two-sided": "changed"}[target.alternative]
+    return f"{target_name(target.of, words)} has {moved} since the last wave"
+
+
+def change_phrase(target: Change, words: Vocabulary, change: float | None = None) -> str:
+    """The stated change, or one that was worked out: "a rise of 3 points"."""
+    kind = {"less": "fall", "greater": "rise", "two-sided": "change"}[target.alternative]
+    return f"a {kind} of {show_margin(target.of, abs(change or target.change), words, 3 if change else 6)}"
 
 
 @claim.register

@@ -11,13 +11,17 @@ from planner.base.formatting import capitalised
 from planner.base.progress import Progress, no_progress, stage
 from planner.base.tabular import Cell, ResultTable, table_of
 from planner.plan.plan import Plan, make_plan
-from planner.plan.precision import reached
+from planner.plan.precision import detectable, reached
 from planner.present.collection import duration, with_currency
+from planner.present.differences import detectable_phrase
 from planner.present.goals import measure, plus_or_minus
 from planner.present.losses import loss_words
+from planner.present.requirement import reached_width
 from planner.present.survey_ways import survey_ways
 from planner.present.vocabulary import vocabulary
 from planner.present.way import Way
+from planner.solver.solve import largest_size
+from planner.targets.change import Change
 
 WAYS = "Ways to get there"
 # Each is given the plan and the place of the goal in view, and offers ways only where they apply.
@@ -121,9 +125,19 @@ def ways_table(routes: tuple[Route, ...]) -> ResultTable | None:
     more = "more " if collection and collection.how.held else ""
 
     def result(route: Route) -> str:
-        if (precision := route.precision) is None:
-            return "out of reach"
-        return plus_or_minus(goal, words, precision, 2) if goal.loss == "miss" else loss_words(goal).show(precision)
+        precision, size = route.precision, route.plan.size
+        if precision is None or not size:
+            problem = route.plan.goals[route.place].problem
+            best = detectable(problem, largest_size(problem)) if isinstance(goal.as_target, Change) else ()
+            return f"only {detectable_phrase(problem, best, words, None)}" if best else "out of reach"
+        if goal.loss != "miss":
+            return loss_words(goal).show(precision)
+        is_as_asked = precision == (goal.margin or goal.tolerance)
+        return (
+            plus_or_minus(goal, words)
+            if is_as_asked
+            else reached_width(route.plan.goals[route.place].problem, size, words)
+        )
 
     columns: dict[str, list[Cell]] = {
         "Way": [route.way.name for route in routes],

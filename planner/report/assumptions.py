@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from planner.analyses.change_test import ChangeTest
 from planner.analyses.top_fit import TopFit
 from planner.base.formatting import capitalised, count, listing, number
 from planner.pilot.verdicts import verdict_of
@@ -9,8 +10,10 @@ from planner.plan.plan import GoalPlan, Plan
 from planner.present.notes import goal_notes
 from planner.present.pilot_cautions import fit_p_value
 from planner.present.priors import parameter_name, with_the
+from planner.present.survey import survey_assumptions
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.study.design import Design
+from planner.study.recruitment import sampled_as
 from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.rival import RivalHypothesis
 from planner.targets.scale import Scale
@@ -19,7 +22,8 @@ from planner.targets.target import Quantity
 
 def bends(design: Design) -> bool:
     """Whether any goal is planned over the shapes that a tail may have."""
-    return any(isinstance(design.risk_function(goal).analysis, TopFit) for goal in design.goals)
+    analyses = (design.risk_function(goal).analysis for goal in design.goals)
+    return design.population.may_bend and any(isinstance(analysis, TopFit | ChangeTest) for analysis in analyses)
 
 
 def law_name(design: Design) -> str:
@@ -62,12 +66,17 @@ def assumptions(plan: Plan) -> tuple[str, ...]:
         text if len(goals) == len(plan.goals) else f"{'Goals' if len(goals) > 1 else 'Goal'} {listing(goals)}: {text}"
         for text, goals in goals_of.items()
     ]
-    return (*_of_population(plan, words), *of_goals, *_of_collection(plan, words))
+    return (
+        *_of_population(plan, words),
+        *of_goals,
+        *survey_assumptions(plan.design, words),
+        *_of_collection(plan, words),
+    )
 
 
 def _of_population(plan: Plan, words: Vocabulary) -> Iterator[str]:
     design, population = plan.design, plan.design.population
-    independent = ", and are independent" if design.design_effect == 1 else ""
+    independent = ", and are independent" if design.design_effect == 1 and sampled_as(design) == "random" else ""
     p_value = fit_p_value(design, design.pilot) if design.pilot and not population.may_bend else None
     rejected = " The pilot rejects that law." if p_value is not None and verdict_of(p_value) == "rejected" else ""
     if takes_the_law(design):
@@ -93,8 +102,9 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[str]:
     goal, problem, target = item.goal, item.problem, item.problem.risk.target
     if isinstance(target, Scale):
         yield f"In estimating {words.the_scale}, {words.the_index} is known to be {words.show_index(target.index, 6)}."
-    elif isinstance(problem.risk.analysis, TopFit):
-        yield "Beyond any data, the tail bends no more than real ones have been seen to, and does not end abruptly."
+    elif isinstance(problem.risk.analysis, TopFit | ChangeTest):
+        if problem.risk.population.may_bend:
+            yield "Beyond any data, the tail bends no more than real ones have been seen to, and does not end abruptly."
     elif not goal.fits_the_model:
         yield "The estimate fits no law. The law serves only to plan its precision."
     elif goal.scale_known:
@@ -130,7 +140,8 @@ def _of_collection(plan: Plan, words: Vocabulary) -> Iterator[str]:
     if plan.design.design_effect != 1:
         yield f"Weighting and clustering act only through the design effect, which multiplies the {words.item}s needed."
     if how.strata:
-        yield "Each stratum's size, tail share and response rate are as stated, and its tail follows the same law."
+        tails = "as rich as its mean says" if any(part.tail_mean for part in how.strata) else "as rich as the others'"
+        yield f"Each stratum's size, tail share and response rate are as stated, and its tail is {tails}."
     elif how.tail_share or how.response_rate:
         chance = estimated if how.rate_basis else "is taken as known in counting the effort"
         yield f"The units approached yield {words.item}s independently. The chance that one does {chance}."

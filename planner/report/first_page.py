@@ -11,6 +11,7 @@ from planner.present.headline import effort_phrase
 from planner.present.overview import main_figure
 from planner.present.pilot.today import today_sentences
 from planner.present.promise import expected_phrase
+from planner.present.survey import allocation_sentence, share_sentence
 from planner.present.vocabulary import vocabulary
 from planner.present.ways import ways, ways_table
 from planner.report.assumptions import law_name, takes_the_law
@@ -36,7 +37,7 @@ def report_headline(plan: Plan) -> str:
 
 def key_facts(plan: Plan, said: Answer) -> list[tuple[str, str]]:
     """Each under its label. What is given is kept apart from what the goal takes."""
-    design, has_size = plan.design, bool(plan.size)
+    design, has_size, words = plan.design, bool(plan.size), vocabulary(plan.design)
     today = [] if not _holds_data(plan) else today_sentences(design, plan.binding)
     needed = f"That is n = {plan.n:,}." if plan.n and plan.collection and said.chain and said.comparison else ""
     facts = [
@@ -45,6 +46,8 @@ def key_facts(plan: Plan, said: Answer) -> list[tuple[str, str]]:
         ("How" if plan.goals[plan.binding].fit_top_at(plan.size) is not None else "If not", said.shape),
         ("But", "That is not assured, because of the problems below." if is_disputed(plan, said) else ""),
         ("What to expect", _expectation(plan) if has_size else ""),
+        ("The share", share_sentence(design, plan.binding, words)),
+        ("Whom to ask", allocation_sentence(plan, words) if has_size else ""),
         ("What it costs", said.cost if has_size else ""),
         ("What is needed", sentences(said.comparison, needed) if design.given else ""),
         ("The data", data_line(design)),
@@ -66,7 +69,8 @@ def _expectation(plan: Plan) -> str:
 
 
 def _holds_data(plan: Plan) -> bool:
-    return bool(plan.design.recruitment and plan.design.recruitment.held)
+    design = plan.design
+    return bool((design.recruitment and design.recruitment.held) or (design.pilot and design.pilot.survey))
 
 
 def _goals(plan: Plan, label: str) -> list[tuple[str, str]]:

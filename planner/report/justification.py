@@ -24,6 +24,7 @@ from planner.report.pilot import pilot_as_source
 from planner.report.references import METHOD_CITATION, SOFTWARE
 from planner.report.text import full_stop, printable, sentences
 from planner.study.design import Design
+from planner.study.recruitment import sampled_as
 from planner.study.report_settings import ReportSettings
 from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.top_share import TopShare
@@ -114,7 +115,11 @@ def _model(plan: Plan, words: Vocabulary) -> str:
     finite = f"; the population has {count(size, words.item)}" if size else ""
     density = " (the density falls as x to the power −α, and α is the exponent)" if words.index_shift else ""
     law = law_name(design) + density
-    parameters = dict.fromkeys(item.goal.parameter for item in plan.goals if item.problem.degree != 0)
+    parameters = dict.fromkeys(
+        item.goal.parameter
+        for item in plan.goals
+        if item.problem.degree != 0 or (item.goal.quantity and item.goal.loss == "type-ii")
+    )
     return sentences(
         f"{tail_values(design)} are taken to follow {law}{capped}{finite}." if takes_the_law(design) else "",
         _mean_below(design, words),
@@ -230,9 +235,10 @@ def _collecting(plan: Plan, words: Vocabulary, with_effort: bool = True) -> str:
     source = "" if how.design_effect else ", from the pilot's weights,"
     basis = f" (as uncertain as a count of {how.rate_basis:,})" if how.rate_basis else ""
     response, share, rate = None if how.strata else how.response_rate, how.tail_share, how.events_per_year
+    who = "the respondents, sampled as the pilot was," if sampled_as(plan.design) == "pilot" else f"{words.member}s"
     rates = [
         f"that {percent(response, 4)} of those invited respond" if response else "",
-        f"that {percent(share, 4)} of {words.member}s are in the tail{basis}" if share else "",
+        f"that {percent(share, 4)} of {who} are in the tail{basis}" if share else "",
         f"{number(rate, 4)} {words.item}s a year{basis}" if rate else "",
         f"a sample from {len(how.strata)} strata" if len(how.strata) > 1 else "",
     ]

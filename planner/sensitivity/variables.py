@@ -4,8 +4,10 @@ A variable's name says what it is, never where it stands in a list. So a saved s
 others come and go, and lapses when its units or meaning change.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from planner.base.errors import KeyPath
 from planner.base.formatting import capitalised, stated_percent
@@ -22,7 +24,7 @@ from planner.priors.mixture import Mixture
 from planner.priors.prior import Prior, tidy
 from planner.sensitivity.variable import Variable
 from planner.study.design import Design
-from planner.study.recruitment import Recruitment, Stratum, recruitment_in_force
+from planner.study.recruitment import Recruitment, Stratum, recruitment_in_force, sampled_as
 from planner.targets.hypotheses import Hypothesis
 
 POPULATION, RECRUITMENT = ("population",), ("recruitment",)
@@ -193,11 +195,19 @@ def goal_variables(goal: Goal, words: Vocabulary) -> Iterator[Variable]:
             shown = replace(kind, label=f"Test against the {words.index}", low=words.index_shift)
             variable = _variable(key, shown, tidy(value + words.index_shift))
             yield replace(variable, name=f"null {words.index}", stored=lambda null: tidy(null - words.index_shift))
+        elif key == "change" and isinstance(kind, Number):
+            factor = math.copysign(100 if getattr(goal.TARGET, "UNIT", "") == "share" else 1, value)
+            variable = _variable(key, replace(kind, label="Change to detect", low=0), tidy(factor * value))
+            yield replace(variable, stored=partial(_divided, factor))
         elif key == "margin" and getattr(goal.TARGET, "UNIT", "") == "share" and isinstance(kind, Number):
             variable = _variable(key, replace(kind, label="Within ± points"), tidy(100 * value))
             yield replace(variable, stored=lambda points: tidy(points / 100))
         elif isinstance(kind, Number):
             yield _named(key, kind, value, words)
+
+
+def _divided(factor: float, shown: float) -> float:
+    return tidy(shown / factor)
 
 
 def _limit_variables(goal: Goal) -> Iterator[Variable]:
@@ -211,7 +221,11 @@ def population_variables(design: Design) -> Iterator[Variable]:
     population, how, words = design.population, recruitment_in_force(design), vocabulary(design)
     used = {key for goal in design.goals for key in needed_facts(goal) if key not in goal.own_facts}
     used |= {key for key in LOCAL_FACTS if getattr(how, key, None) and not getattr(design.recruitment, key, None)}
-    used |= {"tail_size", "step", "cap", *population.tail_model.OWN_KEYS} if population.values != "counts" else {"cap"}
+    used |= (
+        {"tail_size", "known_top", "step", "cap", *population.tail_model.OWN_KEYS}
+        if population.values != "counts"
+        else {"cap"}
+    )
     used |= {"dispersion"} if population.dispersion != 1 else set()
     for key, kind in population.inputs().items():
         if key in used and isinstance(kind, Number) and (value := getattr(population, key)) is not None:
@@ -223,14 +237,15 @@ def recruitment_variables(design: Design) -> Iterator[Variable]:
     own, how = design.recruitment or Recruitment(), recruitment_in_force(design)
     if how is None:
         return
-    if_blank = {"design_effect": design.design_effect}
+    is_as_pilot = sampled_as(design) == "pilot"  # which settles the design effect and the sample's tail share
+    if_blank = {} if is_as_pilot else {"design_effect": design.design_effect}
     if how.invites and not how.strata:
         if_blank |= {"response_rate": 1} | ({} if how.tail_share else {"tail_share": 1})
     for key, kind in own.inputs().items():
         if key in ("response_rate", "unit_cost") and how.strata and all(getattr(part, key) for part in how.strata):
             yield _in_all_strata(key, how)  # the overall figure is idle
             continue
-        is_stated = getattr(own, key) is not None and getattr(how, key) is not None
+        is_stated = getattr(own, key) is not None and getattr(how, key) == getattr(own, key)
         value = getattr(own, key) if is_stated else if_blank.get(key)
         if isinstance(kind, Number) and value is not None:
             variable = _named(key, kind, value, vocabulary(design))

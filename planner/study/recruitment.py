@@ -130,7 +130,7 @@ def recruitment_in_force(design: "Design") -> Recruitment | None:
         survey, halvings = design.pilot and design.pilot.survey, design.halvings
         assert survey and halvings
         share = min(halvings.n / survey.households, 1.0) if survey.body else how.tail_share
-        how = how.model_copy(update={"strata": (), "design_effect": None, "tail_share": share})
+        how = how.model_copy(update={"strata": (), "design_effect": None, "tail_share": share, "rate_basis": None})
     surveys = how.by == "survey" if how.by else how.states_survey or not how.events_per_year
     waits = how.by == "events" if how.by else not how.strata and bool(how.events_per_year or not how.states_survey)
     facts: dict[str, object] = {

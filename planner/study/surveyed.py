@@ -18,6 +18,7 @@ from planner.models.population import Population
 from planner.pilot.halvings import Halvings
 from planner.pilot.survey_summary import Band
 from planner.priors.prior import Prior
+from planner.risk.problem import Problem
 from planner.risk.simulated import SimulatedProblem
 from planner.study.frame import Frame
 from planner.study.recruitment import recruitment_in_force, sampled_as
@@ -25,7 +26,7 @@ from planner.study.recruitment import recruitment_in_force, sampled_as
 if TYPE_CHECKING:
     from planner.study.design import Design
 
-_Z = 1.96  # standard errors in the margin of `Goal.as_estimate`
+_Z = 1.645  # standard errors in the margin of `Goal.as_estimate`
 
 
 class SurveyedPopulation(Population):
@@ -107,7 +108,7 @@ def usual_tail(design: "Design") -> Halvings | float:
     return design.halvings or (design.priors.index.law.quantile(0.5) if design.priors.index else 2.0)
 
 
-def wave_of(design: "Design", goal: Goal, prior: Prior, is_pilots: bool) -> SimulatedProblem:
+def wave_of(design: "Design", goal: Goal, prior: Prior, is_pilots: bool) -> Problem:
     """The estimate of the goal's quantity, in the study's design or in the pilot's."""
     context = replace(design.context, simulates=True)
     if is_pilots:
@@ -115,13 +116,12 @@ def wave_of(design: "Design", goal: Goal, prior: Prior, is_pilots: bool) -> Simu
             context, population=context.population.changed(known_top=None), sampling=pilots_sampling(design)
         )
     goal = goal.as_estimate()
-    problem = design.problem(goal, assemble(goal, context), prior)
-    assert isinstance(problem, SimulatedProblem)
-    return problem
+    return design.problem(goal, assemble(goal, context), prior)
 
 
 def waves_of(design: "Design", goal: Goal, prior: Prior) -> Waves:
     new, last = (wave_of(design, goal, prior, is_pilots) for is_pilots in (False, design.pilot is not None))
+    assert isinstance(new, SimulatedProblem) and isinstance(last, SimulatedProblem)
     effect = design.design_effect if design.pilot is None else 1.0
-    size = getattr(goal, "second_n", None) or (design.halvings and design.halvings.n)
+    size = getattr(goal, "second_n", None) or (design.halvings.n if design.halvings else None)
     return Waves(lambda n: new.reach(n) / _Z, lambda collected: last.reach(round(collected / effect)) / _Z, size)

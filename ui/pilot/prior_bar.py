@@ -16,7 +16,7 @@ from planner.forms.facts import facts_question, for_the_tail_alone, goals_needin
 from planner.models.population import Population
 from planner.present.pilot.taken import moved_goals
 from planner.study.from_pilot import facts_to_ask, with_pilot
-from planner.study.recruitment import Recruitment
+from planner.study.recruitment import Recruitment, sampled_as
 from planner.study.study import Study
 from ui.pilot.sources import data_words
 from ui.pilot.workbench import Workbench
@@ -40,8 +40,8 @@ def _announcement(before: Study, after: Study, result: PilotResult) -> str:
         parts.append("No goal uses it yet: these goals rest on another prior.")
     if before.adopted:
         parts.append("The adopted n was dropped.")
-    if result.fit.design_effect > 1 and before.recruitment and before.recruitment.design_effect:
-        parts.append("Your own design effect still applies, not the pilot's.")
+    if sampled_as(after) == "pilot":
+        parts.append("The plan repeats its design.")
     return " ".join([*parts, "Undo brings back the old prior."])
 
 

@@ -5,14 +5,15 @@ import unicodedata
 
 from planner.base.errors import InputError
 from planner.base.inputs import Count, Number
-from planner.study.recruitment import MOST_STRATA
+from planner.pilot.survey_summary import MOST_STRATA
 from ui.widgets.rows_field import block_of
 from ui.widgets.typed_numbers import read_typed
 
-COLUMNS = ("name", "size", "tail_share", "response_rate", "unit_cost")
+COLUMNS = ("name", "size", "tail_share", "response_rate", "unit_cost", "tail_mean")
 _HEADINGS = {  # the first that matches a heading names its column
     "response_rate": "respon",
     "unit_cost": "cost|price",
+    "tail_mean": "mean|average",
     "tail_share": "tail|share|above|prevalence",
     "size": r"size|units|households|count|population|^n$",
     "name": "strat|name|group|region",
@@ -20,7 +21,7 @@ _HEADINGS = {  # the first that matches a heading names its column
 _ANY_NUMBER = Number("", "", high=1)
 _ANY_COUNT = Count("", "", low=0, high=10**12)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*")
-_WANTED = "Copy a row for each stratum, with its name, size and tail share, and if you like its response rate and cost."
+_WANTED = "Copy a row for each stratum: name, size and tail share, and if you like response rate, cost and tail mean."
 
 
 def _number(cell: str) -> float | None:
@@ -59,7 +60,8 @@ def strata_cells(text: str) -> list[list[str]]:
         raise InputError("The response rates look like counts. Give each as a percentage, such as 40%.")
     for key in ("tail_share", "response_rate"):
         columns[key] = _as_percentages(columns[key], "%" in headings.get(key, ""))
-    columns["unit_cost"] = [_without_currency(cell) for cell in columns["unit_cost"]]
+    for key in ("unit_cost", "tail_mean"):
+        columns[key] = [_without_currency(cell) for cell in columns[key]]
     return [list(cells) for cells in zip(*columns.values(), strict=True)]
 
 

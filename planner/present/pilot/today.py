@@ -34,7 +34,9 @@ def today_sentences(design: Design, place: int, beside_table: bool = False) -> l
     if beside_table:
         found = []
     if now.own is not None and not isinstance(now.target, Layer):
-        found += [] if beside_table else [f"The values alone give {_shown(now, now.own, words)}."]
+        found += (
+            [] if beside_table or now.own == now.estimate else [f"The values alone give {_shown(now, now.own, words)}."]
+        )
     elif now.own is not None and not (beside_table and pilot.trend is None and not pilot.capped):
         how = ", at the current rate" if pilot.trend is not None else ""
         how += ", with capped claims as paid" if pilot.capped else ""
