@@ -6,10 +6,8 @@ from typing import Any
 from planner.pilot.history import History
 from planner.pilot.intervals import index_intervals, scale_interval
 from planner.pilot.result import PilotResult
-from planner.pilot.summary import SCALE_CHOICE_FACTOR
-from planner.present.pilot.evidence import fit_sentence
 from planner.present.pilot.findings import pilot_findings
-from planner.present.pilot.sentences import comparisons, power_text
+from planner.present.pilot.sentences import verdict
 
 
 def result_data(result: PilotResult, notes: list[str]) -> dict[str, Any]:
@@ -49,10 +47,7 @@ def result_data(result: PilotResult, notes: list[str]) -> dict[str, Any]:
         data["rivals"] = {key: asdict(rivals)[key] for key in ("lognormal", "cut_off", "bound")} | {"best": rivals.best}
     if result.goodness:
         lognormal = {"gain": rivals.lognormal.gain, "p_value": rivals.lognormal.p_value} if rivals else None
-        data["goodness"] = asdict(result.goodness) | {
-            "verdict": _full_verdict(result, result.goodness.p_value),
-            "lognormal": lognormal,
-        }
+        data["goodness"] = asdict(result.goodness) | {"verdict": verdict(result), "lognormal": lognormal}
     if rate := result.rate:
         keys = ("events_per_year", "rate_from", "rate_basis", "held", "years", "trend")
         of_years = {key: getattr(rate.yearly, key) for key in ("covers", "counts", "year", "variance_over_mean")}
@@ -62,44 +57,30 @@ def result_data(result: PilotResult, notes: list[str]) -> dict[str, Any]:
         data |= _history(result.history)
     if result.prior and (summary := result.summary):
         data |= {key: value for key in ("tail_share", "mean_below") if (value := getattr(summary, key)) is not None}
-        data["prior"] = {
-            "family": "gamma",
-            **result.prior._asdict(),
-            "scale_choice_factor": SCALE_CHOICE_FACTOR if summary.scale_rule == "auto" else 1.0,
-            "count_factor": fit.count_factor,
-            "cap_factor": summary.n / (summary.n - summary.capped),
-            "design_effect": summary.design_effect,
-        }
+        data["prior"] = {"family": "gamma", **result.prior._asdict(), "design_effect": summary.design_effect}
     return data
-
-
-def _full_verdict(result: PilotResult, p_value: float) -> str:
-    """By the convention that any p-value under 0.1 is doubtful."""
-    first = fit_sentence("Pareto", p_value, is_beaten=True)
-    return " ".join(filter(None, (first, *comparisons(result), power_text(result))))
 
 
 def _precision(result: PilotResult) -> dict[str, Any]:
     fit, resampled = result.fit, result.resampled
-    data: dict[str, Any] = {"se": {"asymptotic": result.se, "bootstrap": None}, "intervals": {"wald": result.interval}}
-    data |= {"ks": None, "scale_interval": None}
-    if generalized := result.generalized:
-        data |= {"xi": generalized.xi, "sigma": generalized.sigma, "generalized": asdict(generalized)}
-        if drawn := result.resampled_generalized:
-            errors = {"xi_se": drawn.xi_se, "sigma_se": drawn.sigma_se}
-            data["bootstrap"] = {
-                "resamples": drawn.resamples,
-                "failed": drawn.failed,
-                "seed": fit.options.seed,
-                **errors,
-            }
-    elif result.bounded:
+    parameters = fit.estimate.parameters(fit.options.confidence)
+    data: dict[str, Any] = {
+        "se": {"asymptotic": fit.se, "bootstrap": resampled.se if resampled and "index" in parameters else None},
+        "intervals": index_intervals(fit, resampled),
+        "ks": fit.ks if fit.options.is_strict else None,
+        "scale_interval": scale_interval(fit),
+    }
+    if "upper" in fit.law.OWN_KEYS:
         data["upper"] = result.settings.upper
-    else:
-        data |= {"ks": fit.ks, "scale_interval": scale_interval(fit), "intervals": index_intervals(fit, resampled)}
-        data["se"] = {"asymptotic": fit.se, "bootstrap": resampled.se if resampled else None}
-        if resampled:
-            data["bootstrap"] = {"resamples": resampled.resamples, "failed": resampled.failed, "seed": resampled.seed}
+    if resampled:
+        data["bootstrap"] = {"resamples": resampled.resamples, "failed": resampled.failed, "seed": resampled.seed}
+    if len(parameters) > 1:
+        own: dict[str, Any] = data.setdefault(fit.law.KEY, {"pareto_p_value": fit.estimate.pareto_p_value})
+        for place, (key, parameter) in enumerate(parameters.items()):
+            data[key] = parameter.value
+            own |= {key: parameter.value, f"{key}_se": parameter.se, f"{key}_interval": parameter.interval}
+            if resampled:
+                data["bootstrap"][f"{key}_se"] = resampled.errors[place]
     return data
 
 

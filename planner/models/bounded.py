@@ -1,15 +1,17 @@
 """Pareto's law cut off at a known upper bound (Aban, Meerschaert and Panorska 2006)."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from planner.base.arrays import Floats, Reals, floats
 from planner.base.errors import InputError
 from planner.models.law import log_integral
 from planner.models.model import TailModel
+from planner.models.recording import Observed
 
 if TYPE_CHECKING:
     from planner.models.population import Population
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Bounded(TailModel):
     KEY, LABEL, OWN_KEYS = "bounded", "Bounded Pareto", ("upper",)
+    IF_DEGENERATE = "do not thin out towards the upper bound, so the index is not above 0. Raise the scale."
 
     upper: float = math.log(1000)  # the bound, as an excess
 
@@ -57,3 +60,19 @@ class Bounded(TailModel):
 
     def log_density(self, excess: Floats) -> Floats:
         return floats(-self.index * excess - self._log_mass(-self.index, 0.0))
+
+    def log_terms(self, data: Observed) -> Floats:
+        """A value that is capped at the bound is exactly the bound."""
+        if data.high is not None:
+            data = replace(data, high=np.where(data.low >= self.upper - 1e-9, data.low, data.high))
+        return super().log_terms(data)
+
+    @property
+    def is_degenerate(self) -> NDArray[np.bool_]:
+        return floats(self.index * self.upper) < 0.012
+
+    def plausible(self, covariance: Floats, normals: Floats) -> Self:
+        """The estimate is near normal where the bound bites, and near Gamma where it does not: hence the skew."""
+        se, z = math.sqrt(covariance.item()), normals[0]
+        skew = -np.expm1(-((self.index * self.upper / 4) ** 2)) * se / self.index / 3
+        return self.at(np.maximum(self.index + se * (z + skew * (z * z - 1)), 1e-9))

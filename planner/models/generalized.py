@@ -1,9 +1,11 @@
 """The generalized Pareto law: P(X > x) = (1 + ξ(x − scale)/σ)^(−1/ξ), whose far tail has the index 1/ξ."""
 
+import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
 from planner.base.arrays import Floats, Reals, floats
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
     from planner.models.population import Population
 
 _LARGEST_POWER = 600.0  # e to this is still a float
+_LARGEST_XI = 50.0  # past this a fit has run off towards a spike on values that equal the scale
+_LOWEST_REGULAR_XI = -0.4  # the usual errors hold above −0.5 (Smith 1985)
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,9 @@ class Generalized(TailModel):
     """
 
     KEY, LABEL, OWN_KEYS = "generalized", "Generalized Pareto", ("local_index",)
+    PARAMETERS: ClassVar = {"xi": "Shape ξ", "sigma": "Spread σ"}
+    FEWEST_VALUES = 10
+    IF_DEGENERATE = "are too often tied for this law. Give the step that they are rounded to, or choose another scale."
 
     local_index: Reals | None = None
 
@@ -50,6 +57,37 @@ class Generalized(TailModel):
         xi, log_sigma = parameters
         nonzero_xi = np.where(np.abs(xi) < 1e-12, 1e-12, xi)
         return replace(self, index=1 / nonzero_xi, local_index=np.exp(-np.minimum(np.maximum(log_sigma, -200), 200)))
+
+    def stated(self, scale: float) -> tuple[Reals, ...]:
+        return self.xi, self.sigma * scale
+
+    @property
+    def is_degenerate(self) -> NDArray[np.bool_]:
+        return floats(self.xi) > _LARGEST_XI
+
+    @property
+    def is_regular(self) -> bool:
+        return bool(self.xi > _LOWEST_REGULAR_XI)
+
+    def plausible(self, covariance: Floats, normals: Floats) -> Self:
+        """The errors of ln(1 + ξ) and ln σ hardly depend on the truth, so these are taken as normal, less bias."""
+        xi, log_sigma = map(float, self.parameters)
+        width = max(1 + xi, 0.5)
+        error, log_sigma_error = np.sqrt(np.diag(covariance)) / (width, 1.0)
+        xi_bias, log_sigma_bias = (error**2 * bias for bias in Generalized(1 / max(xi, 0.01)).bias())
+        shift = np.minimum(error * normals[0] + error**2 / 2 - xi_bias / width, 5.0)
+        spread = log_sigma_error * normals[1] - log_sigma_bias
+        return self.with_parameters(xi + width * np.expm1(shift), log_sigma + spread)
+
+    def index_moments(self, covariance: Floats) -> tuple[float, float]:
+        """Under that prior, ξ has the mean and variance of its estimate, given that ξ > 0."""
+        xi, se = float(self.xi), math.sqrt(covariance[0, 0])
+        z = xi / se
+        lift = math.exp(-z * z / 2) / math.sqrt(math.tau) / float(special.ndtr(z))
+        mean, variance = xi + se * lift, se**2 * (1 - lift * (z + lift))
+        shape = 2 + mean**2 / variance
+        rate = mean * (shape - 1)
+        return shape / rate, shape / rate**2
 
     def hazard_at(self, excess: Reals) -> Floats:
         near = np.minimum(excess, _LARGEST_POWER / 2)
@@ -82,9 +120,8 @@ class Generalized(TailModel):
         inside = excess - np.log(self.sigma) - (1 + self.xi) * np.minimum(hazard, 1e100)
         return floats(np.where(np.isfinite(hazard), inside, -np.inf))
 
-    def fit(self, data: Observed, start: float | None = None) -> Self:
-        """`start` is a guess at ξ/σ, which spares resamples a step or two."""
-        xi, sigma = fit_points(data, start)
+    def fit(self, data: Observed) -> Self:
+        xi, sigma = fit_points(data)
         log_sigma = np.log(sigma)
         if data.high is not None and ((data.low < data.high) & np.isfinite(data.high)).any():
             xi, log_sigma = fit_intervals(lambda *at: self._interval_likelihood(data, *at), xi, log_sigma)
@@ -98,7 +135,7 @@ class Generalized(TailModel):
         """On (ξ, ln σ). Exact values have Smith's (1984) formula."""
         if not recording.is_exact:
             return super().information(recording)
-        xi = floats(self.xi)
+        xi = floats(np.maximum(self.xi, _LOWEST_REGULAR_XI))
         cross = 1 / ((1 + xi) * (1 + 2 * xi))
         return np.stack([np.stack([2 * cross, cross], -1), np.stack([cross, 1 / (1 + 2 * xi)], -1)], -2)
 

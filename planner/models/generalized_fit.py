@@ -22,8 +22,8 @@ _DIFFERENCE = 1e-4
 LogLikelihood = Callable[[Floats, Floats], Floats]  # of ξ and ln σ
 
 
-def fit_points(data: Observed, start: float | None = None) -> tuple[Floats, Floats]:
-    """ξ and σ, with an axis of 1 kept. An interval counts as its middle. `start` is a guess at ξ/σ."""
+def fit_points(data: Observed) -> tuple[Floats, Floats]:
+    """ξ and σ, with an axis of 1 kept. An interval counts as its middle."""
     excess, exact = data.low, None
     if data.high is not None:
         censored = np.isinf(data.high)
@@ -37,7 +37,7 @@ def fit_points(data: Observed, start: float | None = None) -> tuple[Floats, Floa
     for first in range(0, len(excess), step):
         block = slice(first, first + step)
         weights, exact = (None if part is None else part[block] for part in rows)
-        xi[block], sigma[block] = _Profile(excess[block], weights, exact).maximum(start)
+        xi[block], sigma[block] = _Profile(excess[block], weights, exact).maximum()
     return xi.reshape(*shape[:-1], 1), sigma.reshape(*shape[:-1], 1)
 
 
@@ -86,9 +86,9 @@ class _Profile:
         mean = np.vecdot(terms, self._weights)
         return mean, mean if self._exact_weights is None else np.vecdot(terms, self._exact_weights) / self._exact_share
 
-    def maximum(self, start: float | None) -> tuple[Floats, Floats]:
+    def maximum(self) -> tuple[Floats, Floats]:
         """Newton's steps, which give way to halving when they leave the bracket found so far."""
-        guess = 0.5 / np.maximum(self._typical, 1e-100) if start is None else start
+        guess = 0.5 / np.maximum(self._typical, 1e-100)
         reach = _off_zero(np.log1p(np.maximum(guess * self._largest, -0.99)))
         low, high = np.full(reach.size, _LOWEST_REACH), np.full(reach.size, _HIGHEST_REACH)
         lowest_mean_log = LOWEST_XI * self._exact_share

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from planner.base.arrays import Floats, Reals, floats
 from planner.models.law import TailLaw
@@ -21,9 +22,12 @@ _CELL_HAZARDS = 30 * np.linspace(0, 1, 161) ** 2
 class TailModel(TailLaw):
     """One member of the family, or an array of them. With plain numbers as its fields it can key a cache."""
 
-    KEY: ClassVar[str]  # as `population.model` names it
-    LABEL: ClassVar[str]
+    KEY: ClassVar[str] = "pareto"  # as `population.model` names it
+    LABEL: ClassVar[str] = "Pareto"
     OWN_KEYS: ClassVar[tuple[str, ...]] = ()  # the population's keys that only this model reads
+    PARAMETERS: ClassVar[dict[str, str]] = {"index": "Index"}  # the keys and labels of `stated`
+    FEWEST_VALUES: ClassVar[int] = 1  # uncapped, that a fit needs
+    IF_DEGENERATE: ClassVar[str] = "give no estimate of the index. Try another scale."  # follows "The values"
 
     index: Reals = 1.0
 
@@ -31,6 +35,11 @@ class TailModel(TailLaw):
     def of(cls, population: "Population") -> Self:
         """Raises InputError if the population lacks a fact that the model needs."""
         return cls()
+
+    @classmethod
+    def name(cls) -> str:
+        """The label within a sentence. A first word of several is taken for an adjective."""
+        return cls.LABEL[0].lower() + cls.LABEL[1:] if " " in cls.LABEL else cls.LABEL
 
     def at(self, index: Reals) -> Self:
         """The same model with another true index."""
@@ -43,6 +52,41 @@ class TailModel(TailLaw):
 
     def with_parameters(self, *parameters: Reals) -> Self:
         return self.at(parameters[0])
+
+    def moved(self, step: Floats) -> Self:
+        return self.with_parameters(*(floats(self.parameters) + step))
+
+    def difference_steps(self) -> Floats:
+        """A row for each parameter: a small step in it alone. A lone index has no natural unit but itself."""
+        at = floats(self.parameters)
+        return floats(2e-4 * np.diag(at if at.size == 1 else np.ones(at.size)))
+
+    def stated(self, scale: float) -> tuple[Reals, ...]:
+        """The parameters as users quote them, in the data's units."""
+        return self.parameters
+
+    @property
+    def is_degenerate(self) -> NDArray[np.bool_]:
+        """Whether a fit has run off to the edge of the family."""
+        return floats(self.index) < 1e-5
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether the likelihood has a smooth peak, so that its curvature gives the errors."""
+        return True
+
+    def plausible(self, covariance: Floats, normals: Floats) -> Self:
+        """The laws that this estimate leaves plausible, one for each column of standard normal numbers.
+
+        `normals` has a row for each parameter, and the rows are correlated as `covariance` says. A lone index is
+        skewed like a Gamma variable (Wilson and Hilferty 1931).
+        """
+        spread = np.sqrt(covariance.item()) / self.index / 3
+        return self.at(self.index * np.maximum(1 - spread**2 + spread * normals[0], 0.0) ** 3)
+
+    def index_moments(self, covariance: Floats) -> tuple[float, float]:
+        """The mean and variance of the Gamma prior that this estimate gives the index."""
+        return float(self.index), covariance.item()
 
     def log_density(self, excess: Floats) -> Floats:
         """Of the excess."""

@@ -64,11 +64,6 @@ def default_resamples(work: float, fewest: int = STEADY_RESAMPLES) -> tuple[int,
     return min(int(fewest * max(_CHEAP_WORK / work, 1)), most), most
 
 
-def how_many(asked: int | None, work: float) -> int:
-    """For resampling that does not stop early."""
-    return _affordable(2 * work, _MOST_WORK, _FEWEST_RESAMPLES) if asked is None else asked
-
-
 def resample(task: Task, asked: int | None, seed: int, purpose: int, progress: Progress) -> Floats:
     """Each batch has its own random stream, and results are judged in order, so the cores change nothing."""
     fewest, most = default_resamples(task.work, task.fewest) if asked is None else (asked, asked)

@@ -1,4 +1,4 @@
-"""The bootstrap of the index. An automatic scale is chosen again in each resample; any other is held fixed."""
+"""The bootstrap of any fit. A scale that was searched for is searched for in each resample; any other is held fixed."""
 
 import math
 from collections.abc import Callable
@@ -23,70 +23,83 @@ _SETTLED = 0.04  # the Monte Carlo error of each limit, as a share of the interv
 
 @dataclass(frozen=True, eq=False)
 class Bootstrap:
-    indices: Floats  # infinite where a resample had no spread, and 0 where all of it was capped
+    parameters: Floats  # a row for each of the law's; infinite or 0 where a resample gave no estimate
     scales: Floats | None  # what each resample chose, in the data's units, if the scale was automatic
     seed: int
+
+    @property
+    def indices(self) -> Floats:
+        """Or whichever parameter comes first."""
+        return floats(self.parameters[0])
 
     @property
     def resamples(self) -> int:
         return self.indices.size
 
     @property
+    def _usable(self) -> NDArray[np.bool_]:
+        return (np.abs(self.indices) < np.inf) & (np.abs(self.indices) > 0)
+
+    @property
     def finite(self) -> Floats:
-        return self.indices[(self.indices > 0) & (self.indices < np.inf)]
+        return self.indices[self._usable]
 
     @property
     def failed(self) -> int:
         return self.resamples - self.finite.size
 
     @property
+    def errors(self) -> list[float]:
+        return [float(row[self._usable].std(ddof=1)) if self.finite.size > 1 else math.nan for row in self.parameters]
+
+    @property
     def se(self) -> float:
-        return float(self.finite.std(ddof=1)) if self.finite.size > 1 else math.nan
+        return self.errors[0]
 
 
 def bootstrap(
     fit: PilotFit, resamples: int | None = None, seed: int = 0, progress: Progress = no_progress
 ) -> Bootstrap:
     """With `resamples` left out it draws 2,000, or stops sooner once the interval is settled."""
-    automatic, rows = fit.scale_rule == "auto", fit.searched_rows
-    if not automatic and rows.are_few and not rows.discrete and rows.clusters is None:
-        return Bootstrap(resample(_from_sums(fit), resamples, seed, 1, progress)[0], None, seed)
-    cells = rows.cells(None if automatic else fit.lowest)
+    rows = fit.searched_rows
+    cells = rows.cells(None if fit.is_searched else fit.lowest)
     if not rows.are_few:
         cells = cells.coarsened(fit.lowest)
-    at_scale = (cells.values == fit.lowest)[None]
-    # Estimates from intervals are approximate, so they are centred on the fit's own.
-    centring = 1.0 if cells.ends is None else fit.index / tail_indices(cells.tally(), at_scale)[at_scale].item()
     draw, size = _resampler(rows, cells)
-    values = cells.values
+    refit, work = (_pareto_refit if fit.options.is_strict else _refit)(fit, cells)
     del cells  # of a huge sample, it is worth freeing
-
-    def run(samples: int, rng: np.random.Generator) -> Floats:
-        tally = draw(samples, rng)
-        if not automatic:
-            return tail_indices(tally, at_scale)[None, :, 0].copy()
-        choices = choose_scales(tally)
-        return np.stack((choices.estimate, values[choices.place]))
-
-    work = size / 3 + (search_work(values.size, rows) if automatic else 0)
-    task = Task(run, size, work, partial(_is_settled, fit))
+    task = Task(lambda samples, rng: refit(draw(samples, rng)), size, size / 3 + work, partial(_is_settled, fit))
     found = resample(task, resamples, seed, 1, progress)
-    return Bootstrap(found[0] * (centring or 1.0), fit.pilot.all_shown(found[1]) if automatic else None, seed)
+    return (
+        Bootstrap(found[:1], fit.pilot.all_shown(found[1]), seed) if fit.is_searched else Bootstrap(found, None, seed)
+    )
 
 
-def _from_sums(fit: PilotFit) -> Task:
-    """At a fixed scale, the estimate from exact values is a ratio of two sums."""
-    tail, weights = fit.tail, fit.tail.row_weights()
-    exact, excess = weights * tail.exact(), weights * tail.observed(fit.lowest).low
+def _pareto_refit(fit: PilotFit, cells: Cells) -> tuple[Callable[[Tally], Floats], float]:
+    """What gives a batch's indices, and under them any scales that were searched for; and the work of one."""
+    values = cells.values
+    at_scale = (values == fit.lowest)[None]
+    # Estimates from intervals are approximate, so they are centred on the fit's own.
+    centring = 1.0 if cells.ends is None else fit.index / tail_indices(cells.tally(), at_scale)[at_scale].item() or 1.0
 
-    def run(samples: int, rng: np.random.Generator) -> Floats:
-        picks = rng.integers(tail.size, size=(samples, tail.size))
-        is_plain = tail.weights is None and tail.censored is None
-        total, spread = tail.size if is_plain else exact.take(picks).sum(axis=1), excess.take(picks).sum(axis=1)
-        return floats(np.divide(total, spread, out=np.full(samples, np.inf), where=spread > 0))[None]
+    def refit(tally: Tally) -> Floats:
+        if not fit.is_searched:
+            return centring * tail_indices(tally, at_scale)[None, :, 0]
+        choices = choose_scales(tally)
+        return np.stack((centring * choices.estimate, values[choices.place]))
 
-    # A resample is so little work that batches of the usual size would spend most of their time being handed out.
-    return Task(run, tail.size // 16 + 1, tail.size / 10, partial(_is_settled, fit))
+    return refit, search_work(values.size, fit.searched_rows) if fit.is_searched else 0
+
+
+def _refit(fit: PilotFit, cells: Cells) -> tuple[Callable[[Tally], Floats], float]:
+    """What gives a batch's parameters by the law's own fit, and the work of one."""
+    is_rounded, scale = fit.estimate.sample.is_rounded, fit.estimate.scale
+
+    def refit(tally: Tally) -> Floats:
+        law = fit.law.fit(tally.observed(math.log(scale), is_rounded))
+        return floats(np.where(law.is_degenerate, np.inf, floats(law.stated(scale))))[..., 0]
+
+    return refit, cells.values.size * (60 if is_rounded else 3)
 
 
 def _resampler(rows: Observations, cells: Cells) -> tuple[Callable[[int, np.random.Generator], Tally], int]:

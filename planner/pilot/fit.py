@@ -1,4 +1,4 @@
-"""The quick Pareto fit of a pilot: its scale, index and distance, with no resampling."""
+"""The quick fit of a pilot by any tail model: its scale and its law, with no resampling."""
 
 import math
 from dataclasses import dataclass, replace
@@ -14,9 +14,10 @@ from planner.base.progress import Progress, no_progress
 from planner.models.model import TailModel
 from planner.models.zeta import count_factor, count_survival
 from planner.pilot.detection import COARSE_BELOW, all_whole
-from planner.pilot.likelihood import Likelihood
+from planner.pilot.law_fit import LawFit, fit_law
 from planner.pilot.observations import Observations, Places
 from planner.pilot.options import FitOptions
+from planner.pilot.other_models import CHOSEN_SCALE_WIDENING, check_model, family_of
 from planner.pilot.prepare import Pilot
 from planner.pilot.search import fit_from_first, no_tick
 from planner.pilot.tail_choice import choose_tail, scale_of
@@ -29,23 +30,41 @@ _COPIES_OVERLAP = 0.6  # clusters of m rows that cost this share of m are taken 
 class PilotFit:
     pilot: Pilot  # its rows are read as the fit took them
     options: FitOptions
-    likelihood: Likelihood
-    index: float
-    ks: float
-    se: float  # asymptotic, as if the scale had been fixed in advance
+    lowest: float  # the scale as `rows` hold it
+    estimate: LawFit
+    ks: float  # the Kolmogorov–Smirnov distance from strict Pareto
 
     @property
     def rows(self) -> Observations:
         return self.pilot.rows
 
-    @property
+    @cached_property
     def tail(self) -> Observations:
-        return self.likelihood.tail
+        return self.rows.tail(self.lowest)
 
     @property
-    def lowest(self) -> float:
-        """The scale as `rows` hold it."""
-        return self.likelihood.scale
+    def law(self) -> TailModel:
+        return self.estimate.law
+
+    @property
+    def index(self) -> float:
+        """NaN for a tail that is not heavy."""
+        return self.estimate.index
+
+    @property
+    def se(self) -> float:
+        """Asymptotic. For strict Pareto it takes the scale as fixed in advance."""
+        return self.estimate.se
+
+    @property
+    def is_searched(self) -> bool:
+        """Whether the scale is the one of least distance, so that resamples search for theirs."""
+        return self.scale_rule == "auto" and self.options.is_strict
+
+    @property
+    def as_pareto(self) -> "PilotFit":
+        """Strict Pareto, from the same scale."""
+        return replace(self, estimate=_allowing_for_choice(self.estimate.pareto, self.options))
 
     @property
     def scale(self) -> float:
@@ -72,24 +91,18 @@ class PilotFit:
             return self.pilot.shown(self.tail.start_of(value))
         return self.pilot.shown(value) if self.pilot.magnitudes or self.step else value
 
-    @property
-    def law(self) -> TailModel:
-        return self.likelihood.model.at(self.index)
-
-    def survival(self, values: Floats, law: TailModel | None = None) -> Floats:
-        """The share of the tail that the fitted law, or another, records at or above these values."""
+    def survival(self, values: Floats) -> Floats:
+        """The share of the tail that the fitted law records at or above these values."""
         if self.counts:
             return count_survival(self.index, self.lowest, values)
         starts = values if self.tail.grid is None else self.tail.grid.interval(values)[0]
         excess = np.maximum(np.log(starts) - np.log(self.tail.start_of(self.lowest)), 0.0)
-        return floats(np.exp(-(law or self.law).hazard_at(excess)))
+        return floats(np.exp(-self.law.hazard_at(excess)))
 
     @property
     def searched_rows(self) -> Observations:
         """Those that a repeat of the fit would draw afresh."""
-        if self.scale_rule != "auto":
-            return self.tail
-        return self.pilot.complete_rows
+        return self.pilot.complete_rows if self.is_searched else self.tail
 
     @property
     def largest(self) -> float:
@@ -130,12 +143,10 @@ class PilotFit:
         """How many have a value in the tail."""
         return None if self.tail.clusters is None else int(np.count_nonzero(np.bincount(self.tail.clusters)))
 
-    @cached_property
+    @property
     def cluster_effect(self) -> float:
         """How many times the variance of independent rows."""
-        if self.tail.clusters is None:
-            return 1.0
-        return max((self.se / self.likelihood.standard_error(self.index, by_cluster=False)) ** 2, 1.0)
+        return self.estimate.sample.cluster_effect
 
     @cached_property
     def implicates(self) -> int:
@@ -150,9 +161,7 @@ class PilotFit:
     @cached_property
     def effective_n(self) -> float:
         """The size of a simple random sample that is as precise."""
-        if self.tail.weights is None and self.tail.clusters is None:
-            return float(self.n)
-        return min(self.likelihood.kish_size / (self.se**2 * self.likelihood.information(self.index)), self.n)
+        return self.n / max(self.estimate.design_effect, 1.0)
 
     @property
     def design_effect(self) -> float:
@@ -165,6 +174,7 @@ class PilotFit:
 
 
 def fit_prepared(pilot: Pilot, options: FitOptions, progress: Progress = no_progress) -> PilotFit:
+    check_model(pilot, options)
     rows, scale = choose_tail(pilot, options, lambda: progress(0.4))
     progress(0.8)
     return fit_from(replace(pilot, rows=rows), options, scale)
@@ -187,16 +197,21 @@ def fit_from(pilot: Pilot, options: FitOptions, scale: float) -> PilotFit:
             f"All {tail.total:,} values in the tail are equal to the scale, {stated(pilot.shown(scale))}, so there is "
             f"no spread to estimate an index from. {mend} data that vary."
         )
-    likelihood = Likelihood(tail, scale)
-    informative = math.isfinite(distance) and likelihood.exact_weight > 1e-6
-    if informative and tail.grid is not None and not tail.grid.magnitudes:  # the search's formula is only close
-        index = likelihood.maximum()
-    if not informative or (se := likelihood.standard_error(index)) > _WIDEST_RELATIVE_ERROR * index:
+    sample = tail.observed_tail(scale)
+    is_informative = (
+        math.isfinite(distance) and tail.row_weights()[tail.exact()].sum() > 1e-6 * tail.row_weights().max()
+    )
+    estimate = fit_law(family_of(sample, pilot, options), sample) if is_informative else None
+    if estimate is None or (not sample.is_simple and estimate.pareto.se > _WIDEST_RELATIVE_ERROR * index):
         raise InputError(
             "Nearly all of the tail's weight is on one row or on capped values, so it says nothing about the index. "
             "Check the weights, or lower the scale."
         )
-    return PilotFit(pilot, options, likelihood, index, distance, se)
+    return PilotFit(pilot, options, scale, _allowing_for_choice(estimate, options), distance)
+
+
+def _allowing_for_choice(estimate: LawFit, options: FitOptions) -> LawFit:
+    return estimate.widened(CHOSEN_SCALE_WIDENING) if options.scale == "auto" and not options.is_strict else estimate
 
 
 def _check_tail(pilot: Pilot, tail: Observations, scale: float) -> None:

@@ -14,7 +14,6 @@ from planner.models.counts import Counts
 from planner.models.model import TailModel
 from planner.models.zeta import count_survival
 from planner.pilot.observed_tail import ObservedTail, Pooled
-from planner.pilot.uncertainty import difference_steps
 
 _CELLS = 100
 _DRAWS, _PLAIN_PASS = (399, 1999), 0.2  # the first few draws settle a p-value above that
@@ -37,12 +36,8 @@ def fit_p_value(tail: ObservedTail, model: TailModel) -> float:
     uncapped = exposed / np.maximum(tail.n * np.append(1.0, own[:-1]), 1e-300) if rows.censored.any() else 1.0
     at_risk = np.maximum(tail.n * np.exp(-hazards[:-1]) * np.minimum(uncapped, 1.0), 1e-9)
     precision = (at_risk * (1 - chances) / np.maximum(chances, 1e-12))[:reached]  # of a cell's hazard
-    at = floats(model.parameters)
     slopes = floats(
-        [
-            np.diff(_hazards(model.with_parameters(*(at + step)), edges) - hazards)[:reached]
-            for step in difference_steps(model)
-        ]
+        [np.diff(_hazards(model.moved(step), edges) - hazards)[:reached] for step in model.difference_steps()]
     )
     # Each matrix takes the cells' noise one step on: to hazards, past the fit, and to the survival at every edge.
     hazard_noise = np.sqrt(usual_weight[:reached] / precision)

@@ -43,14 +43,16 @@ def exact_interval(fit: PilotFit, confidence: float | None = None) -> Interval:
 
 def _acceleration(fit: PilotFit) -> float:
     """The jackknife that gives it has a closed form, so it costs one pass and not n fits."""
-    pull, times = fit.likelihood.influence(fit.index)
-    pull /= fit.index
+    pulls, times = fit.estimate.influence()
+    pull = pulls[0] / fit.index
     squares = times * pull * pull
     return float(squares @ pull / 6 / squares.sum() ** 1.5) if squares.sum() > 1e-24 else 0.0
 
 
 def index_intervals(fit: PilotFit, resampled: Bootstrap | None = None) -> dict[str, Interval]:
     confidence = fit.options.confidence
+    if not fit.options.is_strict:
+        return {"wald": headline(fit).interval}
     limits = {"wald": normal_limits(fit.index, fit.se, confidence)}
     if resampled is not None:
         limits["bootstrap-normal"] = normal_limits(fit.index, resampled.se, confidence)
@@ -61,11 +63,13 @@ def index_intervals(fit: PilotFit, resampled: Bootstrap | None = None) -> dict[s
 
 def scale_was_chosen(fit: PilotFit) -> bool:
     """With very few values there is no choice: the automatic scale is the minimum."""
-    return fit.scale_rule == "auto" and fit.rows.total - fit.rows.capped > FEWEST_IN_TAIL
+    return fit.is_searched and fit.rows.total - fit.rows.capped > FEWEST_IN_TAIL
 
 
 def headline(fit: PilotFit, resampled: Bootstrap | None = None, confidence: float | None = None) -> Headline:
     confidence = confidence or fit.options.confidence
+    if not fit.options.is_strict:
+        return Headline("wald", fit.se, Interval(*fit.estimate.interval(confidence)), False)
     if not scale_was_chosen(fit):
         return Headline("exact", fit.se, exact_interval(fit, confidence), False)
     if resampled is None or resampled.finite.size < _FEWEST_FOR_HEADLINE:
@@ -92,9 +96,9 @@ def scale_interval(fit: PilotFit) -> Interval | None:
     """The exact interval for a scale that the tail's smallest value estimates. It ends at that value."""
     tail, exact_rows = fit.tail, fit.n - fit.capped
     is_simple_sample = tail.weights is None and tail.clusters is None and not tail.discrete
-    if fit.scale_rule == "given" or not is_simple_sample or exact_rows < 2:
+    if fit.scale_rule == "given" or not (is_simple_sample and fit.options.is_strict) or exact_rows < 2:
         return None
     # n ln(minimum/η) over Σ ln(x/minimum) is an exponential over a Gamma, whatever the index.
     ratio = math.expm1(-math.log1p(-fit.options.confidence) / (exact_rows - 1))
-    low = fit.lowest * math.exp(-ratio * fit.likelihood.spread / fit.n)
+    low = fit.lowest * math.exp(-ratio * exact_rows / fit.index / fit.n)
     return Interval(fit.pilot.shown(max(low, 1e-300)), fit.scale)

@@ -7,6 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.base.arrays import Floats, floats
+from planner.models.counts import Counts
+from planner.models.model import TailModel
+from planner.models.pareto import Pareto
 from planner.models.recording import Observed
 
 _MOST_ROWS = 20_000  # more are pooled into narrow bins, which lose under a millionth of the information
@@ -21,10 +24,13 @@ class Pooled:
     high: Floats
     weights: Floats
     squares: Floats  # each row's sum of squared weights, times the design effect of any clusters
+    means: Floats | None = None  # of exact values that share a narrow bin; the likelihood takes them as lying there
 
     @cached_property
     def data(self) -> Observed:
-        return Observed(self.low, None if (self.low == self.high).all() else self.high, self.weights)
+        low, high = (self.low, self.high) if self.means is None else (self.means, self.means)
+        high = np.where(self.censored, np.inf, high)
+        return Observed(low, None if (low == high).all() else high, self.weights)
 
     @property
     def censored(self) -> NDArray[np.bool_]:
@@ -50,10 +56,10 @@ class ObservedTail:
     @cached_property
     def total_weight(self) -> float:
         """In the weights' own unit, so that tails of one pilot can be compared."""
-        return self.n if self.data.weights is None else float((self.data.weights * self._times).sum())
+        return self.n if self.data.weights is None else float((self.data.weights * self.times).sum())
 
     @property
-    def _times(self) -> Floats:
+    def times(self) -> Floats:
         return np.broadcast_to(1.0, self.data.low.shape) if self.frequencies is None else floats(self.frequencies)
 
     @property
@@ -73,35 +79,47 @@ class ObservedTail:
     def is_exact(self) -> bool:
         return not self.counts and bool((self.data.low == self._high).all())
 
+    @property
+    def pareto(self) -> TailModel:
+        """The strict power law for such values."""
+        return Counts(start=self.scale) if self.counts else Pareto()
+
+    @property
+    def unit_weights(self) -> Floats:
+        """Of one observation in each row. Over all observations they add up to n."""
+        if self.data.weights is None:
+            return np.broadcast_to(1.0, self.data.low.shape)
+        return self.data.weights * (self.n / self.total_weight)
+
+    @cached_property
+    def cluster_effect(self) -> float:
+        """How many times the variance of Pareto's score is that of independent rows."""
+        if self.clusters is None:
+            return 1.0
+        each, exact = self.unit_weights, np.isfinite(self._high)
+        weights = self.times * each
+        pulls = each * (exact * (weights @ self.data.low) - self.data.low * (weights @ exact))
+        apart = float(self.times @ pulls**2)
+        return max(float(np.square(_sums(self.clusters, self.times * pulls)).sum()) / apart, 1.0) if apart else 1.0
+
+    def log_likelihood(self, law: TailModel) -> Floats:
+        """Of a law, or of a column of them. The weights count as Kish's effective sample size."""
+        rows = self.pooled
+        return law.log_likelihood(rows.data)[..., 0] * float(self.n / rows.squares.sum())
+
     @cached_property
     def pooled(self) -> Pooled:
-        low, high, weights = self.data.low, self._high, self._times
+        low, high, weights = self.data.low, self._high, self.times
         squares = weights
-        if self.data.weights is not None:
-            each = self.data.weights * (self.n / self.total_weight)
-            weights, squares = weights * each, weights * each**2
-        if self.clusters is not None:
-            squares = squares * self._cluster_effect(self.clusters, weights, squares)
+        if not self.is_simple:
+            weights = weights * self.unit_weights
+            squares = weights * self.unit_weights * self.cluster_effect
         if low.size > _MOST_ROWS and not (self.counts or self.is_rounded) and low.any():
             return _binned(low, np.isinf(high), weights, squares)
         if not (self.counts or self.is_rounded):
             return Pooled(low, high, floats(weights), floats(squares))
         ends, places = np.unique(np.stack((low, high), axis=1).view(np.complex128)[:, 0], return_inverse=True)
         return Pooled(floats(ends.real), floats(ends.imag), _sums(places, weights), _sums(places, squares))
-
-    def _cluster_effect(self, clusters: NDArray[np.intp], weights: Floats, squares: Floats) -> float:
-        """How many times the variance of Pareto's score is that of independent rows."""
-        exact = np.isfinite(self._high)
-        score = exact * (weights @ self.data.low) - self.data.low * (weights @ exact)
-        apart = float(squares @ score**2)
-        return max(float(np.square(_sums(clusters, weights * score)).sum()) / apart, 1.0) if apart else 1.0
-
-    def survival(self) -> tuple[Floats, Floats]:
-        """Rising excesses, and Kaplan and Meier's share of the tail above each."""
-        rows = self.pooled
-        excesses, places = np.unique(rows.middles, return_inverse=True)
-        at_risk = _sums(places, rows.weights)[::-1].cumsum()[::-1]
-        return excesses, np.cumprod(np.maximum(1 - _sums(places, rows.weights * ~rows.censored) / at_risk, 0.0))
 
 
 def _sums(places: NDArray[np.intp], amounts: Floats) -> Floats:
@@ -115,7 +133,6 @@ def _binned(low: Floats, censored: NDArray[np.bool_], weights: Floats, squares: 
     totals = _sums(places, weights)
     used = np.flatnonzero(totals)
     starts, ends = floats(used // 2 * width), floats((used // 2 + 1) * width)
-    if censored.any():
-        capped = used % 2 == 1
-        starts[capped], ends[capped] = (_sums(places, weights * low)[used] / totals[used])[capped], np.inf
-    return Pooled(starts, ends, totals[used], _sums(places, squares)[used])
+    means, capped = _sums(places, weights * low)[used] / totals[used], used % 2 == 1
+    starts[capped], ends[capped] = means[capped], np.inf
+    return Pooled(starts, ends, totals[used], _sums(places, squares)[used], means)

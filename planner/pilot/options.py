@@ -94,9 +94,14 @@ class FitOptions(Model):
             raise InputError("must be 0 or at least 2, and does well at 2,000.", ("resamples",))
         if self.counts and self.step is not None:
             raise InputError("is for rounded amounts, and counts are exact. Choose one of the two.", ("step",))
-        if self.counts and self.model != "pareto":
+        if self.counts and not self.is_strict:
             raise InputError('must be "pareto" for counts. Fit them as amounts for another model.', ("model",))
         return self
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether the law is strict Pareto, whose scale is searched for by distance, and again in each resample."""
+        return self.model == "pareto"
 
     @property
     def fit_key(self) -> tuple[object, ...]:

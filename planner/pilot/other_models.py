@@ -1,4 +1,4 @@
-"""Fitting the generalized or the bounded law to a pilot's rows."""
+"""The family that a pilot is fitted by, and the automatic scale of any but strict Pareto."""
 
 import math
 from contextlib import suppress
@@ -7,8 +7,9 @@ import numpy as np
 
 from planner.base.errors import InputError
 from planner.base.formatting import stated
-from planner.pilot.bounded import BoundedFit, fit_bounded
-from planner.pilot.generalized import GeneralizedFit, fit_generalized
+from planner.models.catalogue import MODELS
+from planner.models.model import TailModel
+from planner.pilot.law_fit import fit_law
 from planner.pilot.observations import Observations
 from planner.pilot.observed_tail import ObservedTail
 from planner.pilot.options import FitOptions
@@ -30,11 +31,12 @@ def has_ordinary_range(rows: Observations) -> bool:
 
 
 def check_model(pilot: Pilot, options: FitOptions) -> None:
-    if options.model == "generalized" and pilot.magnitudes:
-        raise InputError('must be "pareto" or "bounded" for magnitudes.', ("model",))
-    if options.model != "pareto" and not has_ordinary_range(pilot.rows):
+    kind = MODELS[options.model]
+    if len(kind.PARAMETERS) > 1 and pilot.magnitudes:
+        raise InputError(f'cannot be "{kind.KEY}" for magnitudes. Fit "pareto" or "bounded".', ("model",))
+    if not options.is_strict and not has_ordinary_range(pilot.rows):
         raise InputError('must be "pareto" for values that hardly differ, or span 100 powers of ten.', ("model",))
-    if options.model != "bounded":
+    if "upper" not in kind.OWN_KEYS:
         return
     if options.upper is None:
         raise InputError("is missing, and a bounded tail needs it. Give the largest possible value.", ("upper",))
@@ -44,12 +46,15 @@ def check_model(pilot: Pilot, options: FitOptions) -> None:
         )
 
 
-def fit_other_model(tail: ObservedTail, pilot: Pilot, options: FitOptions) -> GeneralizedFit | BoundedFit:
-    widening = CHOSEN_SCALE_WIDENING if options.scale == "auto" else 1.0
-    if options.model == "generalized":
-        return fit_generalized(tail, options.confidence, widening)
-    assert options.upper is not None
-    return fit_bounded(tail, pilot.stored(options.upper), options.confidence, widening)
+def family_of(sample: ObservedTail, pilot: Pilot, options: FitOptions) -> TailModel:
+    if options.is_strict:
+        return sample.pareto
+    kind = MODELS[options.model]
+    if "upper" not in kind.OWN_KEYS or options.upper is None:
+        return kind()
+    if (upper := pilot.stored(options.upper)) <= sample.scale:
+        raise InputError(f"must be above the scale, {stated(pilot.shown(sample.scale))}.", ("upper",))
+    return kind(**{"upper": math.log(upper / sample.scale)})
 
 
 def lowest_fitting_scale(pilot: Pilot, options: FitOptions, tick: Tick) -> float:
@@ -68,7 +73,8 @@ def lowest_fitting_scale(pilot: Pilot, options: FitOptions, tick: Tick) -> float
         if first_passed and size > _SHARE_KEPT * first_passed[0]:
             continue
         with suppress(InputError):
-            p_value = fit_other_model(rows.observed_tail(scale), pilot, options).p_value
+            sample = rows.observed_tail(scale)
+            p_value = fit_law(family_of(sample, pilot, options), sample).p_value
             if p_value >= (REJECTED_BELOW if first_passed else DOUBTFUL_BELOW):
                 if first_passed or scale == rows.values[0]:
                     return float(scale)

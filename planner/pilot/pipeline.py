@@ -12,11 +12,9 @@ from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
 from planner.pilot.bootstrap import bootstrap
 from planner.pilot.fit import PilotFit, fit_prepared
-from planner.pilot.fit_test import fit_p_value
-from planner.pilot.generalized import bootstrap_generalized
 from planner.pilot.goodness import goodness_of_fit
 from planner.pilot.history import fit_history
-from planner.pilot.other_models import check_model, fit_other_model, has_ordinary_range
+from planner.pilot.other_models import has_ordinary_range
 from planner.pilot.prepare import Pilot, prepare
 from planner.pilot.profile import tail_profile
 from planner.pilot.result import PilotResult
@@ -156,20 +154,18 @@ class _Run:
         self._extend("resampling", (settings.resamples, settings.seed), lambda: _resample(quick, progress))
         result = self._extend("testing", profile, lambda: _test(quick, progress, profile))
         try:
-            prior = prior_of(result)
+            heavy = result if result.fit.estimate.is_heavy else _as_pareto(result)
+            prior = prior_of(heavy)
             key = settings.prior_from, settings.whole_population, profile
-            summary, latest = self._stage("summarising", key, lambda: _summarise(result, progress, profile))
+            summary, latest = self._stage("summarising", key, lambda: _summarise(heavy, progress, profile))
             return replace(result, latest=latest, prior=prior, summary=with_prior(summary, result, prior))
         except InputError as error:  # the fit is still worth showing
             return replace(result, prior_problem=str(error))
 
 
 def _fit(pilot: Pilot, settings: PilotSettings, progress: Progress) -> _Parts:
-    check_model(pilot, settings)
     fit = fit_prepared(pilot, settings, progress)
     parts: _Parts = {"fit": fit}
-    if settings.model != "pareto":
-        parts[settings.model] = fit_other_model(fit.rows.observed_tail(fit.lowest), pilot, settings)
     if fit.tail.years is not None and pilot.period is not None:
         yearly = count_by_year(fit.tail.years, fit.tail.frequencies, pilot.period, settings.years)
         parts["rate"] = rate_of(yearly, settings)
@@ -180,7 +176,7 @@ def _fit(pilot: Pilot, settings: PilotSettings, progress: Progress) -> _Parts:
 
 
 def _fit_groups(result: PilotResult, progress: Progress) -> _Parts:
-    if result.settings.model != "pareto":
+    if not result.settings.is_strict:
         return {"history_problem": "Only strict Pareto is fitted group by group, so this model has no history."}
     try:
         return {"history": fit_history(result.fit, progress, result.settings.by or "")}
@@ -189,31 +185,31 @@ def _fit_groups(result: PilotResult, progress: Progress) -> _Parts:
 
 
 def _resample(result: PilotResult, progress: Progress) -> _Parts:
-    fit, draws = result.fit, (result.settings.resamples, result.settings.seed, progress)
-    if result.settings.resamples == 0 or result.bounded:
+    settings = result.settings
+    if settings.resamples == 0:
         return {}
-    if result.generalized:
-        tail = fit.rows.observed_tail(fit.lowest)
-        return {"resampled_generalized": bootstrap_generalized(tail, result.generalized, *draws)}
-    return {"resampled": bootstrap(fit, *draws)}
+    return {"resampled": bootstrap(result.fit, settings.resamples, settings.seed, progress)}
 
 
 def _test(result: PilotResult, progress: Progress, profile: bool) -> _Parts:
     fit, settings = result.fit, result.settings
-    tail, other = fit.rows.observed_tail(fit.lowest), result.generalized or result.bounded
     parts: _Parts = {}
-    if other:
-        parts["p_value"] = other.p_value
-    elif settings.resamples != 0:
+    if settings.is_strict and settings.resamples != 0:
         parts["goodness"] = goodness_of_fit(fit, settings.resamples, settings.seed, stage(progress, 0, 0.7))
         parts["p_value"] = parts["goodness"].p_value
-    if not (has_ordinary_range(fit.rows) and has_ordinary_range(fit.tail)):
+    if settings.is_strict and not (has_ordinary_range(fit.rows) and has_ordinary_range(fit.tail)):
         return parts
-    if not parts and fit.scale_rule != "auto":  # a fixed scale has a test that needs no resamples
-        parts["p_value"] = fit_p_value(tail, fit.law)
+    if not parts and not fit.is_searched:  # this test needs no resamples
+        parts["p_value"] = fit.estimate.p_value
     if profile or parts.get("p_value", 1.0) < DOUBTFUL_BELOW:
         parts["profile"] = tail_profile(fit, stage(progress, 0.7, 1))
-    return parts | {"rivals": None if other else fit_rivals(tail, fit.pilot.magnitudes)}
+    return parts | {"rivals": fit_rivals(fit.estimate.sample, fit.pilot.magnitudes) if settings.is_strict else None}
+
+
+def _as_pareto(result: PilotResult) -> PilotResult:
+    """A law that is not heavy has no index to plan with. The study keeps Pareto's fit instead, and lets it bend."""
+    fit = result.fit.as_pareto
+    return replace(result, fit=fit, resampled=None, p_value=fit.estimate.p_value)
 
 
 def _summarise(result: PilotResult, progress: Progress, profile: bool) -> tuple[PilotSummary, PilotResult | None]:

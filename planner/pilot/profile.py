@@ -7,9 +7,9 @@ import numpy as np
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress
+from planner.models.generalized import Generalized
 from planner.pilot.fit import PilotFit, fit_from
-from planner.pilot.fit_test import fit_p_value
-from planner.pilot.generalized import fit_generalized
+from planner.pilot.law_fit import fit_law
 from planner.pilot.round_numbers import roundest, to_digits
 from planner.pilot.summary import ProfilePoint
 from planner.pilot.survey import rows_per_household
@@ -22,6 +22,8 @@ _LEEWAY = 1.15  # how much larger or smaller a tail may be, for a rounder thresh
 
 def tail_profile(fit: PilotFit, progress: Progress = no_progress) -> tuple[ProfilePoint, ...]:
     """From about the median of the values up. The scale is one of its points."""
+    if not fit.options.is_strict:
+        fit = fit_from(fit.pilot, fit.options.changed(model="pareto"), fit.lowest)
     thresholds, fits = _thresholds(fit), []
     for place, threshold in enumerate(thresholds):
         progress(place / len(thresholds))
@@ -89,13 +91,14 @@ def _thresholds(fit: PilotFit) -> list[float]:
 
 
 def _estimates(fit: PilotFit) -> dict[str, float]:
-    tail = fit.rows.observed_tail(fit.lowest)
+    tail = fit.estimate.sample
     found = {} if tail.is_simple else {"effective_n": fit.effective_n}
-    found |= {"index": fit.index, "se": fit.se, "p_value": fit_p_value(tail, fit.law)}
+    found |= {"index": fit.index, "se": fit.se, "p_value": fit.estimate.p_value}
     if fit.kind == "amounts" and fit.n >= _FEWEST_GENERALIZED:
         with suppress(InputError):  # too tied to fit
-            other = fit_generalized(tail)
-            found |= {"xi": other.xi, "xi_se": other.xi_se, "sigma": other.sigma, "generalized_p": other.p_value}
+            other = fit_law(Generalized(), tail)
+            xi, sigma = map(float, other.law.stated(tail.scale))
+            found |= {"xi": xi, "xi_se": other.errors[0], "sigma": sigma, "generalized_p": other.p_value}
     return found
 
 

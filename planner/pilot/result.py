@@ -1,16 +1,11 @@
 """All that has been found out about a pilot."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from planner.models.bounded import Bounded
-from planner.models.model import TailModel
 from planner.pilot.bootstrap import Bootstrap
-from planner.pilot.bounded import BoundedFit
 from planner.pilot.fit import PilotFit
 from planner.pilot.gamma_moments import GammaMoments
-from planner.pilot.generalized import GeneralizedBootstrap, GeneralizedFit
 from planner.pilot.goodness import Goodness
 from planner.pilot.history import History
 from planner.pilot.intervals import Headline, Interval, headline
@@ -33,14 +28,11 @@ class PilotResult:
     settings: PilotSettings
     left_out: LeftOutRows
     notes: tuple[Note, ...]  # what the reader assumed
-    fit: PilotFit  # strict Pareto's, whatever the model
-    generalized: GeneralizedFit | None = None
-    bounded: BoundedFit | None = None
+    fit: PilotFit
     rate: YearlyRate | None = None
     history: History | None = None
     history_problem: str = ""  # why the groups gave none
     resampled: Bootstrap | None = None
-    resampled_generalized: GeneralizedBootstrap | None = None
     goodness: Goodness | None = None
     p_value: float | None = None  # of the model's goodness of fit
     rivals: Rivals | None = None
@@ -64,25 +56,12 @@ class PilotResult:
 
     @property
     def index(self) -> float:
-        """NaN for a generalized fit whose tail is not heavy."""
-        if self.generalized:
-            return 1 / self.generalized.xi if self.generalized.heavy else math.nan
-        return (self.bounded or self.fit).index
-
-    @property
-    def law(self) -> TailModel:
-        if self.bounded:
-            return Bounded(self.bounded.index, math.log(self.bounded.upper / self.bounded.scale))
-        return self.generalized.model if self.generalized else self.fit.law
+        """NaN for a tail that is not heavy."""
+        return self.fit.index
 
     @cached_property
     def headline(self) -> Headline:
         """The standard error and the interval to quote for the index."""
-        if self.generalized:
-            low, high = (1 / xi if xi > 0 else math.inf for xi in self.generalized.xi_interval[::-1])
-            return Headline("wald", self.generalized.xi_se * self.index**2, Interval(low, high), False)
-        if self.bounded:
-            return Headline("wald", self.bounded.se, Interval(*self.bounded.interval), False)
         return headline(self.fit, self.resampled)
 
     @property

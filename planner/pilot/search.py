@@ -5,7 +5,6 @@ measured in full, its worst points raise every other bound, and the beaten candi
 left. A handful of full measurements settle it.
 """
 
-import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -80,49 +79,15 @@ def fit_from_first(tally: Tally) -> Choices:
 def _search(tally: Tally, candidates: Flags, tick: Tick, good_enough: float | None) -> Choices:
     table, usable, first_estimate = describe(tally, candidates)
     bounds = first_bounds(table, usable, tally.counts)
-    if len(bounds) > 1:
-        place, distance = _search_batch(table, bounds, tally.counts, good_enough)
-    else:
-        only_place, only_distance = _search_one(table[:, 0], bounds[0], tally.counts, tick)
-        place, distance = np.array([only_place]), np.array([only_distance])
+    place, distance = _least_distances(table, bounds, tally.counts, tick, good_enough)
     found = distance < np.inf
     estimate = np.where(found, table[INDEX, np.arange(len(place)), place], first_estimate)
     return Choices(np.where(found, place, candidates.argmax(axis=1)), estimate, distance)
 
 
-def _measure(table: Floats, place: int, counts: bool) -> tuple[float, tuple[int, int]]:
-    """One candidate's distance, and the points where the data lie furthest over its law and under it."""
-    most_over = most_under = (-1.0, place)
-    for start in range(place, table.shape[1], BLOCK):
-        over, under = misfits(table[:, place], table[:, start : start + BLOCK], counts)
-        highest, lowest = int(over.argmax()), int(under.argmax())
-        most_over = max(most_over, (over.item(highest), start + highest))
-        most_under = max(most_under, (under.item(lowest), start + lowest))
-    return max(most_over[0], most_under[0]) / table.item(SPAN, place), (most_over[1], most_under[1])
-
-
-def _search_one(table: Floats, bounds: Floats, counts: bool, tick: Tick) -> tuple[int, float]:
-    least, measured = math.inf, {0: math.inf}
-    live = np.arange(bounds.size, dtype=np.int32)
-    while live.size and bounds[pick := bounds.argmin()] < least + _TIE:
-        tick()
-        place = int(live[pick])
-        measured[place], worst_points = _measure(table, place, counts)
-        least = min(least, measured[place])
-        bounds[pick] = math.inf
-        kept = (bounds < least + _TIE).nonzero()[0]
-        live = live.take(kept)
-        bounds[: live.size] = bounds.take(kept)  # in place, as the caller still holds the full array
-        bounds = bounds[: live.size]
-        for start in range(0, live.size, BLOCK):
-            laws = table.take(live[start : start + BLOCK], axis=1)
-            for point in worst_points:
-                raise_bounds(bounds[start : start + BLOCK], laws, table[:, point], counts)
-    place = min(place for place, distance in measured.items() if distance <= least + _TIE)
-    return place, measured[place]
-
-
-def _search_batch(table: Floats, bounds: Floats, counts: bool, good_enough: float | None) -> tuple[Places, Floats]:
+def _least_distances(
+    table: Floats, bounds: Floats, counts: bool, tick: Tick, good_enough: float | None
+) -> tuple[Places, Floats]:
     """All samples take each round together, because numpy's cost per call outweighs the work on a short one."""
     size = bounds.shape[1]
     cells, flat_bounds = table.reshape(len(table), -1), bounds.reshape(-1)
@@ -130,6 +95,7 @@ def _search_batch(table: Floats, bounds: Floats, counts: bool, good_enough: floa
     limit = np.full(len(bounds), np.inf if good_enough is None else good_enough)
     probes = np.empty((2, len(bounds)), np.intp)
     while (samples := (bounds.min(axis=1) < limit).nonzero()[0]).size:
+        tick()
         places = bounds.argmin(axis=1)[samples]
         laws, start = table[:, samples, places], places.min()
         points = table[:INDEX, samples if samples.size < len(bounds) else slice(None), start:]
@@ -142,9 +108,11 @@ def _search_batch(table: Floats, bounds: Floats, counts: bool, good_enough: floa
         else:
             limit[samples[distance < good_enough]] = 0.0
         probes[:, samples] = np.array(worst) + (samples * size + start)
+        del sides  # of a huge sample, they are worth freeing
         live = (bounds < limit[:, None]).reshape(-1).nonzero()[0]
-        raised, laws, owners = flat_bounds.take(live), cells.take(live, axis=1), live // size
-        raise_bounds(raised, laws, cells[:INDEX].take(probes.take(owners, axis=1), axis=1), counts)
-        flat_bounds[live] = raised
+        for part in np.split(live, range(BLOCK, live.size, BLOCK)):
+            raised, points = flat_bounds.take(part), cells[:INDEX].take(probes.take(part // size, axis=1), axis=1)
+            raise_bounds(raised, cells.take(part, axis=1), points, counts)
+            flat_bounds[part] = raised
     place = (measured <= measured.min(axis=1, keepdims=True) + _TIE).argmax(axis=1)
     return place, measured[np.arange(len(place)), place]

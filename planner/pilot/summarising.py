@@ -2,16 +2,15 @@
 
 import math
 import re
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from planner.base.errors import InputError
 from planner.pilot.fit import PilotFit
+from planner.pilot.fitted_population import kept_parameters
 from planner.pilot.gamma_moments import GammaMoments
 from planner.pilot.intervals import headline
-from planner.pilot.other_models import fit_other_model
 from planner.pilot.result import PilotResult
 from planner.pilot.round_numbers import to_digits
 from planner.pilot.summary import PilotSummary
@@ -34,8 +33,8 @@ def prior_of(result: PilotResult) -> GammaMoments:
         if result.history is None:
             raise InputError(result.history_problem)
         return result.history.prior(settings.prior_from, settings.trust)
-    if result.generalized:
-        return result.generalized.prior(settings.trust)
+    if not settings.is_strict:
+        return result.fit.estimate.prior(settings.trust)
     return GammaMoments(result.index, result.se**2).trusted(settings.trust)
 
 
@@ -44,7 +43,7 @@ def summary_of(result: PilotResult) -> PilotSummary:
     fit = result.fit
     if not 1 / _LARGEST < fit.lowest <= fit.rows.values[-1] < _LARGEST:
         raise InputError("A study holds amounts from 1e-99 to 1e99. Express the data in other units.")
-    low, high = _interval_95(result)
+    low, high = headline(fit, result.resampled, 0.95).interval
     fields: dict[str, Any] = {
         "file": fit.pilot.source[:300],
         "values": fit.rows.total,
@@ -61,14 +60,13 @@ def summary_of(result: PilotResult) -> PilotSummary:
         "cap": _planning_cap(result),
         "capped": fit.capped,
         "largest": to_digits(fit.largest, 2),
-        "model": result.settings.model,
-        "upper": result.settings.upper if result.bounded else None,
+        "model": fit.law.KEY,
+        "upper": result.settings.upper if "upper" in fit.law.OWN_KEYS else None,
         "p_value": None if result.p_value is None else to_digits(result.p_value),
         "unstable_scale": result.unstable_scale,
         "profile": result.profile,
     }
-    if result.generalized:
-        fields |= {key: getattr(result.generalized, key) for key in ("xi", "sigma", "xi_se", "sigma_se", "correlation")}
+    fields |= kept_parameters(fit.estimate)
     if rivals := result.rivals:
         figures = {"lognormal_top": rivals.lognormal.top, "cutoff": rivals.cut_off.cutoff}
         fields |= {key: to_digits(min(value, _LARGEST)) for key, value in figures.items() if value is not None}
@@ -79,7 +77,7 @@ def summary_of(result: PilotResult) -> PilotSummary:
     if rate := result.rate:
         fields |= rate_fields(rate) | {"held": rate.held, "inflation": result.settings.inflation}
     if fit.kind == "amounts":
-        fields["experience"] = experience_of(fit.rows.observed_tail(fit.lowest))
+        fields["experience"] = experience_of(fit.estimate.sample)
     return PilotSummary.parse(fields)
 
 
@@ -117,17 +115,6 @@ def fit_to_summarise(result: PilotResult) -> PilotFit:
     return result.fit if is_thin and rule != "latest" else history.latest_fit
 
 
-def _interval_95(result: PilotResult) -> tuple[float, float]:
-    fit = result.fit
-    if result.settings.confidence == 0.95:
-        return result.interval
-    if result.settings.model == "pareto":
-        return headline(fit, result.resampled, 0.95).interval
-    other = fit_other_model(fit.rows.observed_tail(fit.lowest), fit.pilot, fit.options.changed(confidence=0.95))
-    changes: dict[str, Any] = {result.settings.model: other}
-    return replace(result, **changes).interval
-
-
 def _planning_cap(result: PilotResult) -> float | None:
     """The pilot's one cap, or for several the one that the same share of the fitted law would reach."""
     fit = result.fit
@@ -136,7 +123,7 @@ def _planning_cap(result: PilotResult) -> float | None:
     if fit.caps[0] == fit.tail.values[-1]:
         return fit.pilot.shown(fit.caps[0])
     weights = fit.tail.row_weights()
-    excess = float(result.law.excess_at(-math.log(weights[~fit.tail.exact()].sum() / weights.sum())))
+    excess = float(fit.law.excess_at(-math.log(weights[~fit.tail.exact()].sum() / weights.sum())))
     cap = fit.pilot.shown(fit.tail.start_of(fit.lowest) * math.exp(min(excess, 200.0)))
     return max(math.ceil(cap), fit.scale + 1) if fit.counts else max(to_digits(cap), fit.scale + 1e-3 * abs(fit.scale))
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from planner.base.errors import InputError
 from planner.base.formatting import listing, number, stated
+from planner.models.catalogue import MODELS
 from planner.pilot.detection import COARSE_BELOW, heading_says_counts, may_be_counts, rounding_grid
 from planner.pilot.grid import Grid
-from planner.pilot.likelihood import Likelihood
 from planner.pilot.observations import Observations
 from planner.pilot.options import FitOptions
 from planner.pilot.other_models import lowest_fitting_scale
@@ -46,12 +46,12 @@ def choose_tail(pilot: Pilot, options: FitOptions, tick: Tick) -> TailChoice:
         if not _ties_matter(choice, plain.scale):
             return plain
     if rows.grid is not None and not lowest_is_clear and choice.scale == rows.values[0]:
-        # A generalized law bends to suit either reading, unless that interval holds a good part of the values.
-        is_slight = options.model == "generalized" and rows.ties()[1][0] < _SLIGHT_SHARE * rows.total
+        # A second parameter bends a law to suit either reading, unless that interval holds a good part of them.
+        is_slight = len(MODELS[options.model].PARAMETERS) > 1 and rows.ties()[1][0] < _SLIGHT_SHARE * rows.total
         if not is_slight:
             _ask_about_lowest(choice, rows.grid)
     could_be_either = may_be_counts(exact.values) and heading_says_counts(pilot.column) is None
-    if not certain and could_be_either and options.model == "pareto" and not pilot.magnitudes:
+    if not certain and could_be_either and options.is_strict and not pilot.magnitudes:
         _ask_about_counts(choice, exact, options)
     return choice
 
@@ -63,7 +63,7 @@ def scale_of(rows: Observations, pilot: Pilot, options: FitOptions, tick: Tick) 
     rows = replace(pilot, rows=rows).complete_rows
     if options.scale == "min" or (rows.counts and rows.values[0] < 1):  # the caller refuses such counts
         return float(rows.values[0])
-    if options.model != "pareto":
+    if not options.is_strict:
         return lowest_fitting_scale(replace(pilot, rows=rows), options, tick)
     values, tally = rows.tally()
     return float(values[choose_scales(tally, tick).place[0]])
@@ -91,7 +91,7 @@ def _discrete_reading(pilot: Pilot, options: FitOptions) -> tuple[Observations, 
         return rows.rounded(Grid(options.step, pilot.magnitudes, origin)), True
     if options.counts is not None:
         return replace(rows, counts=options.counts), True
-    if options.model == "pareto" and not pilot.magnitudes and (pilot.tallied or _look_like_counts(pilot)):
+    if options.is_strict and not pilot.magnitudes and (pilot.tallied or _look_like_counts(pilot)):
         return replace(rows, counts=True), pilot.tallied
     # Groups may each have a rounding of their own, so only one that all their values share is taken.
     grid = rounding_grid(*rows.ties(), pilot.magnitudes, 1.0 if pilot.groups else _SHARE_ON_GRID)
@@ -131,13 +131,14 @@ def _with_lowest_interval(rows: Observations, options: FitOptions) -> tuple[Obse
     near = replace(rows, values=np.minimum(rows.values, top), censored=~rows.exact() | (rows.values >= top))
     if not near.exact().any():
         return rows, True
-    readings = (Likelihood(_with_floor(near, half), lowest) for half in (False, True))
-    whole, half = map(_peak, readings)
+    whole, half = (_peak(_with_floor(near, half), lowest) for half in (False, True))
     return _with_floor(rows, half > whole), abs(half - whole) > _CLEAR_GAIN
 
 
-def _peak(likelihood: Likelihood) -> float:
-    return likelihood.log(np.array([likelihood.maximum()])).item()
+def _peak(rows: Observations, scale: float) -> float:
+    """The power law's greatest log-likelihood."""
+    sample = rows.observed_tail(scale)
+    return sample.log_likelihood(sample.pareto.fit(sample.pooled.data)).item()
 
 
 def _differing_indices(first: Observations, second: Observations, scale: float) -> tuple[str, str] | None:
@@ -185,7 +186,7 @@ def _ask_about_counts(choice: TailChoice, exact: Observations, options: FitOptio
     starts_half_way = not choice.rows.counts and scale <= rounded.grid.floor  # as no list of counts does
     if starts_half_way or not (indices := _differing_indices(counts, rounded, scale)):
         return
-    gain = _peak(Likelihood(counts.tail(scale), scale)) - _peak(Likelihood(rounded.tail(scale), scale))
+    gain = _peak(counts, scale) - _peak(rounded, scale)
     if (gain if choice.rows.counts else -gain) < _CLEAR_GAIN:
         raise Question(
             "counts",

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.base.arrays import Floats
+from planner.models.recording import Observed
 
 Flags = NDArray[np.bool_]
 Places = NDArray[np.intp]
@@ -46,6 +47,17 @@ class Tally:
     @property
     def shape(self) -> tuple[int, int]:
         return max(len(self.logs), len(self.weight)), self.logs.shape[1]
+
+    def observed(self, log_scale: float, is_rounded: bool) -> Observed:
+        """As any tail model takes them. Unless the values are rounded, those of a cell stand at its middle."""
+        low = np.maximum(self.logs - log_scale, 0.0)
+        high = low if self.ends is None else self.ends - log_scale
+        if not is_rounded:
+            low = high = (low + high) / 2
+        if self.censored_weight is None:
+            return Observed(low, high if is_rounded else None, self.weight)
+        weights = np.hstack((self.weight - self.censored_weight, self.censored_weight))
+        return Observed(np.hstack((low, low)), np.hstack((high, np.full(low.shape, np.inf))), weights)
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,7 @@ from planner.goals.goal import Goal
 from planner.models.model import TailModel
 from planner.models.population import Population
 from planner.models.shapes import plausible_shapes
-from planner.pilot.fitted_population import is_fitted_as
-from planner.pilot.generalized_estimate import GeneralizedEstimate
+from planner.pilot.fitted_population import generalized_estimate, is_fitted_as, kept_estimate
 from planner.pilot.halvings import Halvings
 from planner.pilot.summary import PilotSummary
 from planner.study.design import Design
@@ -109,15 +108,15 @@ def _fitted_laws(
 ) -> tuple[TailModel, TailModel, int] | None:
     """The fit from the study's scale, a plausible law for each draw, and the values that they rest on."""
     if is_fitted_as(pilot, population):
-        estimate, index, se, n = GeneralizedEstimate.kept_in(pilot), pilot.index, pilot.se, pilot.n
+        estimate, index, se, n = kept_estimate(pilot), pilot.index, pilot.se, pilot.n
     elif (fit := fit_from(pilot, population.scale or 0.0, population.model)) and fit.index and fit.se:
         estimate, index, se, n = None, fit.index, fit.se, fit.n
         if fit.sigma is not None:
-            estimate = GeneralizedEstimate.with_usual_errors(fit.threshold, fit.xi, fit.sigma, fit.xi_se)
+            estimate = generalized_estimate(fit.threshold, fit.xi, fit.sigma, fit.xi_se)
     else:
         return None
     if estimate is not None:
-        return estimate.model, estimate.plausible(*rng.standard_normal((2, _DRAWS))), n
+        return estimate.law, estimate.plausible(rng.standard_normal((2, _DRAWS))), n
     shape, model = (index / se) ** 2, population.tail_model
     return model.at(index), model.at(index * rng.standard_gamma(shape, _DRAWS) / shape), n
 

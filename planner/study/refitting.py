@@ -11,7 +11,7 @@ from planner.base.errors import InputError
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
 from planner.models.population import Population
-from planner.pilot.generalized_estimate import GeneralizedEstimate
+from planner.pilot.fitted_population import generalized_estimate
 from planner.pilot.summary import PilotSummary
 from planner.pilot.threshold_fit import ThresholdFit
 from planner.priors.prior import tidy
@@ -64,9 +64,7 @@ def prior_of(fit: ThresholdFit, trust: float) -> dict[str, Any]:
         raise InputError("This tail is not heavy, so it cannot be planned for. Choose another threshold.")
     mean, variance = fit.index, fit.se**2 / trust
     if fit.sigma is not None:
-        estimate = GeneralizedEstimate(
-            scale=fit.threshold, xi=fit.xi, sigma=fit.sigma, xi_se=fit.xi_se, sigma_se=0, correlation=0
-        )
+        estimate = generalized_estimate(fit.threshold, fit.xi, fit.sigma, fit.xi_se)
         mean, variance = estimate.prior(trust)
     return {"family": "gamma", "mean": float(f"{mean:.5g}"), "variance": float(f"{variance:.5g}")}
 

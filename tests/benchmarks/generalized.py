@@ -5,9 +5,9 @@ from scipy import stats
 
 from planner.models.generalized import Generalized
 from planner.models.recording import Observed
-from planner.pilot.generalized import bootstrap_generalized, fit_generalized
+from planner.pilot.bootstrap import bootstrap
 from tests.benchmarks.harness import Row, best_of, seconds
-from tests.claims.tails import observed_tail
+from tests.pilot.samples import fit_of
 
 PEER = "scipy.stats.genpareto.fit"
 
@@ -15,8 +15,7 @@ PEER = "scipy.stats.genpareto.fit"
 def rows_for(size, resamples, peer_resamples):
     rng = np.random.default_rng(size)
     overshoots = stats.genpareto.rvs(0.5, scale=0.7, size=size, random_state=rng)
-    tail = observed_tail(1 + overshoots, 1.0)
-    fit = fit_generalized(tail)
+    fit = fit_of(1 + overshoots, 1.0, model="generalized")
 
     def ours():
         return Generalized().fit(Observed(np.log1p(overshoots)))
@@ -32,7 +31,7 @@ def rows_for(size, resamples, peer_resamples):
         Row(f"Its log-likelihood below scipy's, {size:,} values", shortfall, at_most=1e-8, unit="nats"),
         Row(
             f"Its bootstrap, {size:,} values, {resamples:,} resamples",
-            best_of(lambda: bootstrap_generalized(tail, fit, resamples), 2),
+            best_of(lambda: bootstrap(fit, resamples), 2),
             each * resamples,
             f"{PEER}, scaled from {peer_resamples} resamples",
             1 / 30,

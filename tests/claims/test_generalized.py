@@ -5,9 +5,14 @@ from scipy import optimize, stats
 from planner.base.errors import InputError
 from planner.models.generalized import Generalized
 from planner.models.recording import Observed, Recording
-from planner.pilot.generalized import bootstrap_generalized, fit_generalized
+from planner.pilot.law_fit import fit_law
 from tests.claims.tails import INDEX, KINDS, SCALE, draw, observed_tail, pareto
-from tests.pilot.samples import smooth_coverage
+from tests.pilot.samples import pareto as from_one
+from tests.pilot.samples import result_of, smooth_coverage
+
+
+def fit_generalized(sample):
+    return fit_law(Generalized(), sample)
 
 
 def overshoots(xi, size, seed=0):
@@ -56,9 +61,17 @@ def test_tiny_and_degenerate_samples_give_laws_that_hold_their_values():
 @pytest.mark.parametrize("kind", KINDS)
 def test_intervals_cover_and_both_tests_hold_their_level(kind):
     rng = np.random.default_rng(2)
-    fits = [fit_generalized(draw(kind, rng, 150), 0.9) for _ in range(100)]
-    assert 0.84 < smooth_coverage(np.log1p([fit.xi_interval for fit in fits]), np.log1p(1 / INDEX)) < 0.96
-    assert 0.84 < smooth_coverage(np.log([fit.sigma_interval for fit in fits]), np.log(SCALE / INDEX)) < 0.96
+    fits = [fit_generalized(draw(kind, rng, 150)) for _ in range(100)]
+    assert (
+        0.84
+        < smooth_coverage(np.log1p([fit.parameters(0.9)["xi"].interval for fit in fits]), np.log1p(1 / INDEX))
+        < 0.96
+    )
+    assert (
+        0.84
+        < smooth_coverage(np.log([fit.parameters(0.9)["sigma"].interval for fit in fits]), np.log(SCALE / INDEX))
+        < 0.96
+    )
     assert 0.04 < np.mean([fit.pareto_p_value < 0.1 for fit in fits]) < 0.17
     assert 0.03 < np.mean([fit.p_value < 0.1 for fit in fits]) < 0.17
 
@@ -71,32 +84,37 @@ def test_a_bent_tail_is_told_from_strict_pareto_and_a_mixture_from_both():
     assert fit_generalized(observed_tail(mixed, SCALE)).p_value < 0.01
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_the_bootstrap_agrees_with_the_standard_errors(kind):
-    tail = draw(kind, np.random.default_rng(4), 600)
-    fit = fit_generalized(tail)
-    resampled = bootstrap_generalized(tail, fit, 300)
-    assert (resampled.xi_se, resampled.sigma_se) == pytest.approx((fit.xi_se, fit.sigma_se), rel=0.2)
+@pytest.mark.parametrize("model", [{"model": "generalized"}, {"model": "bounded", "upper": 1e4}])
+@pytest.mark.parametrize("kind", ["plain", "cap", "step", "weights", "clusters", "many"])
+def test_the_bootstrap_agrees_with_the_standard_errors(kind, model):
+    values = from_one(np.random.default_rng(4), 3000 if kind == "many" else 600)
+    given = {"cap": {"cap": 4.0}, "step": {"step": 0.5}, "weights": {"weights": values**-0.5}}.get(kind, {})
+    if kind == "clusters":
+        values, given = np.repeat(values, 3), {"clusters": np.repeat(np.arange(600), 3)}
+    result = result_of(values, 1.5 if kind == "step" else 1.0, resamples=200, **model, **given)
+    errors = [parameter.se for parameter in result.fit.estimate.parameters(0.95).values()]
+    assert result.resampled.errors == pytest.approx(errors, rel=0.2)
 
 
 def test_frequencies_and_pooling_change_nothing():
     values = pareto(np.random.default_rng(5), 500)
     counted = fit_generalized(observed_tail(values, SCALE, frequencies=np.full(500, 60)))
     repeated = fit_generalized(observed_tail(np.repeat(values, 60), SCALE))
-    assert (counted.n, counted.xi, counted.xi_se) == pytest.approx((repeated.n, repeated.xi, repeated.xi_se), 1e-3)
+    assert (counted.law.xi, *counted.errors) == pytest.approx((repeated.law.xi, *repeated.errors), 1e-3)
 
 
 def test_the_prior_gives_xi_its_estimate_and_error():
     fit = fit_generalized(draw("plain", np.random.default_rng(6), 400))
     mean, variance = fit.prior(trust=0.5)
     xi = stats.invgamma(mean**2 / variance, scale=mean / variance)
-    assert (xi.mean(), xi.var()) == pytest.approx((fit.xi, 2 * fit.xi_se**2), 1e-3)
+    assert (xi.mean(), xi.var()) == pytest.approx((fit.law.xi, 2 * fit.errors[0] ** 2), 1e-3)
 
 
 @pytest.mark.parametrize("xi", [-0.3, -1.0])
 def test_a_tail_that_ends_is_not_heavy(xi):
     fit = fit_generalized(observed_tail(SCALE * (1 + overshoots(xi, 300)), SCALE))
-    assert not fit.heavy and fit.xi_interval[0] <= fit.xi < fit.xi_interval[1] < 0
+    low, high = fit.parameters(0.95)["xi"].interval
+    assert not fit.is_heavy and low <= fit.law.xi < high < 0
     with pytest.raises(InputError, match="not heavy"):
         fit.prior()
 

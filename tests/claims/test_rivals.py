@@ -5,12 +5,12 @@ import pytest
 from scipy import integrate, optimize, stats
 
 from planner.base.errors import InputError
+from planner.models.bounded import Bounded
 from planner.models.rivals import CutOff, Lognormal
-from planner.pilot.bounded import fit_bounded
+from planner.pilot.law_fit import fit_law
 from planner.pilot.rivals import fit_rivals
 from planner.present.pilot.kept import verdict_sentence
 from planner.present.pilot.rivals import (
-    bounded_table,
     detectable_rivals,
     index_like_pilot,
     power_sentence,
@@ -18,6 +18,7 @@ from planner.present.pilot.rivals import (
 )
 from planner.present.vocabulary import GENERAL
 from tests.claims.tails import SCALE, draw, observed_tail, pareto
+from tests.pilot.samples import fit_of
 
 
 def bounded(rng, size, index=0.5):
@@ -36,26 +37,25 @@ def best_of(misfit, start):
 def test_the_bounded_fit_is_scipys_and_a_bound_is_blamed_on_no_lognormal():
     values = bounded(np.random.default_rng(0), 1500)
     tail = observed_tail(values, 1.0)
-    fit, rivals = fit_bounded(tail, 100), fit_rivals(tail)
+    fit, rivals = fit_law(Bounded(upper=np.log(100)), tail), fit_rivals(tail)
     assert fit.index == pytest.approx(stats.truncpareto.fit(values, fc=100, floc=0, fscale=1)[0], rel=1e-4)
     assert (rivals.best, rivals.bound.upper) == ("bound", 100) and fit.p_value > 0.1
     words = " ".join(rival_sentences(rivals, True, GENERAL, 1.0))
-    assert "upper bound" in words and "lognormal" not in words
-    assert bounded_table(fit).rows[0][1] == fit.index
+    assert "bound" in words and "lognormal" not in words
 
 
 @pytest.mark.parametrize(("index", "size"), [(0.5, 100), (2.0, 20)])
 def test_the_bounded_interval_covers_and_its_test_holds_its_level(index, size):
     rng = np.random.default_rng(1)
-    fits = [fit_bounded(observed_tail(bounded(rng, size, index), 1.0), 100, 0.9) for _ in range(150)]
-    assert 0.85 < np.mean([fit.interval[0] < index < fit.interval[1] for fit in fits]) < 0.95
+    fits = [fit_law(Bounded(upper=np.log(100)), observed_tail(bounded(rng, size, index), 1.0)) for _ in range(150)]
+    assert 0.85 < np.mean([fit.interval(0.9)[0] < index < fit.interval(0.9)[1] for fit in fits]) < 0.95
     assert 0.04 < np.mean([fit.p_value < 0.1 for fit in fits]) < 0.16
 
 
-@pytest.mark.parametrize(("upper", "cause"), [(50, "largest value, 90"), (0.5, "above the scale"), (91, "thin out")])
+@pytest.mark.parametrize(("upper", "cause"), [(50, "largest value, 90"), (0.5, "largest value"), (91, "thin out")])
 def test_a_bound_that_the_data_contradict_says_why(upper, cause):
     with pytest.raises(InputError, match=cause):
-        fit_bounded(observed_tail(np.array([20.0, 40, 90]), 1.0), upper)
+        fit_of([20.5, 40, 90], 1.0, model="bounded", upper=upper)
 
 
 @pytest.mark.parametrize("cap", [np.inf, 12.0])

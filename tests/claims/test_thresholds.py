@@ -2,11 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from planner.models.counts import Counts
-from planner.models.pareto import Pareto
-from planner.pilot.fit_test import fit_p_value
+from planner.pilot.law_fit import fit_law
 from planner.pilot.time.burning_cost import experience_of
-from planner.pilot.uncertainty import fit_index
 from planner.present.pilot.thresholds import thresholds_figure, thresholds_table
 from tests.claims.tails import INDEX, KINDS, SCALE, draw, observed_tail, pareto
 from tests.pilot.samples import result_of
@@ -58,7 +55,7 @@ def test_the_fit_test_holds_its_level(kind):
     rng, p_values = np.random.default_rng(3), []
     for _ in range(125):
         tail = observed_tail(1.0 * rng.zipf(2.5, 200), 1.0, counts=True) if kind == "counts" else draw(kind, rng, 200)
-        p_values.append(fit_p_value(tail, fit_index(tail, Counts() if tail.counts else Pareto())[0]))
+        p_values.append(fit_law(tail.pareto, tail).p_value)
     assert 0.04 < np.mean(np.less(p_values, 0.1)) < 0.16 and np.mean(np.less(p_values, 0.01)) < 0.03
 
 

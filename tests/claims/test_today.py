@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from planner.pilot.generalized import fit_generalized
+from planner.models.generalized import Generalized
+from planner.pilot.fitted_population import kept_parameters
+from planner.pilot.law_fit import fit_law
 from planner.pilot.scripting import fit
 from planner.pilot.summary import PilotSummary
 from planner.plan.today import today
@@ -20,8 +22,7 @@ def summary_of(values, years, model):
     fields = {"values": n, "n": n, "scale": SCALE, "scale_rule": "given", "low": 0, "high": 9, "model": model}
     fields |= {"index": index, "se": index / n**0.5, "events_per_year": n / years, "rate_basis": n}
     if model == "generalized":
-        found = fit_generalized(observed_tail(values, SCALE))
-        fields |= {key: getattr(found, key) for key in ("xi", "sigma", "xi_se", "sigma_se", "correlation")}
+        fields |= kept_parameters(fit_law(Generalized(), observed_tail(values, SCALE)))
     return PilotSummary.parse(fields)
 
 

@@ -30,8 +30,12 @@ def test_the_estimate_maximises_the_likelihood_whose_curvature_is_the_informatio
     grid = fit.index + np.array([-1e-3, 0, 1e-3])
     unit = fit.tail.row_weights().sum() / np.square(fit.tail.row_weights()).sum()
     heights = [unit * plain_log_likelihood(index, fit.tail, 2.0) for index in grid]
-    assert np.diff(fit.likelihood.log(grid)) == pytest.approx(np.diff(heights), rel=1e-4)
-    assert fit.likelihood.information(fit.index) == pytest.approx(-np.diff(heights, 2)[0] / 1e-6, rel=1e-4)
+    assert np.diff(fit.estimate.sample.log_likelihood(fit.law.at(grid[:, None]))) == pytest.approx(
+        np.diff(heights), rel=1e-4
+    )
+    assert unit * fit.tail.row_weights().sum() / fit.n / fit.estimate.simple.item() == pytest.approx(
+        -np.diff(heights, 2)[0] / 1e-6, rel=1e-4
+    )
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -58,7 +62,7 @@ def test_the_design_effect_is_the_true_one_when_weights_rise_with_size():
         fits.append(fit_of(values[taken], 1.0, weights=1 / chance[taken]))
     true = np.var([fit.index for fit in fits]) * np.mean([fit.n for fit in fits]) / INDEX**2
     assert np.mean([fit.design_effect for fit in fits]) == pytest.approx(true, rel=0.15)
-    assert true > 1.2 * np.mean([fit.n / fit.likelihood.kish_size for fit in fits])
+    assert true > 1.2 * np.mean([fit.estimate.sample.pooled.squares.sum() / fit.n for fit in fits])
 
 
 def test_the_count_factor_is_the_discrete_estimators_variance():

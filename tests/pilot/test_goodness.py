@@ -61,7 +61,7 @@ def test_a_borderline_fit_is_a_warning_only_if_a_rival_fits_better_too():
     alone = replace(passed, p_value=0.05, goodness=replace(passed.goodness, p_value=0.05))
     rivals = replace(passed.rivals, lognormal=replace(passed.rivals.lognormal, p_value=0.03))
     assert not any(finding.severity != "note" for finding in pilot_findings(alone) if finding.kind != "few-resamples")
-    assert "is borderline" in verdict(alone) and "doubtful" in result_data(alone, [])["goodness"]["verdict"]
+    assert "is borderline" in verdict(alone) and verdict(alone) == result_data(alone, [])["goodness"]["verdict"]
     assert "rival" not in said(replace(passed, rivals=rivals))
     assert {"misfit", "rival"} <= said(replace(alone, rivals=rivals)).keys()
     assert thresholds_table([replace(passed.thresholds[0], p_value=0.05)]).rows[0][2] == "Borderline"

@@ -130,7 +130,7 @@ def test_resampling_in_cells_gives_the_interval_that_rows_give(kind, monkeypatch
 def test_one_wild_resample_does_not_widen_the_headline():
     fit = fit_of(pareto(np.random.default_rng(10), 300))
     tame = bootstrap(fit, 1000)
-    wild = replace(tame, indices=np.append(tame.indices, 1e4))
+    wild = replace(tame, parameters=np.append(tame.indices, 1e4)[None])
     low, high = headline(fit, wild).interval
     assert wild.se > 100
     assert headline(fit, wild).se == pytest.approx((high - low) / 3.92, rel=1e-3)

@@ -159,9 +159,20 @@ def test_groups_that_give_no_history_leave_the_fit_and_offer_to_pool():
     assert pilot_findings(result)[0].mends[0].settings == {"prior_from": "pooled"}
 
 
-def test_a_tail_that_is_not_heavy_is_told_so_and_gives_no_prior():
-    result = result_of(1 + np.random.default_rng(6).beta(1, 3, 500), 1.0, model="generalized", resamples=0)
-    assert (result.prior, pilot_findings(result)[0].kind) == (None, "not-heavy")
+@pytest.mark.parametrize("scale", [1.0, "auto"])
+def test_a_tail_that_is_not_heavy_is_told_so_and_gives_paretos_summary(scale):
+    values = 1 + np.random.default_rng(6).beta(1, 3, 500)
+    result = result_of(values, scale, model="generalized", resamples=0)
+    assert np.isnan(result.index) and "not-heavy" in said(result)
+    index = 1 / np.log(values[values >= result.scale] / result.scale).mean()
+    assert (result.summary.model, result.summary.xi, result.prior.mean) == ("pareto", None, pytest.approx(index))
+
+
+def test_a_clustered_fit_has_one_standard_error():
+    rng = np.random.default_rng(3)
+    result = result_of(pareto(rng, 300), 1.0, clusters=rng.integers(12, size=300), resamples=0, full=True)
+    (row,) = (row for row in result.thresholds if (row.threshold, row.model) == (1, "pareto"))
+    assert row.se == pytest.approx(result.se, rel=1e-4)
 
 
 def test_the_other_models_choose_their_scale_by_their_own_fit():
@@ -170,10 +181,8 @@ def test_the_other_models_choose_their_scale_by_their_own_fit():
     values = np.append(rng.uniform(0.1, 1, 500), tail[tail < 100])
     result = result_of(values, model="bounded", upper=100.0)
     assert 1 < result.scale < 3 and result.index == pytest.approx(0.5, abs=3 * result.se)
-    assert pilot_findings(result_of(values, 1.0, resamples=0))[0].mends[0].settings == {
-        "model": "bounded",
-        "upper": 100,
-    }
+    mends = [mend for finding in pilot_findings(result_of(values, 1.0, resamples=0)) for mend in finding.mends]
+    assert not any("upper" in mend.settings for mend in mends)  # a bound is never guessed
 
 
 @pytest.mark.parametrize("settings", [{"model": "generalized"}, {"model": "bounded", "upper": 50.0}])

@@ -8,7 +8,6 @@ from planner.base.errors import InputError
 from planner.pilot.bootstrap import bootstrap
 from planner.pilot.goodness import goodness_of_fit
 from planner.pilot.intervals import headline, index_intervals
-from planner.present.pilot.findings import pilot_findings
 from planner.table.questions import Question
 from tests.pilot.samples import INDEX, fit_of, pareto, result_of, said, zipf
 
@@ -100,7 +99,7 @@ def test_whole_numbers_from_1_are_asked_about_unless_they_clearly_follow_the_law
 def test_a_bound_on_magnitudes_is_a_round_magnitude():
     values = np.round(1.95 + np.log10(pareto(np.random.default_rng(13), 5000, 1.0)), 1)
     result = result_of(values[values < 3.95], 2.0, magnitudes=True, resamples=0)
-    assert pilot_findings(result)[0].mends[0].settings == {"model": "bounded", "upper": pytest.approx(4, abs=0.051)}
+    assert result.rivals.bound.upper == pytest.approx(4, abs=0.051)
     assert result.rivals.bound.upper in (3.95, 4)
 
 

@@ -59,7 +59,7 @@ def test_the_other_models_and_choosing_among_thresholds(analyst):
     analyst.give_scale(1000)
     assert "Extremes" not in analyst.views()
     analyst.pick("Tail model", "Generalized Pareto")
-    assert analyst.result.generalized.xi == pytest.approx(1 / 1.4, abs=0.25)
+    assert analyst.result.fit.law.xi == pytest.approx(1 / 1.4, abs=0.25)
     analyst.click("More findings")
     assert "σ is" in analyst.texts() and "Strict Pareto fits about as well" in analyst.texts()
     assert all(plot.figure.marks for plot in analyst.view("Extremes").plots.values())
@@ -73,7 +73,7 @@ def test_the_other_models_and_choosing_among_thresholds(analyst):
     analyst.pick("Tail model", analyst.study.data.inputs()["model"].options["bounded"])
     assert "“Upper bound” is missing" in analyst.texts()
     analyst.type("Upper bound", "1e9")
-    assert analyst.result.bounded.index == pytest.approx(rows[place].index, rel=0.02)
+    assert analyst.result.index == pytest.approx(rows[place].index, rel=0.02)
 
 
 def test_the_fit_shows_at_once_and_an_unfinished_one_gives_no_prior(analyst, monkeypatch, qtbot):

@@ -26,8 +26,6 @@ PAGES: dict[str, dict[str, tuple[str, int]]] = {
     "Estimates": {
         "likelihood": ("Log-likelihood", 1),
         "estimates-table": ("The fit", 1),
-        "generalized-table": ("The generalized fit", 1),
-        "bounded-table": ("The bounded fit", 1),
     },
     "Intervals": {"intervals": ("Intervals plot", 1), "intervals-table": ("Intervals", 1)},
     "Bootstrap": {"bootstrap": ("Bootstrap distribution", 1)},

@@ -12,10 +12,11 @@ from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.models.model import TailModel
 from planner.models.recording import Observed
-from planner.pilot.fitted_population import population_of
+from planner.pilot.estimate import Estimate
+from planner.pilot.fitted_population import kept_estimate, kept_parameters, population_of
 from planner.pilot.gamma_moments import GammaMoments
-from planner.pilot.generalized import fit_generalized
-from planner.pilot.generalized_estimate import GeneralizedEstimate
+from planner.pilot.law_fit import fit_law
+from planner.pilot.observations import Observations
 from planner.pilot.observed_tail import ObservedTail
 from planner.pilot.profile import FEWEST_VALUES
 from planner.pilot.round_numbers import to_digits
@@ -68,7 +69,7 @@ def merged(pilot: PilotSummary, tail: ObservedTail) -> PilotSummary:
     if not tail.n:
         return pilot
     n = pilot.n + tail.n
-    estimate = GeneralizedEstimate.kept_in(pilot)
+    estimate = kept_estimate(pilot)
     fields = _merged_index(pilot, tail) if estimate is None else _merged_generalized(pilot, estimate, tail)
     if pilot.experience is not None:
         fields["experience"] = pilot.experience.pooled(experience_of(tail), tail.n / n)
@@ -81,7 +82,10 @@ def _merged_profile(pilot: PilotSummary, tail: ObservedTail) -> list[ProfilePoin
     old = [point for point in pilot.profile if point.threshold >= pilot.scale]
     if not old or pilot.kind == "magnitudes":
         return [*pilot.profile]
-    rows, worth, (excesses, beyond) = tail.pooled, worth_of(tail), tail.survival()
+    rows, worth = tail.pooled, worth_of(tail)
+    values = Observations(np.exp(rows.middles), rows.weights, rows.censored).part(np.argsort(rows.middles))
+    amounts, _, beyond = values.survival()
+    excesses = np.log(amounts)
     half, shares = 0.5 * tail.counts, np.append(1.0, beyond)
     thresholds = [point.threshold for point in old]
 
@@ -124,20 +128,19 @@ def _merged_index(pilot: PilotSummary, tail: ObservedTail) -> dict[str, Any]:
     return {"index": both.mean, "se": math.sqrt(both.variance), "low": low, "high": high}
 
 
-def _merged_generalized(pilot: PilotSummary, old: GeneralizedEstimate, tail: ObservedTail) -> dict[str, Any]:
+def _merged_generalized(pilot: PilotSummary, old: Estimate, tail: ObservedTail) -> dict[str, Any]:
     """In place of the old rows stand the counts that their fitted law expects in narrow cells."""
     cap = math.log(pilot.cap / pilot.scale) if pilot.cap else math.inf
-    low = np.unique(np.minimum(old.model.excess_at(_CELL_HAZARDS), cap))
+    low = np.unique(np.minimum(old.law.excess_at(_CELL_HAZARDS), cap))
     high = np.append(low[1:], np.inf)
-    expected = -np.diff(np.exp(-old.model.hazard_at(low)), append=0.0) * pilot.n / pilot.design_effect
+    expected = -np.diff(np.exp(-old.law.hazard_at(low)), append=0.0) * pilot.n / pilot.design_effect
     rows = tail.pooled
     both = Observed(np.append(low, rows.low), np.append(high, rows.high))
-    fit = fit_generalized(ObservedTail(both, old.scale, np.append(expected, rows.weights * worth_of(tail))))
-    if not fit.heavy:
+    fit = fit_law(old.law, ObservedTail(both, old.scale, np.append(expected, rows.weights * worth_of(tail))))
+    if not fit.is_heavy:
         raise InputError("With the new values the tail is not heavy: ξ is not above 0. Fit all the data afresh.")
-    index_low, index_high = (1 / max(xi, 1e-99) for xi in fit.xi_interval[::-1])
-    fields = {key: getattr(fit, key) for key in ("xi", "sigma", "xi_se", "sigma_se", "correlation")}
-    return fields | {"index": 1 / fit.xi, "se": fit.xi_se / fit.xi**2, "low": index_low, "high": index_high}
+    least, most = fit.interval(0.95)
+    return kept_parameters(fit) | {"index": fit.index, "se": fit.se, "low": least, "high": min(most, 1e99)}
 
 
 def revalued(pilot: PilotSummary, factor: float) -> PilotSummary:

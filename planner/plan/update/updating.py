@@ -13,9 +13,12 @@ import numpy as np
 from planner.base.errors import InputError
 from planner.base.formatting import number, percent, stated
 from planner.base.progress import Progress, no_progress, stage
-from planner.pilot.fitted_population import is_fitted_as, population_of
+from planner.pilot.fitted_population import (
+    is_fitted_as,
+    kept_estimate,
+    population_of,
+)
 from planner.pilot.gamma_moments import GammaMoments
-from planner.pilot.generalized_estimate import GeneralizedEstimate
 from planner.pilot.pipeline import Data, run_pilot
 from planner.pilot.round_numbers import to_digits
 from planner.pilot.settings import PilotSettings
@@ -317,11 +320,13 @@ class _Update:
             return None
         model, power = self.population.tail_model, 1.0
         if self.population.model == "generalized":
-            estimate = GeneralizedEstimate.kept_in(pilot) if pilot and is_fitted_as(pilot, self.population) else None
+            estimate = kept_estimate(pilot) if pilot and is_fitted_as(pilot, self.population) else None
             if estimate and old and math.isclose(prior.law.mean, old.prior_mean or 0.0, rel_tol=1e-6):
                 return estimate.prior(old.trust)
             if estimate:
-                model = self.population.changed(local_index=estimate.local_index).tail_model
+                model = self.population.changed(
+                    local_index=estimate.scale / float(estimate.law.stated(estimate.scale)[1])
+                ).tail_model
             power = 1 - 1 / (2 + 2 / prior.law.quantile(0.5))  # what is left of ξ's information when σ is fitted too
         return posterior(prior.law, lambda indices: power * log_likelihood(self.tail, model, indices))
 

@@ -9,7 +9,6 @@ from scipy import special
 from planner.base.arrays import Floats, floats
 from planner.base.figure import NEUTRAL, Axis, Band, Boxes, Figure, Line, Mark, Points, Rule, axis_around
 from planner.base.formatting import percent, stated, stated_percent
-from planner.models.model import TailModel
 from planner.models.zeta import count_factor
 from planner.pilot.estimates import tail_indices
 from planner.pilot.fit import PilotFit
@@ -42,9 +41,8 @@ def _value_axis(fit: PilotFit, *values: Floats, log: bool = False) -> Axis:
     return axis_around(label, *values, log=log and not magnitudes)
 
 
-def survival_figure(fit: PilotFit, law: TailModel | None = None, words: Vocabulary = GENERAL) -> Figure:
-    """`law` is the fitted model, if that is not strict Pareto."""
-    law, shown = law or fit.law, fit.pilot.all_shown
+def survival_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
+    law, shown = fit.law, fit.pilot.all_shown
     values, at, _ = fit.rows.survival()
     tail_share = at[np.searchsorted(values, fit.lowest)]
     drawn = _thinned(values.size)
@@ -63,7 +61,7 @@ def survival_figure(fit: PilotFit, law: TailModel | None = None, words: Vocabula
     label = (
         f"Fit, {the_index(words).removeprefix('the ')} {words.show_index(float(law.index))}" if law.index > 0 else "Fit"
     )
-    marks.append(Line(shown(grid), tail_share * fit.survival(grid, law), label, 1))
+    marks.append(Line(shown(grid), tail_share * fit.survival(grid), label, 1))
     start = "From" if fit.pilot.magnitudes else words.scale_heading
     return Figure(
         "Frequency against magnitude" if fit.pilot.magnitudes else "Survival on log–log axes",
@@ -74,7 +72,7 @@ def survival_figure(fit: PilotFit, law: TailModel | None = None, words: Vocabula
     )
 
 
-def histogram_figure(fit: PilotFit, law: TailModel | None = None, words: Vocabulary = GENERAL) -> Figure:
+def histogram_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
     """On plain axes, so it stops short of the few huge values that would squeeze the rest into one bar."""
     values, at, above = fit.tail.survival()
     magnitudes, values = fit.pilot.magnitudes, fit.pilot.all_shown(values)
@@ -90,7 +88,7 @@ def histogram_figure(fit: PilotFit, law: TailModel | None = None, words: Vocabul
         edges = np.unique(np.linspace(min(fit.scale, values[0]), end, bars + 1))
         points = np.unique(np.linspace(fit.scale, end, 301))
         lows, highs, grid = points[:-1], points[1:], (points[:-1] + points[1:]) / 2
-    lower, higher = (fit.survival(10.0**ends if magnitudes else ends, law) for ends in (lows, highs))
+    lower, higher = (fit.survival(10.0**ends if magnitudes else ends) for ends in (lows, highs))
     fitted = (lower - higher) / np.maximum(highs - lows, 1e-300)
     shares = np.histogram(values, edges, weights=at - above)[0]
     heights = shares / np.maximum(np.diff(edges), 1e-300)
@@ -107,7 +105,7 @@ def histogram_figure(fit: PilotFit, law: TailModel | None = None, words: Vocabul
     )
 
 
-def qq_figure(fit: PilotFit, law: TailModel | None = None, words: Vocabulary = GENERAL) -> Figure:
+def qq_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
     values, at, above = fit.tail.survival()
     exact = np.flatnonzero(at > above)
     drawn = exact[_thinned(exact.size)]
@@ -115,11 +113,11 @@ def qq_figure(fit: PilotFit, law: TailModel | None = None, words: Vocabulary = G
     x, y = -np.log((at[drawn] + above[drawn]) / 2), np.log(values) - np.log(fit.lowest)
     if fit.tail.discrete:  # the law's steps, by their middles as the data's are
         following = (fit.tail.grid or Grid(1.0)).following(values)
-        middles = (fit.survival(values, law) + fit.survival(following, law)) / 2
+        middles = (fit.survival(values) + fit.survival(following)) / 2
         line = Line(-np.log(np.maximum(middles, 1e-300)), y, "Fit", 1)
     else:
         hazards = np.linspace(0, x[-1], 100)
-        line = Line(hazards, (law or fit.law).excess_at(hazards), "Fit", 1)
+        line = Line(hazards, fit.law.excess_at(hazards), "Fit", 1)
     return Figure(
         "Exponential QQ plot",
         axis_around("Exponential quantile", x, from_zero=True),
@@ -153,6 +151,7 @@ def _hill_estimates(rows: Observations) -> tuple[Floats, Floats, Floats]:
 
 
 def hill_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
+    fit = fit.as_pareto
     sizes, indices, errors = _hill_estimates(fit.rows.tail(1.0) if fit.counts else fit.rows)
     reach = np.exp(-special.ndtri((1 - fit.options.confidence) / 2) * np.minimum(errors * fit.cluster_effect**0.5, 10))
     low, high = indices / reach, indices * reach

@@ -22,7 +22,7 @@ def _estimate_rule(fit: PilotFit, words: Vocabulary) -> Rule:
 def likelihood_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
     reach = min(4 * fit.se / fit.index, 1.5)
     grid = fit.index * np.exp(reach * np.linspace(-1, 1, 101))
-    heights = fit.likelihood.log(grid)
+    heights = fit.estimate.sample.log_likelihood(fit.law.at(grid[:, None]))
     heights -= heights[50]
     grid += words.index_shift
     return Figure(

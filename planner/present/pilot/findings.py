@@ -18,7 +18,7 @@ from planner.present.pilot.kept import LAWS, RIVAL_LAWS
 from planner.present.pilot.labels import the_index
 from planner.present.vocabulary import GENERAL, Vocabulary
 
-IN_VERDICT = ("misfit", "rival", "not-heavy")  # the kinds that `sentences.verdict` also states
+IN_VERDICT = ("misfit", "rival")  # the kinds that `sentences.verdict` also states
 _SMALL_TAIL = 50
 _FEW_CLUSTERS = 20
 
@@ -47,12 +47,11 @@ def _on_the_law(result: PilotResult, words: Vocabulary) -> Iterator[Finding]:
     elif p_value is not None and result.fit.effective_n < _SMALL_TAIL:
         yield Finding("small-tail", "note", "With so few values in the tail, only a gross misfit would show.")
     if rivals is not None and result.rival:
-        mends = _better_fit(result, words) if rivals.bound else ()
-        yield Finding("rival", "caution", f"{RIVAL_LAWS[result.rival]} fits clearly better.", mends)
-    if result.generalized and not result.generalized.heavy:
-        text = f"This tail is not heavy: ξ is {number(result.generalized.xi)}, and a plan needs it above 0."
-        yield Finding("not-heavy", "problem", text)
-    elif result.index <= 1 and not result.bounded and result.fit.kind != "magnitudes":
+        yield Finding("rival", "caution", f"{RIVAL_LAWS[result.rival]} fits clearly better.")
+    if not result.fit.estimate.is_heavy:
+        text = "This tail is not heavy. A plan takes it as a Pareto tail that bends as these data do."
+        yield Finding("not-heavy", "caution", text)
+    elif result.fit.kind != "magnitudes" and result.index <= 1 and "upper" not in result.fit.law.OWN_KEYS:
         text = f"With {the_index(words)} at {words.show_index(1)} or less, the fitted law has no finite mean."
         yield Finding("no-mean", "note", text)
 
@@ -60,9 +59,6 @@ def _on_the_law(result: PilotResult, words: Vocabulary) -> Iterator[Finding]:
 def _better_fit(result: PilotResult, words: Vocabulary) -> tuple[Mend, ...]:
     """The change that keeps the most values and passes the test."""
     fit = result.fit
-    if result.rivals and (bound := result.rivals.bound):
-        label = f"Fit {LAWS['bounded']} up to {words.show_amount(bound.upper, None)}"
-        return (refit(label, model="bounded", upper=bound.upper),)
     for row in result.thresholds:
         is_higher, is_other = row.threshold > fit.scale, row.model != result.settings.model
         if row.verdict == "consistent" and row.index and (is_higher or (is_other and row.n == fit.n)):
@@ -98,7 +94,7 @@ def _on_the_values(fit: PilotFit) -> Iterator[Finding]:
         bins = "exact magnitudes" if fit.step is None else f"magnitudes in bins of {stated(fit.step)}"
         yield Finding("magnitudes", "note", f"The values were fitted as {bins}.")
     elif grid is not None:
-        could_be_counts = options.step is None and grid.step == 1 and options.model == "pareto" and fit.is_coarse
+        could_be_counts = options.step is None and grid.step == 1 and options.is_strict and fit.is_coarse
         where = f", in a tail that starts at {stated(fit.start)}" if fit.is_coarse else ""
         text = f"The values were fitted as amounts rounded to {stated(grid.step)}{where}."
         yield Finding("rounded", "note", text, (refit("Fit them as counts", counts=True),) if could_be_counts else ())
@@ -146,10 +142,10 @@ def _on_the_scale(result: PilotResult, words: Vocabulary) -> Iterator[Finding]:
             gap = f"between {the_scale} and {stated(fit.pilot.shown(smallest))}"
             text = f"No value lies {gap}, which biases {the_index(words)}."
             yield Finding("gap", "problem", text, (refit("Start at the smallest value", scale="min"),))
-    elif fit.scale_rule == "min" and result.settings.model == "pareto" and (interval := scale_interval(fit)):
+    elif fit.scale_rule == "min" and (interval := scale_interval(fit)):
         level, (low, high) = stated_percent(fit.options.confidence), map(stated, interval)
         yield Finding("scale-interval", "note", f"The {level} interval for {the_scale} is {low} to {high}.")
-    if fit.scale_rule == "auto" and result.settings.model != "pareto":
+    if fit.scale_rule == "auto" and not fit.options.is_strict:
         yield _scale_choice(CHOSEN_SCALE_WIDENING, words)
     elif lead.ignores_scale_choice:
         mends = (refit("Resample", resamples=None),) if result.settings.resamples is not None else ()
@@ -191,7 +187,7 @@ def _on_the_prior(result: PilotResult, words: Vocabulary) -> Iterator[Finding]:
     elif result.history_problem:
         mend = refit("Take all rows as one pilot", prior_from="pooled")
         yield Finding("no-history", "caution", result.history_problem, (mend,))
-    elif result.prior_problem and not math.isnan(result.index):
+    elif result.prior_problem:
         yield Finding("no-prior", "caution", f"The fit gives no prior. {result.prior_problem}")
     if (summary := result.summary) and summary.tail_share and summary.mean_below is not None:
         text = (

@@ -1,12 +1,13 @@
 """What a study's summary says of its pilot, in words. It needs neither the data nor the fitting code."""
 
 from planner.base.formatting import capitalised
+from planner.models.catalogue import MODELS
 from planner.pilot.summary import PilotSummary
 from planner.pilot.verdicts import verdict_of
 from planner.present.pilot.evidence import fit_sentence, shown_p
 from planner.present.vocabulary import GENERAL, Vocabulary
 
-LAWS = {"pareto": "Pareto", "generalized": "generalized Pareto", "bounded": "bounded Pareto"}
+LAWS = {key: kind.name() for key, kind in MODELS.items()}
 RIVAL_LAWS = {
     "lognormal": "A lognormal tail",
     "cut-off": "An exponential cut-off",

@@ -1,19 +1,17 @@
-"""Pareto's rivals, and the bounded fit, in words."""
+"""Pareto's rivals in words."""
 
 import math
 from bisect import bisect
 
 from planner.analyses.rival_power import type_two_error
-from planner.base.formatting import listing, percent, stated, stated_percent
+from planner.base.formatting import listing, percent, stated_percent
 from planner.base.roots import find_root
-from planner.base.tabular import ResultTable
 from planner.models.rivals import LEAST_VALUES, CutOff, Lognormal
-from planner.pilot.bounded import BoundedFit
 from planner.pilot.rivals import LEVEL, Rivals
 from planner.present.pilot.evidence import shown_p
 from planner.present.pilot.kept import RIVAL_LAWS
 from planner.present.pilot.labels import the_index
-from planner.present.vocabulary import GENERAL, Vocabulary
+from planner.present.vocabulary import Vocabulary
 
 _POWER = 0.8
 _TOPS = (0.5, 0.2, 0.1, 0.01, 1e-3, 1e-4, 1e-6)
@@ -25,8 +23,8 @@ def rival_sentences(rivals: Rivals, is_clear: bool, words: Vocabulary, scale: fl
     lognormal, cut_off = rivals.lognormal, rivals.cut_off
     if (bound := rivals.bound) is not None:
         return [
-            f"The values stop short of an upper bound near {stated(bound.upper)}, which makes {the_index(words)} "
-            f"look too high. If none can be larger, it is {words.show_index(bound.index, 4)}."
+            f"The values stop sooner than a Pareto tail would ({shown_p(bound.p_value)}). If you know a bound that "
+            "none can pass, fit the bounded law with it."
         ]
     if rivals.best and not is_clear:
         evidence = shown_p(rivals.best_p_value)
@@ -93,11 +91,3 @@ def power_sentence(n: int, index: float, words: Vocabulary, scale: float) -> str
 
 def _also(rival: str, fits_better: bool) -> list[str]:
     return [f"{rival} also beats Pareto."] if fits_better else []
-
-
-def bounded_table(fit: BoundedFit, words: Vocabulary = GENERAL) -> ResultTable:
-    return ResultTable(
-        f"Bounded Pareto, with a {stated_percent(fit.confidence)} interval",
-        ("Parameter", "Estimate", "From", "To", "Standard error"),
-        ((words.index_heading, *(index + words.index_shift for index in (fit.index, *fit.interval)), fit.se),),
-    )

@@ -1,9 +1,11 @@
 """A pilot's result in plain words, for the window, the command line and the report."""
 
+import math
+
 from planner.base.formatting import capitalised, number, stated, stated_percent
 from planner.pilot.result import PilotResult
 from planner.present.pilot.dated import rate_sentences
-from planner.present.pilot.generalized import generalized_comparisons, generalized_sentence
+from planner.present.pilot.evidence import shown_p
 from planner.present.pilot.history import history_sentences
 from planner.present.pilot.kept import verdict_sentence
 from planner.present.pilot.labels import is_general, the_index, words_for
@@ -26,24 +28,27 @@ _SCALE_RULES = {"auto": "chosen from the data", "min": "the smallest value", "gi
 
 def result_sentence(result: PilotResult, words: Vocabulary = GENERAL) -> str:
     fit, words = result.fit, words_for(result.fit, words)
-    if result.generalized:
-        return generalized_sentence(result.generalized, _SCALE_RULES[fit.scale_rule], words)
-    index, low, high = (words.show_index(value, 4) for value in (result.index, *result.interval))
-    exponent = f" (exponent {number(result.index + 1, 4)})" if is_general(words) else ""
     share = f"all {fit.n:,} values" if fit.n == fit.rows.total else f"the {fit.n:,} of {fit.rows.total:,} values"
     share += f" of {name}" if (name := group_name(result)) else (" of all groups" if fit.pilot.groups else "")
-    bound = f", with no value above {stated(result.settings.upper or 0)}" if result.bounded else ""
+    bound = f", with no value above {stated(result.settings.upper or 0)}" if "upper" in fit.law.OWN_KEYS else ""
+    (key, first), *others = fit.estimate.parameters(fit.options.confidence).items()
+    if key == "index":
+        index, low, high = (words.show_index(value, 4) for value in (result.index, *result.interval))
+        exponent = f" (exponent {number(result.index + 1, 4)})" if is_general(words) else ""
+        start = f"{capitalised(the_index(words))} is {index}{exponent}"
+    else:
+        low, high = map(number, first.interval)
+        index = f" ({words.parameter('index')} {words.show_index(fit.index)})" if fit.estimate.is_heavy else ""
+        start = f"{first.label} is {number(first.value)}{index}"
+    rest = "".join(f" {other.label} is {number(other.value, 4)}." for _, other in others)
     return (
-        f"{capitalised(the_index(words))} is {index}{exponent}, with a {stated_percent(fit.options.confidence)} "
-        f"interval from {low} to {high}. It rests on {share} at or above {words.the_scale} {stated(fit.scale)} "
-        f"({_SCALE_RULES[fit.scale_rule]}){bound}."
+        f"{start}, with a {stated_percent(fit.options.confidence)} interval from {low} to {high}. It rests on {share} "
+        f"at or above {words.the_scale} {stated(fit.scale)} ({_SCALE_RULES[fit.scale_rule]}){bound}.{rest}"
     )
 
 
 def verdict(result: PilotResult, words: Vocabulary = GENERAL) -> str:
     """Whether the law fits, in one line. Empty until it has been tested."""
-    if result.generalized and not result.generalized.heavy:
-        return "This tail is not heavy, so it gives no prior for a plan."
     if result.p_value is None:
         return ""
     rival_p = result.rivals.best_p_value if result.rivals else None
@@ -54,8 +59,12 @@ def verdict(result: PilotResult, words: Vocabulary = GENERAL) -> str:
 def comparisons(result: PilotResult, words: Vocabulary = GENERAL) -> list[str]:
     """What stands behind the verdict: how other laws do."""
     words = words_for(result.fit, words)
-    if result.generalized:
-        return generalized_comparisons(result.generalized)
+    if (estimate := result.fit.estimate).is_heavy and len(estimate.errors) > 1:
+        light = ["The interval includes 0, so the tail may not be heavy."] if math.isinf(result.interval.high) else []
+        evidence = shown_p(p_value := estimate.pareto_p_value)
+        if p_value < 0.05:
+            return [*light, f"It fits clearly better than strict Pareto ({evidence})."]
+        return [*light, f"Strict Pareto fits about as well ({evidence}), and needs fewer observations."]
     return rival_sentences(result.rivals, bool(result.rival), words, result.scale) if result.rivals else []
 
 

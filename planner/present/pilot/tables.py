@@ -21,13 +21,19 @@ def estimates_table(fit: PilotFit, resampled: Bootstrap | None = None, words: Vo
         ("Values", fit.rows.total),
         (scale_label(words), fit.scale),
         ("Values in the tail, n", fit.n),
-        (index_label(words), fit.index + words.index_shift),
-        *([("Exponent θ + 1", fit.exponent)] if is_general(words) else []),
-        ("Kolmogorov–Smirnov distance", fit.ks),
-        ("Asymptotic standard error", fit.se),
     ]
+    if fit.estimate.is_heavy:
+        rows.append((index_label(words), fit.index + words.index_shift))
+        rows += [("Exponent θ + 1", fit.exponent)] if is_general(words) else []
+    if fit.options.is_strict:
+        rows.append(("Kolmogorov–Smirnov distance", fit.ks))
+    for place, (key, parameter) in enumerate(fit.estimate.parameters(fit.options.confidence).items()):
+        of = "" if key == "index" else f" of {parameter.label.split()[-1]}"
+        rows += [(parameter.label, parameter.value)] if of else []
+        rows.append((f"Asymptotic standard error{of}", parameter.se))
+        rows += [(f"Bootstrap standard error{of}", resampled.errors[place])] if resampled else []
     if resampled is not None:
-        rows += [("Bootstrap standard error", resampled.se), ("Resamples", resampled.resamples)]
+        rows.append(("Resamples", resampled.resamples))
     if fit.capped:
         rows.append(("Capped values in the tail", fit.capped))
     if fit.step:
