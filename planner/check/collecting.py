@@ -47,7 +47,7 @@ def estimated_facts(
     """Each study's own estimates. `seen` is how many values it takes for tail values, for each that there is."""
     found = {}
     if population.events_per_year:  # collection stops at the n-th event
-        size = population.poisson_size(n)
+        size = population.rate_size(n)
         found["events_per_year"] = size * seen * population.events_per_year / rng.standard_gamma(size, shape)
     if population.tail_share:
         odds_against = (1 / population.tail_share - 1) / seen

@@ -8,11 +8,12 @@ from planner.analyses.top_fit import TopFit
 from planner.base.formatting import capitalised, listing, number, percent
 from planner.base.inputs import Choice, Input
 from planner.forms.items import Item, Section, Values, choice, item_of
+from planner.forms.pool import waiting_items
 from planner.forms.population import facts_asked, is_about_this_population
 from planner.plan.plan import Plan
 from planner.present.vocabulary import OWN_RATES, Vocabulary, vocabulary
 from planner.priors.prior import tidy
-from planner.study.editing import FIRST_FACTS, keeping_given, with_population, with_recruitment
+from planner.study.editing import FIRST_FACTS, first_pool, keeping_given, with_population, with_recruitment
 from planner.study.recruitment import COST_UNITS, Recruitment, Stratum, recruitment_in_force, sampled_as
 from planner.study.refitting import share_in_use
 from planner.study.study import Study
@@ -95,6 +96,7 @@ def collection_section(study: Study, place: int) -> Section:
         items.append(replace(item_of(how, "assurance", words), key="enough").rare(default=Recruitment().assurance))
     if way not in ("none", "strata", "pilot"):
         items.append(_basis_item(how, "yearly rate" if way == "events" else "tail share", words).rare())
+    items += waiting_items(study, words) if way == "events" else []
     return Section(items, partial(_edited, way), _strata_note(study, how) if way == "strata" else "", "recruitment")
 
 
@@ -115,7 +117,7 @@ def _strata_note(study: Study, how: Recruitment) -> str:
 
 
 def _rate_items(study: Study, place: int, way: str, words: Vocabulary) -> list[Item]:
-    """The population's rate, unless step 2 has its box; and the sample's own, for an oversample or a market pool."""
+    """The population's rate, unless step 2 has its box; and the sample's own, for an oversample."""
     keys = {"survey": _RATES[:1], "events": _RATES[1:], "both": _RATES}.get(way, ())
     goal, how, items = study.goals[place], study.recruitment or Recruitment(), []
     for key in keys:
@@ -126,7 +128,7 @@ def _rate_items(study: Study, place: int, way: str, words: Vocabulary) -> list[I
             if key == "tail_share" and words.tests_the_law:
                 fact = fact.captioned(f"Share that reach {words.the_scale}")
             items.append(replace(fact, value=getattr(how, key), key=own.key) if is_only else fact)
-        if not is_only or key in facts_asked(study, goal):
+        if key == "tail_share" and (not is_only or key in facts_asked(study, goal)):
             items.append(own.rare())
     return items
 
@@ -154,6 +156,8 @@ def _edited(way: str, study: Study, values: Values) -> Study:
         "assurance" if key == "enough" else key.removeprefix("own_"): values[key] for key in values.keys() - facts
     }
     how = study.recruitment or Recruitment()
+    if updates.get("pool", "none") != "none" and not how.events_per_year:
+        how = first_pool(study)
     if way == "none" and updates.get("unit_cost") and not how.has_costs:
         updates["cost_per"] = "observation"
     if way == "survey" and None in (facts.get("tail_share", 1), updates.get("response_rate", 1)):

@@ -98,7 +98,7 @@ def _items(settings: PilotSettings, words: Vocabulary) -> Iterator[Item]:
     if settings.by:
         yield from items_of(settings, "prior_from")
     if settings.dates or settings.period is not None:
-        period = Text(kinds["period"].label, kinds["period"].help, 5000)
+        period = Text(kinds["period"].label, kinds["period"].help)
         yield Item("period", period, str(settings.period or "").removesuffix(".0"), "From the dates")
         yield from items_of(settings, "rate_from")
     if (settings.dates and not words.tests_the_law) or settings.years:

@@ -16,6 +16,7 @@ from planner.models.catalogue import MODEL_LABELS, MODELS
 from planner.models.counts import Counts
 from planner.models.model import TailModel
 from planner.models.pareto import Pareto
+from planner.models.pool import Pool
 from planner.models.recording import Recording
 
 VALUES = {"amounts": "Amounts", "counts": "Counts", "magnitudes": "Magnitudes"}
@@ -51,9 +52,9 @@ class Population(Model):
     dispersion: Annotated[
         float,
         Number(
-            "Dispersion of the counts",
-            "The yearly counts' variance over their mean, which is 1 for Poisson counts. The rate then takes so many "
-            "times the events to learn.",
+            "Rate's variance factor",
+            "How many times the variance of a Poisson count the estimated rate has. For independent years that is the "
+            "counts' variance over their mean. Drift and dependent years raise it.",
             1,
             1e9,
             "[]",
@@ -102,6 +103,7 @@ class Population(Model):
     cap: Annotated[
         float | None, _amount("Capped at", "Larger values are only known to reach this: a policy limit, or top-coding.")
     ] = None
+    pool: Pool | None = None  # never stated: a design works it out from its recruitment
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -122,9 +124,13 @@ class Population(Model):
         _ = self.tail_model, self.recording  # building them raises if a fact is missing
         return self
 
-    def poisson_size(self, events: int) -> float:
+    def poisson_size(self, events: float) -> float:
         """So many Poisson events take as variable a time as these do. Under one event that says nothing more."""
         return max(events / self.dispersion, 1.0)
+
+    def rate_size(self, n: int) -> float:
+        """So many Poisson events say as much of the rate as a study's n do. A pool's say nothing of it."""
+        return self.poisson_size(self.pool.own(n) if self.pool else n)
 
     def excess_of(self, key: str) -> float:
         """One of the population's amounts as ln(amount/scale)."""

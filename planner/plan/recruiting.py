@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from planner.base.rounding import TIE, rounded_up
+from planner.models.pool import Pool
 from planner.plan.accrual import assured_responses, invitations_for, invitations_for_estimated_share, years_for
 from planner.plan.strata import Split, assured_size, best_split, size_within
 from planner.solver.search import first_met
 from planner.solver.solve import LARGEST_SIZE
 from planner.study.design import Design
-from planner.study.recruitment import Given, Recruitment, recruitment_in_force
+from planner.study.recruitment import Given, Recruitment, pool_of, recruitment_in_force
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Effort:
 
     n: int
     needed: int  # tail observations, after the design effect
-    missing: int  # of those, the ones not yet held
+    missing: int  # the ones not yet held; more, if a pool's claims count for less
     invitations: int | float | None
     respondents: float | None  # expected
     years: float | None
@@ -41,6 +42,7 @@ class Effort:
 class Collection:
     how: Recruitment  # with the population's facts filled in
     groups: tuple[Effort, ...]
+    pool: Pool | None = None
 
     @property
     def invitations(self) -> int | float | None:
@@ -58,9 +60,15 @@ class Collection:
         return next((group.shortage for group in self.groups if group.shortage), None)
 
     @property
+    def pool_cost(self) -> float:
+        """Of the past years that are bought, or of those in which the pool's claims are waited for."""
+        years = 0 if self.pool is None else self.how.pool_years if self.how.pool == "past" else self.years
+        return (self.how.pool_price or 0.0) * (years or 0)
+
+    @property
     def cost(self) -> float | None:
         if not self.how.has_costs:
-            return None
+            return self.pool_cost or None
         if self.shortage:
             return math.inf
         if self.how.strata:
@@ -71,7 +79,7 @@ class Collection:
             "observation": sum(group.missing for group in self.groups),
             "year": self.years,
         }
-        return (self.how.unit_cost or 0.0) * (units[self.how.cost_unit] or 0)
+        return (self.how.unit_cost or 0.0) * (units[self.how.cost_unit] or 0) + self.pool_cost
 
 
 def second_size(design: Design, n: int) -> int:
@@ -82,7 +90,7 @@ def second_size(design: Design, n: int) -> int:
 def collection_for(design: Design, how: Recruitment, n: int) -> Collection:
     """`how` is the recruitment in force. Observations already held belong to the first group."""
     sizes = ((n, how.held), (second_size(design, n), 0))
-    return Collection(how, tuple(_effort(design, how, size, held) for size, held in sizes if size))
+    return Collection(how, tuple(_effort(design, how, size, held) for size, held in sizes if size), pool_of(design))
 
 
 def shortage_for(design: Design, n: int) -> Shortage | None:
@@ -113,7 +121,10 @@ def size_bought(design: Design, given: Given) -> int:
 
 def _effort(design: Design, how: Recruitment, n: int, held: int) -> Effort:
     needed = rounded_up(n * design.design_effect)
-    effort = Effort(n, needed, max(needed - held, 0), None, None, None)
+    missing = max(needed - held, 0)
+    if pool := pool_of(design):
+        missing = rounded_up(pool.to_wait_for(needed + how.held - held))
+    effort = Effort(n, needed, missing, None, None, None)
     response_rate, tail_size = how.response_rate or 1.0, design.population.tail_size
     unseen = math.inf
     if tail_size:

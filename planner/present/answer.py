@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from planner.base.formatting import number
+from planner.plan.horizon import is_beyond_horizon
 from planner.plan.plan import Plan
 from planner.plan.recruiting import shortage_for
 from planner.present.cautions import cautions
@@ -70,7 +71,7 @@ def goal_sentence(plan: Plan, place: int, words: Vocabulary) -> str:
         return explain_unmet(item.problem, item.solution, words, plan.design)
     said = promise(item.problem, words) + _as_a_difference(plan, item.problem.risk.target, words)
     said = _conditional(said, item.problem, words)
-    is_out_of_reach = plan.size == 0 or (plan.n and shortage_for(plan.design, plan.n))
+    is_out_of_reach = plan.size == 0 or is_beyond_horizon(plan) or (plan.n and shortage_for(plan.design, plan.n))
     return f"The goal: {said[0].lower()}{said[1:]}" if is_out_of_reach else said
 
 
@@ -91,7 +92,7 @@ def _as_a_difference(plan: Plan, target: Target, words: Vocabulary) -> str:
 
 def comparison(plan: Plan, place: int, words: Vocabulary) -> str:
     design, item = plan.design, plan.goals[place]
-    if design.given:
+    if design.given or (plan.n and is_beyond_horizon(plan)):
         if item.solution.n is None:
             return f"No sample size meets this goal. {explain_unmet(item.problem, item.solution, words, design)}"
         if plan.n is None:

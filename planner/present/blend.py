@@ -1,18 +1,26 @@
 """What blending the data with a benchmark gains, and what it costs if the benchmark is wrong."""
 
+import math
+from collections.abc import Iterator
+
 from planner.base.arrays import floats
 from planner.base.formatting import capitalised, number, percent, stated_percent
 from planner.base.rounding import rounded_down, rounded_up
 from planner.base.tabular import Cell, ResultTable
 from planner.goals.questions import revised
-from planner.plan.plan import Plan
+from planner.plan.doubt import if_exact
+from planner.plan.plan import GoalPlan, Plan
+from planner.plan.today import today
+from planner.present.finding import Finding, Mend
 from planner.present.headline import collection_at
 from planner.present.losses import loss_words
 from planner.present.requirement import reached_width
+from planner.present.targets import show_value
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.risk.problem import Problem
 from planner.solver.solve import solve_goal
 from planner.study.design import Design
+from planner.study.editing import with_goal
 
 _ERRORS = (0.1, 0.2)  # of the benchmark, as shares of the true index
 
@@ -29,6 +37,9 @@ def blend_table(plan: Plan, place: int) -> ResultTable | None:
         _needs(design, solve_goal(alone, near=item.solution.n).n, words),
     )
     rows: list[tuple[Cell, ...]] = [(what, blended.get(what, "–"), plain.get(what, "–")) for what in blended | plain]
+    nows = item.today, today(design, alone.goal)
+    if held and all(nows):
+        rows.insert(0, ("Estimate today", *(show_value(now.target, now.estimate, words) for now in nows if now)))
     if held and item.goal.loss == "miss":
         rows.append(("Margin today", _margin(problem, held, words), _margin(alone, held, words)))
     for when, size in (("today", held), ("at the end", max(n, held))):
@@ -42,6 +53,26 @@ def blend_table(plan: Plan, place: int) -> ResultTable | None:
     worth = f"{number(benchmark.shape)} {words.item}s"
     title = f"Blending with a benchmark of {words.show_index(benchmark.mean)}, worth {worth}"
     return ResultTable(title, ("What", "With the blend", "The data alone"), tuple(rows))
+
+
+def blend_findings(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
+    """A benchmark that is far from what is expected, for how sure it is, biases the blend until data outweigh it."""
+    problem, benchmark = item.problem, item.problem.risk.analysis.benchmark
+    if benchmark is None or item.goal.parameter != "index":
+        return
+    index, n = problem.prior.quantile(0.5), item.solution.n or math.inf
+    if (index - benchmark.mean) ** 2 + problem.prior.variance < benchmark.variance:
+        return
+    alone = if_exact(item.design, problem) if item.design.population.may_bend else None
+    if (solve_goal(alone or item.design.problem(revised(item.goal, method="ml"))).n or math.inf) < n:
+        source = "the data give" if item.design.pilot else "you expect"
+        text = (
+            f"The benchmark, {words.show_index(benchmark.mean)}, is too sure for its distance from the "
+            f"{words.show_index(index)} that {source}. Its pull must be outweighed, so the blend needs more "
+            f"{words.item}s than the data alone."
+        )
+        mend = Mend("Use the data alone", lambda study: with_goal(study, item.place, revised(item.goal, method="ml")))
+        yield Finding("benchmark", "caution", text, (mend,))
 
 
 def _needs(design: Design, n: int | None, words: Vocabulary) -> dict[str, str]:

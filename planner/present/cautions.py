@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from planner.analyses.change_test import ChangeTest
 from planner.analyses.top_fit import TopFit
-from planner.base.formatting import capitalised, count, listing, number, percent
+from planner.base.formatting import capitalised, count, listing, percent
 from planner.plan.credibility import credibility_standard
 from planner.plan.expected import expected
 from planner.plan.plan import GoalPlan, Plan
 from planner.plan.recruiting import shortage_for
+from planner.present.blend import blend_findings
 from planner.present.check.cautions import check_cautions, has_checked_response
 from planner.present.collection import has_response, saving_sentence, shortage_sentence
 from planner.present.finding import Finding, Mend, by_severity
@@ -24,8 +25,6 @@ from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
 from planner.targets.target import Quantity
-
-_MUCH_DISPERSION = 5
 
 
 def cautions(plan: Plan) -> tuple[Finding, ...]:
@@ -110,9 +109,7 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
     if is_of_population and problem.risk.population.tail_size is None and not words.insures:
         text = "With no population size, this is about the fitted law. State the size, and the answer will rise."
         yield Finding("fitted-law", "note", text)
-    if "events_per_year" in analysis.estimated_facts and (dispersion := problem.risk.population.dispersion) > 1:
-        text = f"The yearly counts are unsteady, so the rate takes {number(dispersion)} times as long to learn."
-        yield Finding("dispersion", "caution" if dispersion >= _MUCH_DISPERSION else "note", text)
+    yield from blend_findings(item, words)
     if isinstance(target, TwoGroupTest) and (same := _same_in_both(item, words)):
         text = f"The test is of {words.the_index} alone. It takes both groups to have {same}."
         yield Finding("same-body", "note", text)

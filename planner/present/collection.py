@@ -4,14 +4,14 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from planner.base.formatting import capitalised, count, number, percent, stated_percent, with_article
+from planner.base.formatting import capitalised, count, number, percent, stated, stated_percent, with_article
 from planner.base.tabular import Cell, Percent, ResultTable
 from planner.plan.plan import Plan
 from planner.plan.recruiting import Collection, Effort, Shortage
 from planner.plan.strata import Split
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.study.design import Design
-from planner.study.recruitment import Recruitment, recruitment_in_force
+from planner.study.recruitment import Recruitment, pool_of, recruitment_in_force
 
 Step = tuple[str, Cell, str]  # what is counted, how many, and why
 
@@ -34,7 +34,11 @@ def collection_table(plan: Plan) -> ResultTable | None:
     for place, effort in enumerate(collection.groups, 1):
         group = f" (group {place})" if len(collection.groups) > 1 else ""
         rows += [(f"{what}{group}", amount, why) for what, amount, why in _steps(plan.design, how, effort)]
-    if collection.cost is not None and not collection.shortage:
+    if collection.pool_cost:
+        rows.append(
+            (with_currency("The pool's price", how), collection.pool_cost, f"{money(how, how.pool_price or 0)} a year")
+        )
+    if how.has_costs and not collection.shortage:
         unit = {"observation": words.item, "respondent": words.respondent, "invitation": approached(how, words)}.get(
             how.cost_unit, how.cost_unit
         )
@@ -76,7 +80,7 @@ def collection_sentence(plan: Plan) -> str:
         return shortage_sentence(plan.design, collection.shortage)
     missing = sum(group.missing for group in collection.groups)
     if not missing:
-        return f"The {how.held:,} {item}s already held are enough."
+        return f"The {_in_hand(plan.design, how, f' {item}s')} are enough."
     cost = "" if collection.cost is None else f", and costs {money(how, collection.cost)}"
     in_all = " in all" if two else ""
     if not (how.states_survey or how.events_per_year):
@@ -168,7 +172,7 @@ def _steps(design: Design, how: Recruitment, effort: Effort) -> list[Step]:
     if effort.shortage:
         return [*steps, (f"{items} within reach", effort.shortage.available, "if every unit is invited")]
     if effort.missing != effort.needed:
-        steps.append((f"{items} to collect", effort.missing, f"{how.held:,} already held"))
+        steps.append((f"{items} to collect", effort.missing, _in_hand(design, how)))
     if split := effort.split:
         why = f"design effect {number(split.design_effect)} of the strata's weights"
         steps += [
@@ -192,6 +196,36 @@ def _steps(design: Design, how: Recruitment, effort: Effort) -> list[Step]:
             ("Years to allow", effort.years, sure),
         ]
     return steps
+
+
+def _in_hand(design: Design, how: Recruitment, items: str = "") -> str:
+    pool, held = pool_of(design), f"{how.held:,}{items} already held"
+    return f"{held} and about {pool.bought:,} bought" if pool and pool.bought else held
+
+
+def past_years(how: Recruitment) -> str:
+    return f"{stated(how.pool_years)} past year{'' if how.pool_years == 1 else 's'}"
+
+
+def pool_phrase(design: Design) -> str:
+    """Its size and what is assumed of it."""
+    how, words = design.recruitment or Recruitment(), vocabulary(design)
+    apart = f"with {words.the_index} within about {stated_percent(how.pool_difference)} of yours"
+    return f"{number(how.events_per_year or 0)} {words.event}s a year, {apart if how.pool_difference else 'with your tail'}"
+
+
+def pool_sentence(plan: Plan) -> str:
+    """Empty if the plan uses none."""
+    collection, words = plan.collection, vocabulary(plan.design)
+    if collection is None or (pool := collection.pool) is None:
+        return ""
+    use = f"buys {past_years(collection.how)} of" if pool.bought else "joins"
+    weight = pool.weight(pool.bought + (1 - pool.own_share) * collection.groups[0].missing)
+    counts = (
+        f" Each of the pool's counts for {percent(weight, 2)} of one of yours in the tail." if pool.difference else ""
+    )
+    own = f"The frequency rests on your own {words.event}s alone."
+    return f"The study {use} a market pool of {pool_phrase(plan.design)}.{counts} {own}"
 
 
 def _sure(how: Recruitment) -> str:

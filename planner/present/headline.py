@@ -3,14 +3,18 @@
 import math
 
 from planner.base.formatting import capitalised, count, number
+from planner.plan.horizon import is_beyond_horizon
 from planner.plan.plan import Plan
 from planner.plan.recruiting import Collection, collection_for, second_size, shortage_for
-from planner.present.collection import approached, duration, has_response, money
+from planner.present.collection import approached, duration, has_response, money, past_years
+from planner.present.horizon import margins_within_reach
 from planner.present.promise import reach_phrase
+from planner.present.targets import layer_name
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.study.design import Design
 from planner.study.recruitment import Recruitment, recruitment_in_force
 from planner.targets.hypotheses import TwoGroupTest
+from planner.targets.layer import Layer
 
 
 def collection_at(design: Design, n: int) -> Collection | None:
@@ -61,6 +65,9 @@ def effort_phrase(design: Design, n: int, words: Vocabulary) -> str:
     collection = collection_at(design, n)
     if collection is None or collection.shortage:
         return observations(design, n, _item(words))
+    if collection.pool and collection.pool.bought and collection.groups[0].needed > collection.how.held:
+        wait = f", and {duration(collection.years)} more" if collection.years else ""
+        return f"{past_years(collection.how)} of a pool{wait}"
     if not any(group.missing for group in collection.groups):
         return f"no more than the {collection.how.held:,} in hand"
     more = "more " if collection.how.held else ""
@@ -75,7 +82,8 @@ def effort_phrase(design: Design, n: int, words: Vocabulary) -> str:
         missing = observations(design, n, _item(words))
     else:
         missing = count(sum(group.missing for group in collection.groups), more + _item(words))
-    return missing if collection.years is None else f"{missing} in {duration(collection.years)}"
+    source = " from a pool" if collection.pool and not collection.pool.bought else ""
+    return missing if collection.years is None else f"{missing}{source} in {duration(collection.years)}"
 
 
 def headline(plan: Plan, words: Vocabulary, is_disputed: bool = False) -> str:
@@ -88,6 +96,8 @@ def headline(plan: Plan, words: Vocabulary, is_disputed: bool = False) -> str:
             observations(design, plan.size, _item(words)) if design.given.key == "n" else given_phrase(design, words)
         )
         return f"{capitalised(given)}: {_verdict(plan, plan.size, words, is_disputed)}"
+    if within := _within_reach(plan, words):
+        return within
     if n is None:
         goals = "this goal" if len(plan.goals) == 1 else "every goal"
         is_beyond = plan.solution.status == "beyond-limit"
@@ -95,13 +105,28 @@ def headline(plan: Plan, words: Vocabulary, is_disputed: bool = False) -> str:
     if shortage_for(design, n):
         return "There are too few units to meet this goal"
     collection = plan.collection
-    if collection and not any(group.missing for group in collection.groups):
+    if (
+        collection
+        and not any(group.missing for group in collection.groups)
+        and collection.groups[0].needed <= collection.how.held
+    ):
         verb = "may not be" if is_disputed else "are"
         return f"The {count(collection.how.held, _item(words))} in hand {verb} enough"
     if collection and words.interviews and _screens(design, collection) and math.isfinite(collection.invitations or 0):
         invited = count(int(collection.invitations or 0), f"{'more ' if collection.how.held else ''}{words.member}")
         return f"{'Invite' if has_response(collection.how) else 'Interview'} {invited}"
     return f"You need {effort_phrase(design, n, words)}"
+
+
+def _within_reach(plan: Plan, words: Vocabulary) -> str:
+    """For the goal that takes longest, if that is beyond the horizon."""
+    if not is_beyond_horizon(plan):
+        return ""
+    item = plan.goals[plan.binding]
+    reach = ", ".join(f"{margin} {when}" for when, margin in margins_within_reach(item, words).items() if margin)
+    target = item.goal.as_target
+    name = f"For {layer_name(target)}" if isinstance(target, Layer) else f"For goal {item.place + 1}"
+    return reach and f"{name if len(plan.goals) > 1 else 'Within reach'}: {reach}"
 
 
 def _verdict(plan: Plan, size: int, words: Vocabulary, is_disputed: bool) -> str:
@@ -123,8 +148,9 @@ def chain(plan: Plan, words: Vocabulary) -> tuple[str, ...]:
     groups, steps = collection.groups, []
     missing, needed = (sum(getattr(group, key) for group in groups) for key in ("missing", "needed"))
     sizes = " + ".join(f"{group.n:,}" for group in groups)
+    bought = f" + {collection.pool.bought:,} bought" if collection.pool and collection.pool.bought else ""
     if not missing:
-        return (f"{collection.how.held:,} in hand", f"n = {sizes} needed")
+        return (f"{collection.how.held:,} in hand{bought}", f"n = {sizes} needed")
     if _screens(design, collection) and math.isfinite(invited := collection.invitations or 0):
         respondents = round(sum(group.respondents or 0 for group in groups))
         steps += [f"{int(invited):,} invited"] if has_response(collection.how) else []
@@ -135,6 +161,9 @@ def chain(plan: Plan, words: Vocabulary) -> tuple[str, ...]:
     if splits := [group.split for group in groups if group.split]:  # whose weights take more than the design effect
         found = round(sum(float(split.observations.sum()) for split in splits)) + needed - missing
         return (*steps, count(found, words.item), f"n = {sizes} effective")
+    if collection.pool:
+        parts = [f"{missing:,} new", *([f"{collection.how.held:,} in hand"] if collection.how.held else [])]
+        return (*steps, f"at least {' + '.join(parts)}{bought}", f"worth n = {sizes} of your own")
     if missing != needed:  # what the effort yields is random, and it is sized to make sure of this many
         steps.append(f"{'at least ' if steps else ''}{missing:,} new + {needed - missing:,} in hand")
     if needed == sum(group.n for group in groups):

@@ -60,8 +60,12 @@ def _(target: TopShare, words: Vocabulary) -> str:
 
 @target_name.register
 def _(target: Layer, words: Vocabulary) -> str:
+    return f"the expected yearly cost of the layer {layer_name(target)}"
+
+
+def layer_name(target: Layer) -> str:
     cover = "unlimited" if target.cover is None else stated(target.cover)
-    return f"the expected yearly cost of the layer {cover} xs {stated(target.attachment)}"
+    return f"{cover} xs {stated(target.attachment)}"
 
 
 @target_name.register

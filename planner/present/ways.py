@@ -10,8 +10,10 @@ from planner.base.errors import InputError
 from planner.base.formatting import capitalised
 from planner.base.progress import Progress, no_progress, stage
 from planner.base.tabular import Cell, ResultTable, table_of
+from planner.plan.horizon import horizon_of, size_at_horizon
 from planner.plan.plan import Plan, make_plan
 from planner.plan.precision import detectable, reached
+from planner.present.claim_ways import claim_ways
 from planner.present.collection import duration, with_currency
 from planner.present.differences import detectable_phrase
 from planner.present.goals import measure, plus_or_minus
@@ -25,7 +27,7 @@ from planner.targets.change import Change
 
 WAYS = "Ways to get there"
 # Each is given the plan and the place of the goal in view, and offers ways only where they apply.
-_SOURCES: tuple[Callable[[Plan, int], Iterable[Way]], ...] = (survey_ways,)
+_SOURCES: tuple[Callable[[Plan, int], Iterable[Way]], ...] = (survey_ways, claim_ways)
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,14 @@ class Route:
         return given.years if given and given.years else _finite(collection.years if collection else None)
 
     @property
+    def judged_size(self) -> int | None:
+        """The study's n; for one that waits, the n that it has at its horizon."""
+        return size_at_horizon(self.plan.design) if horizon_of(self.plan.design) else self.plan.size
+
+    @property
     def precision(self) -> float | None:
         """The margin or tolerance that it reaches; for any other loss, the risk."""
-        item, size = self.plan.goals[self.place], self.plan.size
+        item, size = self.plan.goals[self.place], self.judged_size
         if not size or (self.plan.collection and self.plan.collection.shortage):
             return None
         if self.plan.design.given or size != item.solution.n:
@@ -122,10 +129,10 @@ def ways_table(routes: tuple[Route, ...]) -> ResultTable | None:
     first = routes[0]
     words, goal, collection = vocabulary(first.plan.design), first.plan.goals[first.place].goal, first.plan.collection
     counted = words.respondent if any(route.is_survey for route in routes) else words.item
-    more = "more " if collection and collection.how.held else ""
+    more, horizon = "more " if collection and collection.how.held else "", horizon_of(first.plan.design)
 
     def result(route: Route) -> str:
-        precision, size = route.precision, route.plan.size
+        precision, size = route.precision, route.judged_size
         if precision is None or not size:
             problem = route.plan.goals[route.place].problem
             best = detectable(problem, largest_size(problem)) if isinstance(goal.as_target, Change) else ()
@@ -139,12 +146,18 @@ def ways_table(routes: tuple[Route, ...]) -> ResultTable | None:
             else reached_width(route.plan.goals[route.place].problem, size, words)
         )
 
+    def time(route: Route) -> Cell:
+        if route.years is None:
+            return "never" if horizon else None
+        return duration(route.years) if route.years else "now"
+
+    margin = f"Margin in {duration(horizon)}" if horizon else "Margin"
     columns: dict[str, list[Cell]] = {
         "Way": [route.way.name for route in routes],
         capitalised(f"{more}{counted}s"): [route.size for route in routes],
         with_currency("Cost", collection.how) if collection else "Cost": [route.cost for route in routes],
-        "Time": [None if route.years is None else duration(route.years) if route.years else "now" for route in routes],
-        "Margin" if goal.loss == "miss" else capitalised(measure(goal, words)): [*map(result, routes)],
+        "Time to the goal" if horizon else "Time": [*map(time, routes)],
+        margin if goal.loss == "miss" else capitalised(measure(goal, words)): [*map(result, routes)],
         "What it assumes": [route.way.assumes for route in routes],
     }
     return table_of(WAYS, columns)

@@ -24,7 +24,7 @@ from planner.priors.mixture import Mixture
 from planner.priors.prior import Prior, tidy
 from planner.sensitivity.variable import Variable
 from planner.study.design import Design
-from planner.study.recruitment import Recruitment, Stratum, recruitment_in_force, sampled_as
+from planner.study.recruitment import Recruitment, Stratum, pool_in_use, recruitment_in_force, sampled_as
 from planner.targets.hypotheses import Hypothesis
 
 POPULATION, RECRUITMENT = ("population",), ("recruitment",)
@@ -241,7 +241,13 @@ def recruitment_variables(design: Design) -> Iterator[Variable]:
     if_blank = {} if is_as_pilot else {"design_effect": design.design_effect}
     if how.invites and not how.strata:
         if_blank |= {"response_rate": 1} | ({} if how.tail_share else {"tail_share": 1})
+    pool = pool_in_use(design)
+    idle = {"horizon", "pool_years"} if pool != "past" else {"horizon"}
+    idle |= {"pool_price", "pool_difference"} if pool == "none" else set()
+    idle |= {"events_per_year"} if own.pool == "none" and design.population.events_per_year else set()
     for key, kind in own.inputs().items():
+        if key in idle:
+            continue
         if key in ("response_rate", "unit_cost") and how.strata and all(getattr(part, key) for part in how.strata):
             yield _in_all_strata(key, how)  # the overall figure is idle
             continue

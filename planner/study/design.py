@@ -27,7 +27,7 @@ from planner.risk.problem import Problem
 from planner.risk.simulated import SimulatedProblem
 from planner.study.check_record import CheckRecord
 from planner.study.frame import Frame
-from planner.study.recruitment import Given, Recruitment, recruitment_in_force, sampled_as
+from planner.study.recruitment import Given, Recruitment, pool_of, recruitment_in_force, sampled_as
 from planner.study.surveyed import frame_of, sampling_of, waves_of, with_body
 
 MOST_GOALS = 50
@@ -169,7 +169,8 @@ class Design(Model):
 
     @cached_property
     def population_in_force(self) -> Population:
-        return with_body(self.population, self.halvings)
+        population, pool = with_body(self.population, self.halvings), pool_of(self)
+        return population if pool == population.pool else population.model_copy(update={"pool": pool})
 
     @cached_property
     def frame(self) -> Frame:
@@ -180,7 +181,7 @@ class Design(Model):
         """Otherwise the recruitment only turns n into an effort."""
         analyses = (self.risk_function(goal).analysis for goal in self.goals)
         are_surveys = sampled_as(self) != "pilot" and any(isinstance(item, SurveyFit | ChangeTest) for item in analyses)
-        return are_surveys or any(getattr(goal, "second_n", None) for goal in self.goals)
+        return bool(pool_of(self)) or are_surveys or any(getattr(goal, "second_n", None) for goal in self.goals)
 
     def _check_nothing_counts_twice(self) -> None:
         pilot, benchmark = self.pilot, self.priors.analysis
@@ -196,7 +197,7 @@ class Design(Model):
         how = self.recruitment
         strata = (how.strata, how.response_rate, how.unit_cost, how.cost_per) if how and how.strata else ()
         sampled = (how.design,) if how and how.design else ()
-        return checksum((self.population.changed(unit=None), priors, self.goals, strata, *sampled))
+        return checksum((self.population.changed(unit=None, pool=pool_of(self)), priors, self.goals, strata, *sampled))
 
     @cached_property
     def context(self) -> Context:

@@ -8,6 +8,7 @@ from planner.goals.goal import Goal
 from planner.goals.questions import Question, asking, revised, suggested_goal
 from planner.models.population import LOCAL_FACTS, Population
 from planner.priors.prior import tidy
+from planner.study.design import Design
 from planner.study.recruitment import Recruitment
 from planner.study.study import Study
 
@@ -120,6 +121,12 @@ def _first_facts_of(values: str, old: Population) -> dict[str, Any]:
     if values == "counts":
         facts |= {"scale": max(round(facts.get("scale", old.scale) or 1), 1), "model": None}
     return facts
+
+
+def first_pool(design: Design) -> Recruitment:
+    """The recruitment with a pool to start from: ten times the size, and with a tail a little apart."""
+    how, rate = design.recruitment or Recruitment(), design.population.events_per_year or 1.0
+    return how.changed(events_per_year=float(f"{10 * rate:.2g}"), pool_difference=0.05, by="events")
 
 
 def with_recruitment(study: Study, recruitment: Recruitment | None) -> Study:

@@ -1,5 +1,6 @@
 """How the observations will be collected, and what is already given."""
 
+import math
 from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import model_validator
@@ -8,6 +9,7 @@ from planner.base.errors import InputError
 from planner.base.formatting import listing
 from planner.base.inputs import Choice, Count, Number, Share, Text
 from planner.base.schema import Items, Model
+from planner.models.pool import Pool
 from planner.models.population import EventsPerYear
 from planner.pilot.survey_summary import MOST_STRATA, FramePart
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from planner.study.design import Design
 
 COST_UNITS = {"invitation": "Invitation", "respondent": "Respondent", "observation": "Tail observation", "year": "Year"}
+POOLS = {"none": "None", "past": "Buy its past years", "joined": "Join it from now on"}
 WAYS = {"survey": "Inviting units", "events": "Waiting for events"}
 DESIGNS = {"pilot": "As the pilot was", "strata": "By strata", "random": "At random"}
 ResponseRate = Annotated[
@@ -64,6 +67,19 @@ class Recruitment(Model):
     unit_cost: UnitCost = None
     cost_per: Annotated[str | None, Choice("The unit is one", "What the cost is paid for.", COST_UNITS)] = None
     currency: Annotated[str, Text("Currency", "Shown beside costs, such as EUR.", 12)] = ""
+    horizon: Annotated[
+        float, Number("Years you can wait", "If the goal takes longer, the answer says what is within reach.", high=1e4)
+    ] = 10.0
+
+    # A market pool, whose own yearly rate is `events_per_year`.
+    pool: Annotated[
+        str, Choice("Market pool", "Other insurers' claims tell of the tail, and not of your frequency.", POOLS)
+    ] = "joined"
+    pool_years: Annotated[float, Number("Past years bought", "Of the pool's claims.", high=1e3)] = 10.0
+    pool_price: Annotated[float | None, Number("Price of a year", "Of the pool's claims.", is_amount=True)] = None
+    pool_difference: Annotated[
+        float, Share("Its tail differs by", "The standard deviation of the index there, as a share of yours.", "[")
+    ] = 0.0
 
     @property
     def states_survey(self) -> bool:
@@ -133,9 +149,10 @@ def recruitment_in_force(design: "Design") -> Recruitment | None:
         how = how.model_copy(update={"strata": (), "design_effect": None, "tail_share": share, "rate_basis": None})
     surveys = how.by == "survey" if how.by else how.states_survey or not how.events_per_year
     waits = how.by == "events" if how.by else not how.strata and bool(how.events_per_year or not how.states_survey)
+    joined = how.events_per_year if how.pool == "joined" else None
     facts: dict[str, object] = {
         "tail_share": (how.tail_share or population.tail_share) if surveys and not how.strata else None,
-        "events_per_year": (how.events_per_year or population.events_per_year) if waits else None,
+        "events_per_year": (joined or population.events_per_year or how.events_per_year) if waits else None,
     }
     if not surveys:
         facts |= {"response_rate": None, "strata": ()}
@@ -144,6 +161,22 @@ def recruitment_in_force(design: "Design") -> Recruitment | None:
         units = listing(how.cost_units, "or")
         raise InputError(f"must be {units} for this way of collecting.", ("recruitment", "cost_per"))
     return how
+
+
+def pool_in_use(design: "Design") -> str:
+    """A key of `POOLS`. There is a pool only where claims are waited for, and it and the user each have a rate."""
+    how = design.recruitment
+    has_rates = how is not None and how.events_per_year and design.population.events_per_year
+    return how.pool if how and has_rates and not how.invites else "none"
+
+
+def pool_of(design: "Design") -> Pool | None:
+    how, own, use = design.recruitment, design.population.events_per_year, pool_in_use(design)
+    if use == "none" or not (how and how.events_per_year and own) or how.events_per_year <= own:
+        return None
+    bought = math.floor(min(how.pool_years * (how.events_per_year - own), 1e9)) if use == "past" else 0
+    share = max(own / how.events_per_year, 1e-6) if use == "joined" else 1.0
+    return Pool(held=how.held, bought=bought, own_share=share, difference=how.pool_difference)
 
 
 class Given(Model):

@@ -45,7 +45,7 @@ def test_exposure_is_typed_pasted_or_read_from_a_file(actuary):
     QApplication.clipboard().setText("2021\t10\t100%\n2022\t20\t50%\n")
     actuary.do("Paste years")
     assert actuary.result.rate.events_per_year == pytest.approx(60)
-    actuary.open("year,exposure\n2021,1\n2022,1\n2023,3\n", "years.csv", "Open…")
+    actuary.open("year,exposure\n2021,1\n2022,1\n2023,3\n", "years.csv", "From a file")
     assert actuary.result.rate.events_per_year == pytest.approx(90)
 
 

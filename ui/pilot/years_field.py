@@ -17,7 +17,7 @@ class YearsField(RowsField):
     def __init__(self, kind: Input, first_years: Callable[[], Iterable[int]]) -> None:
         super().__init__(kind, "year, exposure and the share reported")
         self._first_years = first_years
-        self.buttons.insertWidget(1, button("Open…", "Read the table of years from a file.", self._open))
+        self.buttons.insertWidget(1, button("From a file…", "Read the table of years from a file.", self._open))
 
     def pasted(self, text: str) -> Cells:
         return self.cells_of(read_years(text))

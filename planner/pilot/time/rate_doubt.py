@@ -8,9 +8,10 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
 from planner.base.arrays import Floats, floats
+from planner.base.roots import find_root
 
 # Each value with its prior chance. A drift is the spread of a steady yearly growth, and of a random walk's steps.
 _DRIFTS = {(0.0, 0.0): 0.55, (0.05, 0.0): 0.3, (0.2, 0.0): 0.08, (0.04, 0.05): 0.04, (0.04, 0.15): 0.03}
@@ -30,10 +31,11 @@ def poisson_trend(counts: Floats, weights: Floats, times: Floats) -> Line:
     """A slight penalty keeps the slope finite when one end has every claim."""
     total, logs = counts.sum(), np.log(weights)
 
-    def deviance(slope: float) -> float:
-        return float(total * special.logsumexp(logs + slope * times) - slope * counts @ times + 2 * slope**2)
+    def score(slope: float) -> float:
+        return float((counts - total * special.softmax(logs + slope * times)) @ times - 4 * slope)
 
-    slope = float(optimize.minimize_scalar(deviance, bounds=(-2, 2), method="bounded", options={"xatol": 1e-7}).x)
+    reach = 1 + total * np.ptp(times) / 4
+    slope = find_root(score, -reach, reach, 1e-9)
     return Line(float(np.log(total) - special.logsumexp(logs + slope * times)), slope)
 
 

@@ -64,10 +64,10 @@ def years_table(yearly: YearlyCounts, words: Vocabulary = GENERAL, totals: list[
         "Reported": [None if share is None else Percent(share) for share in yearly.stated("reported")],
         plural: [*yearly.counts],
     }
-    if {*weights} - {0, 1}:
+    if is_adjusted := bool({*weights} - {0, 1}):
         columns[f"{plural} as if in {yearly.year}"] = as_if(yearly.counts)
     if totals:
-        columns[f"Their total as if in {yearly.year}"] = as_if(totals)
+        columns["Their total" + (f" as if in {yearly.year}" if is_adjusted else "")] = as_if(totals)
     return table_of(f"{plural} in the tail, by year", columns)
 
 

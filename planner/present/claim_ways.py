@@ -1,0 +1,60 @@
+"""The ways to a goal that one portfolio's own claims would take too long to reach."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from planner.base.formatting import number
+from planner.goals.questions import revised
+from planner.plan.horizon import horizon_of, is_beyond_horizon
+from planner.plan.plan import Plan, make_plan
+from planner.present.collection import past_years, pool_phrase
+from planner.present.doubt import law_label
+from planner.present.vocabulary import vocabulary
+from planner.present.way import Way
+from planner.study.design import Design
+from planner.study.editing import first_pool
+from planner.study.recruitment import Recruitment, pool_in_use
+
+_BENDING = {"shape": "bending", "model": "pareto"}
+_FIRST_DOUBT = 0.1  # of a benchmark that is not stated yet, as a share of it
+
+
+def claim_ways(plan: Plan, place: int) -> Iterator[Way]:
+    design, words = plan.design, vocabulary(plan.design)
+    if not (words.insures and horizon_of(design) and design.population.events_per_year and design.priors.index):
+        return
+    if not is_beyond_horizon(plan if (waiting := _run(design)) == design else make_plan(waiting)):
+        return
+    pooled, law = _run(design, pool="past"), f"The tail is exactly {law_label(design.population.model)}"
+    how, benchmark = pooled.recruitment, _run(design, method="bayes").priors.of("analysis").law
+    assert how is not None
+    pool = f"A pool of {pool_phrase(pooled)}"
+    outside = f"{words.show_index(benchmark.mean)} give or take {number(benchmark.variance**0.5, 2)}"
+    found = [
+        Way(f"Wait for your own {words.event}s", "The tail may bend", _run),
+        Way(f"Buy {past_years(how)} of a pool", pool, partial(_run, pool="past")),
+        *([Way("Join a pool", pool, partial(_run, pool="joined"))] if pool_in_use(design) == "joined" else []),
+        Way("Blend with a benchmark", f"An exact law, and a benchmark of {outside}", partial(_run, method="bayes")),
+        Way("Assume an exact law", law, partial(_run, shape="exact")),
+    ]
+    if all(way.change(design) != design for way in found):
+        yield Way("As planned", "Several of the below", lambda same: same)
+    yield from found
+
+
+def _run(design: Design, pool: str = "none", method: str = "ml", shape: str = "") -> Design:
+    """With that one help and no other. What the user has stated of a pool or a benchmark is kept."""
+    parts: dict[str, Any] = {}
+    if pool != pool_in_use(design):
+        how = design.recruitment or Recruitment()
+        parts["recruitment"] = (how if how.events_per_year else first_pool(design)).changed(pool=pool)
+    if any((goal.method == "bayes") != (method == "bayes") for goal in design.goals):
+        parts["goals"] = tuple(revised(goal, method=method) for goal in design.goals)
+    if method == "bayes" and design.priors.analysis is None:
+        index = float(f"{design.priors.of('index').law.quantile(0.5):.2g}")
+        benchmark = {"family": "gamma", "mean": index, "sd": float(f"{_FIRST_DOUBT * index:.1g}")}
+        parts["priors"] = design.priors.changed(analysis=benchmark)
+    if method != "bayes" and (shape == "exact") == design.population.may_bend:  # a blend is exact in any case
+        parts["population"] = design.population.changed(**{"shape": shape} if shape else _BENDING)
+    return design.changed(**parts) if parts else design

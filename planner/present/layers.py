@@ -1,0 +1,49 @@
+"""A programme of several layers as one table: each one's price, its interval, and what its goal takes."""
+
+import math
+from dataclasses import replace
+
+from planner.base.formatting import capitalised, stated_percent
+from planner.base.tabular import Cell, ResultTable, table_of
+from planner.plan.expected import expected
+from planner.plan.plan import GoalPlan, Plan
+from planner.plan.today import CONFIDENCE
+from planner.present.collection import duration
+from planner.present.goals import plus_or_minus
+from planner.present.headline import collection_at
+from planner.present.horizon import margins_within_reach
+from planner.present.targets import layer_name, show_value
+from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.targets.layer import Layer
+
+
+def layers_table(plan: Plan) -> ResultTable | None:
+    """None unless the goals are margins on several layers."""
+    words, goals = vocabulary(plan.design), plan.design.goals
+    if len(goals) < 2 or not all(isinstance(goal.as_target, Layer) and goal.loss == "miss" for goal in goals):
+        return None
+    rows = [_row(item, replace(words, unit="")) for item in plan.goals]
+    title = f"Each layer's expected yearly cost{f', in {words.unit}' if words.unit else ''}, and its margin"
+    return table_of(title, {key: [row.get(key) for row in rows] for key in max(rows, key=len)})
+
+
+def _row(item: GoalPlan, words: Vocabulary) -> dict[str, Cell]:
+    layer, now = item.goal.as_target, item.today
+    assert isinstance(layer, Layer)
+
+    def shown(value: float | None) -> Cell:
+        return None if value is None else show_value(layer, value, words) if math.isfinite(value) else "no limit"
+
+    row: dict[str, Cell] = {"Layer": layer_name(layer)}
+    if now is not None:
+        row |= {
+            "Cost": shown(now.estimate),
+            f"{stated_percent(CONFIDENCE)} interval": f"{shown(now.low)} to {shown(now.high)}",
+        }
+        row["Burning cost"] = shown(now.own)
+    elif (prior := expected(item.problem)) is not None:
+        row |= {"Cost": shown(prior.value), "Likely": f"{shown(prior.low)} to {shown(prior.high)}"}
+    row |= {capitalised(when): margin or None for when, margin in margins_within_reach(item, words).items()}
+    collection = collection_at(item.design, item.solution.n) if item.solution.n else None
+    wait = "out of reach" if collection is None else duration(collection.years) if collection.years else "met"
+    return row | {"Goal": plus_or_minus(item.goal, words), "It takes": wait}
