@@ -123,6 +123,8 @@ def _rows(pilot: PilotSummary, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
     if pilot.model == "generalized":
         yield "Shape ξ", pilot.xi, f"Standard error {number(pilot.xi_se)}" if pilot.xi_se else ""
         yield "Spread σ", pilot.sigma, f"Standard error {number(pilot.sigma_se)}" if pilot.sigma_se else ""
+    if pilot.largest is not None:
+        yield "Largest value", pilot.largest, "To two digits"
     if pilot.capped:
         yield "Capped values", pilot.capped, "Known only to reach their limit"
     if pilot.events_per_year and (yearly := pilot.yearly):

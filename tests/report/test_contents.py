@@ -102,7 +102,7 @@ def test_the_looks_of_an_updated_study_are_kept_in_a_table():
 def test_the_largest_value_is_printed_and_attached_only_if_asked():
     study = starting_study("claims").with_value(("pilot", "largest"), 7700.0).changed(report={"omit": ["sensitivity"]})
     assert not re.search(r"(?<![\d.])7,?700\b", str(compose_report(study)))
-    assert "about 7,700" in str(compose_report(study.with_value(("report", "print_largest"), True)))
+    assert "'Largest value', '7,700'" in str(compose_report(study.with_value(("report", "print_largest"), True)))
 
 
 def test_a_check_cannot_be_left_out():

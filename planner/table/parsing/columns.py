@@ -3,11 +3,14 @@
 import re
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from planner.base.errors import InputError
 from planner.table.parsing.cell_kinds import folded, is_number, is_year, year_of_date
 from planner.table.questions import Answer, Question, quoted, short_listing
 from planner.table.table import Table
 
+_MOST_RANKED, _RANKED_ROWS, _LONG_TAIL = 400, 500, 4.0
 _NOT_A_SIZE = re.compile(
     r"(.* )?(id|no|nr|code|zip|rank)|.*nummer|index|#"
     r"|(?!.*\b(per|pro|to|a|last|this|previous|past) )(.* )?(year|jahr|date|month)"  # but not "loss per year"
@@ -54,9 +57,27 @@ def only_value_column(table: Table, taken: Collection[int] = ()) -> int:
             f"No column of sizes was found in {table.source}. Choose one from "
             f"{_listed(table, range(len(table.columns)))}, or tally how often the entries of one occur."
         )
-    answers = [Answer(quoted(table.columns[at]), {"column": table.name_for(at)}) for at in candidates[:12]]
-    text = f"Several columns hold numbers: {_listed(table, candidates)}. Which is to be fitted?"
+    reach = {column: _upper_reach(table, column) for column in candidates[:_MOST_RANKED]}
+    ranked = sorted(candidates, key=lambda column: -reach.get(column, 0.0))
+    likely = [column for column in ranked if reach.get(column, 0.0) >= _LONG_TAIL] or candidates
+    answers = [Answer(quoted(table.columns[at]), {"column": table.name_for(at)}) for at in likely[:12]]
+    text = f"Several columns hold numbers: {_listed(table, ranked)}. Which is to be fitted?"
     raise Question("column", text, answers, columns=[table.columns[at] for at in candidates])
+
+
+def _upper_reach(table: Table, column: int) -> float:
+    """How many times as far the top percentile lies above the median as the upper quartile does, in some rows.
+
+    It is 2 for identifiers, about 3 for ages, 5.6 for an exponential tail, and more for amounts. Codes get 0.
+    """
+    rows = np.linspace(table.layout.first_data, table.height - 1, _RANKED_ROWS).astype(np.intp)
+    # The file's number format is not settled yet, and a rough reading ranks as well.
+    cells = (re.sub(r"[.,](?=\d{3}\b)|[^\d.,]", "", cell) for cell in table.cells_at(np.unique(rows), column))
+    sizes = [float(cell.replace(",", ".")) for cell in cells if re.fullmatch(r"\d{1,30}([.,]\d*)?", cell)]
+    if len(set(sizes)) < 10:
+        return 0.0
+    median, quartile, top = np.quantile([size for size in sizes if size], (0.5, 0.75, 0.99))
+    return float((top - median) / (quartile - median)) if quartile > median else _LONG_TAIL
 
 
 def label_column(table: Table, beside: int) -> int | None:
