@@ -12,7 +12,7 @@ from planner.analyses.catalogue import AnyAnalysis, analyses_for
 from planner.base.errors import InputError
 from planner.base.inputs import Choice, Flag, Name, Number, Share, quoted_options, shown
 from planner.base.schema import Model, key_of
-from planner.goals.losses import LOSSES
+from planner.goals.losses import LOSSES, Loss
 from planner.models.population import LOCAL_FACTS, EventsPerYear, MeanBelow, TailShare
 from planner.targets.catalogue import TARGETS
 from planner.targets.change import Change
@@ -109,7 +109,7 @@ class Goal(Model):
     @cached_property
     def as_target(self) -> Target:
         target = self.TARGET(**{key: getattr(self, key) for key in self.TARGET_KEYS})
-        if self.loss == "type-ii" and isinstance(target, Quantity):
+        if self.is_test and isinstance(target, Quantity):
             return Change(of=target, **{key: getattr(self, key) for key in CHANGE_FIELDS})
         return target
 
@@ -136,8 +136,24 @@ class Goal(Model):
         return self.TARGET.PARAMETER
 
     @property
+    def loss_kind(self) -> type[Loss[Any]]:
+        return LOSSES[self.loss]
+
+    def loss_label(self, loss: str) -> str:
+        """Of any loss that its target offers."""
+        return "A change since the last wave" if self.quantity and LOSSES[loss].IS_TEST else LOSSES[loss].LABEL
+
+    @property
     def is_chance(self) -> bool:
-        return LOSSES[self.loss].IS_CHANCE
+        return self.loss_kind.IS_CHANCE
+
+    @property
+    def has_margin(self) -> bool:
+        return self.loss_kind.HAS_MARGIN
+
+    @property
+    def is_test(self) -> bool:
+        return self.loss_kind.IS_TEST
 
     @property
     def worst_risk(self) -> float:
@@ -157,7 +173,7 @@ class Goal(Model):
 
     def loss_keys(self) -> tuple[str, ...]:
         idle = "tolerance" if self.margin is not None else "margin"
-        return tuple(key for key in LOSSES[self.loss].KEYS if key != idle)
+        return tuple(key for key in self.loss_kind.KEYS if key != idle)
 
     def own_keys(self) -> tuple[str, ...]:
         """The keys that this target, method and loss read, in the form's order."""

@@ -1,5 +1,6 @@
 """How a result is judged. A loss turns an analysis's sampling law into a risk, and its results into losses."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar
@@ -10,14 +11,24 @@ from planner.analyses.analysis import Analysis, Estimator, Interval, Test
 from planner.analyses.precision import Precision
 from planner.analyses.samples import Populations
 from planner.base.arrays import Floats, Reals, floats
+from planner.base.formatting import number, percent
 
 A = TypeVar("A", bound=Analysis[Any])
 
 
 @dataclass(frozen=True)
 class Loss(ABC, Generic[A]):
+    """Its class holds its traits and its words, so nothing else needs to know it by name."""
+
+    LABEL: ClassVar[str]  # in the form's list
+    MEASURE: ClassVar[str]  # what is shown of the risk, as a noun phrase
+    NOUN: ClassVar[str] = "risk"  # the same in one word
+    ROOT: ClassVar[str] = ""  # the name of the risk's square root, where that is the natural unit
     KEYS: ClassVar[tuple[str, ...]] = ()  # the goal's keys that it reads
-    IS_CHANCE: ClassVar[bool] = False  # the risk is a chance of failure
+    IS_CHANCE: ClassVar[bool] = False  # the risk is a chance of failure, and people read its complement
+    HAS_MARGIN: ClassVar[bool] = False  # the goal is stated as ±
+    IS_TEST: ClassVar[bool] = False
+    IGNORES_BIAS: ClassVar[bool] = False  # a result may be wrong and still meet it
     FIRST_LIMIT: ClassVar[float]
 
     analysis: A
@@ -25,6 +36,20 @@ class Loss(ABC, Generic[A]):
     @classmethod
     def of(cls, analysis: A, **keys: float) -> Self:
         return cls(analysis)
+
+    @classmethod
+    def shown(cls, risk: float) -> float:
+        """The risk as people read it; also the reverse."""
+        return 1 - risk if cls.IS_CHANCE else risk
+
+    @classmethod
+    def show(cls, risk: float, digits: int = 3) -> str:
+        return percent(1 - risk, digits) if cls.IS_CHANCE else number(risk, digits)
+
+    @classmethod
+    def natural(cls, risk: float) -> str:
+        """An aside that gives a squared risk in natural units, or nothing."""
+        return f" ({cls.ROOT} {number(math.sqrt(risk))})" if cls.ROOT and math.isfinite(risk) else ""
 
     @abstractmethod
     def risk(self, values: Any, n: int) -> Reals:
@@ -59,6 +84,7 @@ class Loss(ABC, Generic[A]):
 
 @dataclass(frozen=True)
 class SquaredError(Loss[Estimator[Any]]):
+    LABEL, MEASURE, ROOT = "Squared error", "mean squared error", "root-mean-square error"
     FIRST_LIMIT = 0.05
 
     def risk(self, values: Reals, n: int) -> Reals:
@@ -81,6 +107,8 @@ class SquaredError(Loss[Estimator[Any]]):
 
 @dataclass(frozen=True)
 class LogSquaredError(SquaredError):
+    LABEL, MEASURE, ROOT = "Squared log error", "mean squared log error", "root-mean-square log error"
+
     def risk(self, values: Reals, n: int) -> Reals:
         return self.analysis.log_squared_error(values, n)
 
@@ -104,8 +132,9 @@ class LogSquaredError(SquaredError):
 class Miss(Loss[Estimator[Any]]):
     """1 if the estimate is further from the truth than the precision allows."""
 
+    LABEL, MEASURE, NOUN = "Within ±", "chance of being within", "chance"
     KEYS = ("tolerance", "margin")
-    IS_CHANCE = True
+    IS_CHANCE = HAS_MARGIN = True
     FIRST_LIMIT = 0.1
 
     precision: Precision
@@ -136,7 +165,9 @@ class Miss(Loss[Estimator[Any]]):
 
 @dataclass(frozen=True)
 class Length(Loss[Interval[Any]]):
+    LABEL, MEASURE = "An interval's expected length", "expected length"
     KEYS = ("confidence",)
+    IGNORES_BIAS = True
     FIRST_LIMIT = 0.5
 
     def risk(self, values: Reals, n: int) -> Reals:
@@ -158,8 +189,9 @@ class Length(Loss[Interval[Any]]):
 class TooLong(Loss[Interval[Any]]):
     """1 if the interval that the study gets is longer than `max_length`."""
 
+    LABEL, MEASURE, NOUN = "An interval no longer than…", "chance of a short enough interval", "chance"
     KEYS = ("confidence", "max_length")
-    IS_CHANCE = True
+    IS_CHANCE = IGNORES_BIAS = True
     FIRST_LIMIT = 0.1
 
     max_length: float
@@ -182,7 +214,8 @@ class TooLong(Loss[Interval[Any]]):
 class TypeTwoError(Loss[Test[Any]]):
     """1 if the test keeps its null hypothesis."""
 
-    IS_CHANCE = True
+    LABEL, MEASURE, NOUN = "Power", "power", "power"
+    IS_CHANCE = IS_TEST = IGNORES_BIAS = True
     FIRST_LIMIT = 0.2
 
     def risk(self, values: Floats, n: int) -> Floats:

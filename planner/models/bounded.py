@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Bounded(TailModel):
     KEY, LABEL, OWN_KEYS = "bounded", "Bounded Pareto", ("upper",)
+    IS_BOUNDED = True
     IF_DEGENERATE = "do not thin out towards the upper bound, so the index is not above 0. Raise the scale."
 
     upper: float = math.log(1000)  # the bound, as an excess

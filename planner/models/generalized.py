@@ -31,6 +31,7 @@ class Generalized(TailModel):
 
     KEY, LABEL, OWN_KEYS = "generalized", "Generalized Pareto", ("local_index",)
     PARAMETERS: ClassVar = {"xi": "Shape ξ", "sigma": "Spread σ"}
+    HAS_LOCAL_INDEX = True
     FEWEST_VALUES = 10
     IF_DEGENERATE = "are too often tied for this law. Give the step that they are rounded to, or choose another scale."
 

@@ -25,6 +25,9 @@ class TailModel(TailLaw):
     KEY: ClassVar[str] = "pareto"  # as `population.model` names it
     LABEL: ClassVar[str] = "Pareto"
     OWN_KEYS: ClassVar[tuple[str, ...]] = ()  # the population's keys that only this model reads
+    IS_STRICT: ClassVar[bool] = False  # Pareto's own law, which has exact analyses and the search for a scale
+    IS_BOUNDED: ClassVar[bool] = False  # it takes a known upper bound
+    HAS_LOCAL_INDEX: ClassVar[bool] = False  # a second parameter sets its slope at the scale
     PARAMETERS: ClassVar[dict[str, str]] = {"index": "Index"}  # the keys and labels of `stated`
     FEWEST_VALUES: ClassVar[int] = 1  # uncapped, that a fit needs
     IF_DEGENERATE: ClassVar[str] = "give no estimate of the index. Try another scale."  # follows "The values"

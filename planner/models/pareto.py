@@ -13,7 +13,7 @@ from planner.models.recording import EXACT, Observed, Recording
 
 @dataclass(frozen=True)
 class Pareto(TailModel):
-    KEY, LABEL = "pareto", "Pareto"
+    KEY, LABEL, IS_STRICT = "pareto", "Pareto", True
 
     def hazard_at(self, excess: Reals) -> Floats:
         return np.asarray(excess * self.index)

@@ -144,6 +144,10 @@ class Population(Model):
         return math.log(amount / self.scale)
 
     @property
+    def family(self) -> type[TailModel]:
+        return MODELS[self.model]
+
+    @property
     def may_bend(self) -> bool:
         """Any other model than Pareto's is a claim to know the shape."""
         return self.shape == "bending" and self.model == "pareto"

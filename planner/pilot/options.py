@@ -9,7 +9,8 @@ from planner.base.errors import InputError
 from planner.base.formatting import listing
 from planner.base.inputs import Choice, Count, Flag, Input, Number, Share, shown
 from planner.base.schema import Model
-from planner.models.catalogue import MODEL_LABELS
+from planner.models.catalogue import MODEL_LABELS, MODELS
+from planner.models.model import TailModel
 from planner.pilot.time.yearly_counts import RATE_BASES
 from planner.pilot.time.years import Years
 from planner.table.period import TimeCovered
@@ -100,8 +101,11 @@ class FitOptions(Model):
 
     @property
     def is_strict(self) -> bool:
-        """Whether the law is strict Pareto, whose scale is searched for by distance, and again in each resample."""
-        return self.model == "pareto"
+        return self.family.IS_STRICT
+
+    @property
+    def family(self) -> type[TailModel]:
+        return MODELS[self.model]
 
     @property
     def fit_key(self) -> tuple[object, ...]:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from planner.base.inputs import Choice, Count, Flag, Number, Share, Text
 from planner.base.schema import Items, Model
-from planner.models.catalogue import MODEL_LABELS
+from planner.models.catalogue import MODEL_LABELS, MODELS
+from planner.models.model import TailModel
 from planner.models.population import VALUES, EventsPerYear, MeanBelow, TailShare
 from planner.pilot.options import TRUST
 from planner.pilot.survey_summary import Survey
@@ -147,6 +148,10 @@ class PilotSummary(Model):
     @property
     def thresholds(self) -> tuple[ThresholdFit, ...]:
         return fits_of(self.profile, self.events_per_year)
+
+    @property
+    def family(self) -> type[TailModel]:
+        return MODELS[self.model]
 
     @property
     def rejected(self) -> bool:

@@ -16,7 +16,7 @@ class FieldTraits:
     # Words
     scale: str = "scale"
     index: str = "Pareto index"
-    index_shift: int = 0  # what the field quotes is the index plus this
+    quotes_exponent: bool = False  # the index plus 1
     item: str = "tail observation"  # one value at or above the scale
     member: str = "observation"  # one unit of the population, in the tail or not
     respondent: str = "respondent"
@@ -130,7 +130,7 @@ _SCIENCE = FieldTraits(
     "Networks, cities, earthquakes: estimate or test an exponent",
     scale="x_min",
     index="exponent",
-    index_shift=1,
+    quotes_exponent=True,
     extreme="event",
     law="a power law",
     labels={

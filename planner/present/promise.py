@@ -27,7 +27,7 @@ def expected_phrase(problem: Problem, words: Vocabulary) -> str:
     if found is None or not isinstance(target, Quantity) or math.isinf(found.value):
         return ""
     if is_of_unshifted(problem.goal, words):
-        words = replace(words, index_shift=0)
+        words = replace(words, quotes_exponent=False)
     low, high = (show_value(target, end, replace(words, unit="")) for end in (found.low, found.high))
     middle = show_value(target, found.value, words)
     if low == high:

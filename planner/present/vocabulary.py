@@ -1,13 +1,16 @@
 """Each field's own words. A field changes words and offers, never a number."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from planner.base.arrays import Floats
 from planner.base.formatting import capitalised, number, stated
 from planner.present.fields import TRAITS, FieldTraits
 
 if TYPE_CHECKING:  # `fit` has a vocabulary too, and need not load the plan's layers
     from planner.study.design import Design
+
+R = TypeVar("R", float, Floats)
 
 
 def heading_word(word: str) -> str:
@@ -42,8 +45,19 @@ class Vocabulary(FieldTraits):
     def indices(self) -> str:
         return self.index.replace("index", "indice") + "s"
 
+    def quoted(self, value: R, parameter: str = "index") -> R:
+        """A parameter's value, or an array of them, as the field quotes it."""
+        return value + int(self.quotes_exponent and parameter == "index")
+
+    def unquoted(self, value: float, parameter: str = "index") -> float:
+        return value - self.quoted(0, parameter)
+
+    @property
+    def index_shift(self) -> int:
+        return int(self.quotes_exponent)
+
     def show_index(self, index: float, digits: int = 3) -> str:
-        return number(index + self.index_shift, digits)
+        return number(self.quoted(index), digits)
 
     def show_amount(self, amount: float, digits: int | None = 3) -> str:
         """Without `digits`, as it was typed."""
@@ -56,7 +70,7 @@ class Vocabulary(FieldTraits):
 
     def unshifted(self, name: str) -> str:
         """What a prior's law is of. That is the index, even where the field quotes the exponent."""
-        return f"{self.parameter(name)} less 1" if name == "index" and self.index_shift else self.parameter(name)
+        return f"{self.parameter(name)} less 1" if name == "index" and self.quotes_exponent else self.parameter(name)
 
 
 _BY_FIELD = {key: Vocabulary(**vars(traits)) for key, traits in TRAITS.items()}
@@ -74,8 +88,8 @@ def vocabulary(design: "Design") -> Vocabulary:
             "item": "event",
             "member": "event",
         }
-        terms = tuple("index" if key == "exponent" and words.index_shift else key for key in words.terms)
-        return replace(words, **names, index_shift=0, terms=terms, labels={**words.labels, **_OF_MAGNITUDES})
+        terms = tuple("index" if key == "exponent" and words.quotes_exponent else key for key in words.terms)
+        return replace(words, **names, quotes_exponent=False, terms=terms, labels={**words.labels, **_OF_MAGNITUDES})
     words = replace(words, unit=design.population.unit) if design.population.unit else words
     if words.has_money and design.population.scale is not None:
         return replace(words, tail=f"{words.member}s above {words.show_amount(design.population.scale, 4)}")

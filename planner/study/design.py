@@ -29,6 +29,7 @@ from planner.study.check_record import CheckRecord
 from planner.study.frame import Frame
 from planner.study.recruitment import Given, Recruitment, pool_of, recruitment_in_force, sampled_as
 from planner.study.surveyed import frame_of, sampling_of, waves_of, with_body
+from planner.targets.hypotheses import TwoGroupTest
 
 MOST_GOALS = 50
 PARAMETERS = {"index": "Pareto index θ", "scale": "scale η", "ratio": "ratio of indices θ₁/θ₂"}
@@ -152,6 +153,11 @@ class Design(Model):
         how = recruitment_in_force(self)
         offered = {"invitations": how.invites, "years": how.events_per_year, "budget": how.has_costs} if how else {}
         return ("n", *(key for key, possible in offered.items() if possible))
+
+    @property
+    def two_groups(self) -> TwoGroupTest | None:
+        """The first goal's test that compares two groups, if any does."""
+        return next((goal.as_target for goal in self.goals if isinstance(goal.as_target, TwoGroupTest)), None)
 
     @property
     def parameters(self) -> tuple[str, ...]:

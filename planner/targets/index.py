@@ -11,6 +11,7 @@ from planner.targets.target import Quantity, Tail
 @dataclass(frozen=True)
 class Index(Quantity):
     KEY = "index"
+    IS_THE_INDEX = True
     FIELDS = ("wealth", "claims", "science")
     LOSSES = ("squared", "miss", "length", "too-long")
 

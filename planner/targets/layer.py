@@ -23,6 +23,7 @@ class _Cover(Number):
 @dataclass(frozen=True)
 class Layer(Quantity):
     KEY = "layer"
+    IS_A_PRICE = True
     FIELDS = ("claims",)
     UNIT = "amount"
     OPTIONAL_KEYS = ("cover",)

@@ -14,6 +14,7 @@ from planner.targets.target import Tail
 @dataclass(frozen=True)
 class Quantile(TailLevel):
     KEY = "quantile"
+    IS_LOG_LINEAR = True
     FIELDS = ("wealth", "claims", "science")
     LOSSES = ("miss", "log-squared", "type-ii")
     VARIANTS = tuple({"meaning": meaning} for meaning in MEANINGS)

@@ -13,6 +13,7 @@ from planner.targets.target import Quantity, Tail
 @dataclass(frozen=True)
 class Scale(Quantity):
     KEY = "scale"
+    IS_THE_SCALE = True
     LOSSES = ("squared", "length", "miss")
     PARAMETER = "scale"
     UNIT = "amount"

@@ -47,6 +47,10 @@ class Target:
     VARIANTS: ClassVar[tuple[Mapping[str, str], ...]] = ({},)  # keys that each make a question of its own
     OPTIONAL_KEYS: ClassVar[tuple[str, ...]] = ("meaning",)  # a file must state the others, where they are in use
     SCALE_MAY_BE_CHOSEN: ClassVar[bool] = True
+    IS_THE_INDEX: ClassVar[bool] = False  # it is quoted as its field quotes the index, and needs no law beyond the data
+    IS_THE_SCALE: ClassVar[bool] = False
+    IS_A_PRICE: ClassVar[bool] = False  # the data's own value of it is a burning cost
+    ASSUMES_THE_LAW: ClassVar[bool] = True  # false if the law itself is in question
     FIRST_LIMITS: ClassVar[Mapping[str, float]] = {}  # by loss, where the loss's own does not suit
 
     def keys(self) -> tuple[str, ...]:
@@ -60,6 +64,11 @@ class Target:
     def check(self, population: Population) -> None:
         """Raises InputError if it makes no sense in this population, which has the facts that it needs."""
 
+    @property
+    def is_equivalence(self) -> bool:
+        """Whether the study is to show that there is no difference that matters."""
+        return False
+
     def second_size(self, n: int) -> int:
         """How many must be collected in a second group."""
         return 0
@@ -71,6 +80,7 @@ class Quantity(Target, ABC):
 
     LOSSES: ClassVar[tuple[str, ...]] = ("miss",)
     UNIT: ClassVar[Unit] = "number"
+    IS_LOG_LINEAR: ClassVar[bool] = False  # under Pareto's law its log is ln(scale) + hazard × ξ
     FIRST_TOLERANCE: ClassVar[float] = 0.1
 
     @abstractmethod

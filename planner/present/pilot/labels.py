@@ -9,7 +9,9 @@ from planner.present.vocabulary import GENERAL, Vocabulary
 def words_for(fit: PilotFit, words: Vocabulary) -> Vocabulary:
     """The data decide whether the index is a b-value, whatever the study held before."""
     if fit.pilot.magnitudes:
-        return replace(words, scale="completeness magnitude", index="b-value", index_shift=0, item="event", unit="")
+        return replace(
+            words, scale="completeness magnitude", index="b-value", quotes_exponent=False, item="event", unit=""
+        )
     return GENERAL if words.index == "b-value" else words
 
 
