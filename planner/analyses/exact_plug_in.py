@@ -22,7 +22,7 @@ class ExactPlugIn(FittedEstimator[Invertible]):
     METHODS = {"miss": ("ml", "bayes"), "squared": ("ml", "bayes"), "log-squared": ("ml",)}
 
     def suits(self, loss: str) -> bool:
-        has_formula = {"log-squared": isinstance(self.target, Quantile), "squared": self._is_at_most_one, "miss": True}
+        has_formula = {"log-squared": self.target.IS_LOG_LINEAR, "squared": self._is_at_most_one, "miss": True}
         has_other_errors = bool(self.estimated_facts or self.census_size or self.target.reaches_body(self.population))
         return self.population.is_plain_pareto and not has_other_errors and has_formula[loss]
 
@@ -32,11 +32,11 @@ class ExactPlugIn(FittedEstimator[Invertible]):
 
     @property
     def improves_with_index(self) -> bool:
-        return isinstance(self.target, Quantile) and self.benchmark is None
+        return self.target.IS_LOG_LINEAR and self.benchmark is None
 
     @property
     def least_size_for_variance(self) -> int:
-        return 1 if isinstance(self.target, Quantile) else self.least_size
+        return 1 if self.target.IS_LOG_LINEAR else self.least_size
 
     @property
     def log_squared_error_degree(self) -> int:

@@ -20,7 +20,6 @@ from planner.base.arrays import Floats, Reals, floats
 from planner.models.model import TailModel
 from planner.models.population import Population
 from planner.targets.index import Index
-from planner.targets.quantile import Quantile
 from planner.targets.target import Quantity, Tail
 
 
@@ -35,9 +34,9 @@ class PlugIn(FittedEstimator[Q], Asymptotic[Q]):
 
     def suits(self, loss: str) -> bool:
         if self.method != "ml":  # these adjust Pareto's own estimate
-            return self.population.model == "pareto"
+            return self.population.family.IS_STRICT
         # 1/ξ̂ has no variance, as ξ̂ can be near zero.
-        return loss == "miss" or not isinstance(self.target, Index) or len(self.population.tail_model.parameters) == 1
+        return loss == "miss" or not self.target.IS_THE_INDEX or len(self.population.tail_model.parameters) == 1
 
     @property
     def simulated_draws(self) -> int:
@@ -53,7 +52,7 @@ class PlugIn(FittedEstimator[Q], Asymptotic[Q]):
 
     @property
     def improves_with_index(self) -> bool:
-        return isinstance(self.target, Quantile) and self.population.is_plain_pareto and self.method == "ml"
+        return self.target.IS_LOG_LINEAR and self.population.is_plain_pareto and self.method == "ml"
 
     @cached_property
     def _sources(self) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ class _OfScale(Analysis[Scale]):
     FITS_THE_MODEL = False
 
     def suits(self, loss: str) -> bool:
-        return self.population.model == "pareto" and self.population.values != "magnitudes"
+        return self.population.family.IS_STRICT and self.population.values != "magnitudes"
 
     def check(self) -> None:
         if self.by_moments and self.target.index <= 2:

@@ -16,7 +16,7 @@ def fails(goal: Goal, result: Result) -> bool:
 
 def misleads(goal: Goal, result: Result, confidence: float) -> bool:
     """A length or a power never compares the result with the truth, so it does not show lost coverage."""
-    ignores_bias = goal.loss in ("length", "too-long", "type-ii")
+    ignores_bias = goal.loss_kind.IGNORES_BIAS
     return ignores_bias and result.coverage is not None and result.coverage < confidence - _LOST_COVERAGE
 
 

@@ -70,7 +70,7 @@ def _precision(result: PilotResult) -> dict[str, Any]:
         "ks": fit.ks if fit.options.is_strict else None,
         "scale_interval": scale_interval(fit),
     }
-    if "upper" in fit.law.OWN_KEYS:
+    if fit.law.IS_BOUNDED:
         data["upper"] = result.settings.upper
     if resampled:
         data["bootstrap"] = {"resamples": resampled.resamples, "failed": resampled.failed, "seed": resampled.seed}

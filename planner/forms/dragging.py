@@ -1,7 +1,6 @@
 """What dragging a plot's line does to the study."""
 
 from planner.forms.margin import with_width
-from planner.present.losses import loss_words
 from planner.present.margin_figures import drawn_per_unit
 from planner.priors.prior import tidy
 from planner.solver.solve import LARGEST_SIZE
@@ -15,7 +14,7 @@ def dragged(study: Study, place: int, handle: str, value: float) -> Study:
     if handle == "width":
         return with_goal(study, place, with_width(goal, float(f"{value:.2g}") / drawn_per_unit(goal)))
     if handle == "limit":
-        return study.with_value(("goals", place, "max_risk"), tidy(loss_words(goal).shown(rounded)))
+        return study.with_value(("goals", place, "max_risk"), tidy(goal.loss_kind.shown(rounded)))
     if handle in ("n", "invitations"):
         rounded = max(round(rounded), 1)
     return study.changed(given={handle: min(rounded, LARGEST_SIZE) if handle == "n" else rounded})

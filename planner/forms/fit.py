@@ -86,7 +86,7 @@ def _items(settings: PilotSettings, words: Vocabulary) -> Iterator[Item]:
         )
     if not settings.counts:
         yield from items_of(settings, "model")
-    if settings.model == "bounded":
+    if settings.family.IS_BOUNDED:
         yield Item("upper", kinds["upper"], settings.upper, "The largest possible value")
     yield Item("kind", _KIND, _kind(settings))
     if settings.magnitudes:

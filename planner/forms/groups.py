@@ -151,7 +151,7 @@ def difference_sentence(study: Study) -> str:
     values = _two_values(first, study.priors.of("ratio").law.mean)
     gap = abs(values[0] - values[1])
     size = f"{number(100 * gap)} points" if first.quantity.range.percent else number(gap)
-    pair = next((goal.as_target for goal in study.goals if isinstance(goal.as_target, TwoGroupTest)), TwoGroupTest())
+    pair = study.two_groups or TwoGroupTest()
     names = pair.first_name or "the first", pair.second_name or "the second"
     side = "above" if values[0] > values[1] else "below"
     return f"{heading_word(names[0])} is {size} {side} {names[1]}." if gap > 1e-9 else ""

@@ -13,7 +13,6 @@ from planner.present.vocabulary import Vocabulary
 from planner.priors.prior import tidy
 from planner.study.editing import with_goal
 from planner.study.study import Study
-from planner.targets.index import Index
 from planner.targets.target import Quantity
 
 
@@ -36,7 +35,7 @@ def in_hundredths(goal: Goal) -> bool:
 
 def margin_items(goal: Goal, words: Vocabulary) -> list[Item]:
     is_relative, hundredths = goal.margin is None, in_hundredths(goal)
-    is_shifted = words.index_shift and isinstance(goal.as_target, Index)
+    is_shifted = words.quotes_exponent and goal.as_target.IS_THE_INDEX
     units = {
         "absolute": absolute_unit(goal, words) or "absolute",
         "relative": f"% of ({words.index} − 1)" if is_shifted else "% of the value",

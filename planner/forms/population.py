@@ -134,9 +134,9 @@ def _model_items(study: Study, words: Vocabulary) -> list[Item]:
     is_rare = words.is_technical or not any(TopFit.takes(goal.TARGET) for goal in study.goals)
     items = [_shape_item(study).rare(is_rare, "bending" if population.may_bend else "pareto")]
     if population.values != "counts":
-        if population.model == "generalized":
+        if population.family.HAS_LOCAL_INDEX:
             items.append(_local_index_item(study, words).rare(is_rare))
-        elif population.model == "bounded":
+        elif population.family.IS_BOUNDED:
             items.append(item_of(population, "upper", words).rare(is_rare))
     if population.values == "amounts":
         items.append(item_of(population, "step", words, "not rounded").rare())
@@ -147,8 +147,8 @@ def _local_index_item(study: Study, words: Vocabulary) -> Item:
     label = "Index at the scale" if words.is_technical else f"{heading_word(words.index)} at {words.the_scale}"
     item = item_of(study.population, "local_index", words, "the same as far out", label)
     assert isinstance(item.kind, Number)
-    kind = replace(item.kind, low=item.kind.low + words.index_shift)
-    return replace(item, kind=kind, value=item.value and tidy(item.value + words.index_shift))
+    kind = replace(item.kind, low=words.quoted(item.kind.low))
+    return replace(item, kind=kind, value=item.value and tidy(words.quoted(item.value)))
 
 
 def _with_mean_as_share(study: Study, goal: Goal, facts: dict[str, Any]) -> dict[str, Any]:
@@ -191,7 +191,7 @@ def _edited(place: int, study: Study, values: Values) -> Study:
         study, facts = refitted, {key: facts[key] for key in facts if key not in moved}
     facts = _with_mean_as_share(study, study.goals[place], facts)
     if facts.get("local_index") is not None:
-        facts["local_index"] = tidy(facts["local_index"] - words.index_shift)
+        facts["local_index"] = tidy(words.unquoted(facts["local_index"]))
     needs_scale = facts.get("cap") is not None or (facts.get("step") and population.values == "amounts")
     if needs_scale and "values" not in facts and facts.get("scale", population.scale) is None:
         raise InputError(f"State {words.the_scale} first: this is measured from it.")

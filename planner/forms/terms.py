@@ -19,7 +19,7 @@ GOALS_SHARE = "goal"  # a top share that is the goal's own
 
 
 def index_terms(words: Vocabulary) -> str:
-    return "exponent" if words.index_shift else "index"
+    return "exponent" if words.quotes_exponent else "index"
 
 
 def in_field_terms(prior: Prior, words: Vocabulary) -> Prior:

@@ -15,7 +15,6 @@ from planner.models.population import LOCAL_FACTS, Population
 from planner.pilot.summary import SCALE_CHOICE_FACTOR
 from planner.priors.gamma import GammaLaw
 from planner.targets.change import Change
-from planner.targets.index import Index
 from planner.targets.target import Quantity
 
 
@@ -36,7 +35,7 @@ def is_simulated(goal: Goal, method: str, population: Population, is_unequal: bo
     if goal.quantity is None or method == "bayes" or not TopFit.takes(goal.TARGET):
         return False
     has_no_formula = is_unequal or population.known_top or goal.quantity.reaches_body(population)
-    return population.may_bend or (population.model == "pareto" and bool(has_no_formula or goal.loss == "type-ii"))
+    return population.may_bend or (population.family.IS_STRICT and bool(has_no_formula or goal.is_test))
 
 
 def _analysis(goal: Goal, loss: str, method: str, context: Context) -> AnyAnalysis | None:
@@ -81,10 +80,10 @@ def assemble(goal: Goal, context: Context) -> RiskFunction:
     if analysis is None:
         raise _not_offered(goal, context.population)
     population, target = analysis.population, goal.as_target
-    if population.values == "magnitudes" and isinstance(target, Quantity) and not isinstance(target, Index):
+    if population.values == "magnitudes" and isinstance(target, Quantity) and not target.IS_THE_INDEX:
         raise InputError("is about amounts, and these values are magnitudes. Ask about the index.", ("target",))
     is_share = isinstance(target, Quantity) and target.UNIT in ("share", "fraction")
-    if is_share and goal.loss == "miss" and (goal.margin or 0) >= 1:
+    if is_share and goal.has_margin and (goal.margin or 0) >= 1:
         raise InputError("is as wide as the whole range. In a study file it is a share: 0.03 is 3 points.", ("margin",))
     for key in needed_facts(goal):
         if getattr(population, key) is None:

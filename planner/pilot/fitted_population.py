@@ -13,7 +13,7 @@ from planner.pilot.summary import PilotSummary
 
 def is_fitted_as(pilot: PilotSummary, population: Population) -> bool:
     """Whether the pilot's own fit is of this population's tail, by its model."""
-    same_law = pilot.model == population.model and (pilot.model != "bounded" or pilot.upper == population.upper)
+    same_law = pilot.model == population.model and (not pilot.family.IS_BOUNDED or pilot.upper == population.upper)
     return same_law and population.scale is not None and math.isclose(pilot.scale, population.scale)
 
 

@@ -74,7 +74,7 @@ class Halvings:
     def fit(self) -> tuple[float, float]:
         """The index that a Pareto fit from the scale finds, and its standard error."""
         pilot = self.pilot
-        if pilot.model == "pareto" and math.isclose(self.scale, pilot.scale):
+        if pilot.family.IS_STRICT and math.isclose(self.scale, pilot.scale):
             return pilot.index, pilot.se
         index, se = (np.log([getattr(point, key) for point in self.points]) for key in ("index", "se"))
         return math.exp(np.interp(0.0, self.hazards, index)), math.exp(np.interp(0.0, self.hazards, se))

@@ -7,7 +7,6 @@ import numpy as np
 
 from planner.base.errors import InputError
 from planner.base.formatting import stated
-from planner.models.catalogue import MODELS
 from planner.models.model import TailModel
 from planner.pilot.law_fit import fit_law
 from planner.pilot.observations import Observations
@@ -31,12 +30,12 @@ def has_ordinary_range(rows: Observations) -> bool:
 
 
 def check_model(pilot: Pilot, options: FitOptions) -> None:
-    kind = MODELS[options.model]
+    kind = options.family
     if len(kind.PARAMETERS) > 1 and pilot.magnitudes:
         raise InputError(f'cannot be "{kind.KEY}" for magnitudes. Fit "pareto" or "bounded".', ("model",))
     if not options.is_strict and not has_ordinary_range(pilot.rows):
         raise InputError('must be "pareto" for values that hardly differ, or span 100 powers of ten.', ("model",))
-    if "upper" not in kind.OWN_KEYS:
+    if not kind.IS_BOUNDED:
         return
     if options.upper is None:
         raise InputError("is missing, and a bounded tail needs it. Give the largest possible value.", ("upper",))
@@ -49,8 +48,8 @@ def check_model(pilot: Pilot, options: FitOptions) -> None:
 def family_of(sample: ObservedTail, pilot: Pilot, options: FitOptions) -> TailModel:
     if options.is_strict:
         return sample.pareto
-    kind = MODELS[options.model]
-    if "upper" not in kind.OWN_KEYS or options.upper is None:
+    kind = options.family
+    if not kind.IS_BOUNDED or options.upper is None:
         return kind()
     if (upper := pilot.stored(options.upper)) <= sample.scale:
         raise InputError(f"must be above the scale, {stated(pilot.shown(sample.scale))}.", ("upper",))

@@ -61,7 +61,7 @@ def summary_of(result: PilotResult) -> PilotSummary:
         "capped": fit.capped,
         "largest": to_digits(fit.largest, 2),
         "model": fit.law.KEY,
-        "upper": result.settings.upper if "upper" in fit.law.OWN_KEYS else None,
+        "upper": result.settings.upper if fit.law.IS_BOUNDED else None,
         "p_value": None if result.p_value is None else to_digits(result.p_value),
         "unstable_scale": result.unstable_scale,
         "profile": result.profile,

@@ -8,7 +8,6 @@ import numpy as np
 
 from planner.base.errors import InputError
 from planner.base.formatting import listing, number, stated
-from planner.models.catalogue import MODELS
 from planner.pilot.detection import COARSE_BELOW, heading_says_counts, may_be_counts, rounding_grid
 from planner.pilot.grid import Grid
 from planner.pilot.observations import Observations
@@ -47,7 +46,7 @@ def choose_tail(pilot: Pilot, options: FitOptions, tick: Tick) -> TailChoice:
             return plain
     if rows.grid is not None and not lowest_is_clear and choice.scale == rows.values[0]:
         # A second parameter bends a law to suit either reading, unless that interval holds a good part of them.
-        is_slight = len(MODELS[options.model].PARAMETERS) > 1 and rows.ties()[1][0] < _SLIGHT_SHARE * rows.total
+        is_slight = len(options.family.PARAMETERS) > 1 and rows.ties()[1][0] < _SLIGHT_SHARE * rows.total
         if not is_slight:
             _ask_about_lowest(choice, rows.grid)
     could_be_either = may_be_counts(exact.values) and heading_says_counts(pilot.column) is None

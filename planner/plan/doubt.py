@@ -60,7 +60,7 @@ def _bent_laws(design: Design, problem: Problem) -> Shapes:
     """Without a pilot, the stated model is bent as Pareto's law would be. A known bound holds in any case."""
     population = problem.risk.population
     model, belief = population.tail_model, design.belief(design.priors.of("index"))
-    if population.model == "pareto":
+    if population.family.IS_STRICT:
         return belief.populations(_STUDIES)
     shapes = plausible_shapes(belief.evidence, _STUDIES)
     knots = np.append(shapes.knots, 2 * shapes.knots[-1] - shapes.knots[-2])[:, None]

@@ -11,7 +11,7 @@ def horizon_of(design: Design) -> float | None:
     how = recruitment_in_force(design)
     if how is None or not how.events_per_year or how.states_survey or design.given:
         return None
-    return how.horizon if all(goal.loss == "miss" for goal in design.goals) else None
+    return how.horizon if all(goal.has_margin for goal in design.goals) else None
 
 
 def size_at_horizon(design: Design) -> int:

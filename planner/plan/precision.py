@@ -30,7 +30,7 @@ def reached(problem: Problem, n: int) -> float | None:
     goal, size = problem.goal, problem.effective_size(n)
     if size < problem.least_size or problem.lacks_mean:
         return None
-    if goal.loss != "miss":
+    if not goal.has_margin:
         limit = problem.summary(n)
         return limit if limit < goal.worst_risk else None
     widest = math.log(1e12 * (goal.margin or 1) if goal.margin or is_factor(problem) else _WIDEST_TOLERANCE)
@@ -57,7 +57,7 @@ def is_factor(problem: Problem) -> bool:
 
 def as_stated_at(problem: Problem, n: int) -> Problem:
     """The problem in whose terms the reach of n is put: a relative margin that is too wide for ± becomes a factor."""
-    if problem.goal.tolerance is None or problem.goal.loss != "miss" or problem.is_met(n):
+    if problem.goal.tolerance is None or not problem.goal.has_margin or problem.is_met(n):
         return problem
     width = reached(problem, n)
     return problem if width and width < WIDEST_PLUS_OR_MINUS else problem.with_risk(problem.risk.as_factor())

@@ -100,7 +100,7 @@ def comparison(plan: Plan, place: int, words: Vocabulary) -> str:
         needed = collection_at(design, plan.n)
         priced = needed and needed.cost is not None and math.isfinite(needed.cost)
         cost = f", for {money(needed.how, needed.cost or 0)}" if needed and priced else ""
-        goal = f"The goal of {plus_or_minus(item.goal, words)}" if item.goal.loss == "miss" else "The goal"
+        goal = f"The goal of {plus_or_minus(item.goal, words)}" if item.goal.has_margin else "The goal"
         takes = f"{goal} takes" if len(plan.goals) == 1 else "All the goals take"
         return f"{takes} {effort_phrase(design, plan.n, words)}{cost}."
     held = design.recruitment.held if design.recruitment else 0

@@ -13,7 +13,6 @@ from planner.plan.plan import GoalPlan, Plan
 from planner.plan.today import today
 from planner.present.finding import Finding, Mend
 from planner.present.headline import collection_at
-from planner.present.losses import loss_words
 from planner.present.requirement import reached_width
 from planner.present.targets import show_value
 from planner.present.vocabulary import Vocabulary, vocabulary
@@ -40,13 +39,13 @@ def blend_table(plan: Plan, place: int) -> ResultTable | None:
     nows = item.today, today(design, alone.goal)
     if held and all(nows):
         rows.insert(0, ("Estimate today", *(show_value(now.target, now.estimate, words) for now in nows if now)))
-    if held and item.goal.loss == "miss":
+    if held and item.goal.has_margin:
         rows.append(("Margin today", _margin(problem, held, words), _margin(alone, held, words)))
     for when, size in (("today", held), ("at the end", max(n, held))):
         if size:
             rows.append((f"Weight of the data {when}", percent(_weight(problem, size, benchmark.rate), 2), "100%"))
-    reading = loss_words(item.goal)
-    measure = "Chance" if item.goal.is_chance else capitalised(reading.measure)
+    reading = item.goal.loss_kind
+    measure = "Chance" if item.goal.is_chance else capitalised(reading.MEASURE)
     for error in _ERRORS:
         worst = float(problem.risk(benchmark.mean / floats([1 + error, 1 - error]), problem.effective_size(n)).max())
         rows.append((f"{measure} if the benchmark is {stated_percent(error)} off", reading.show(worst, 2), "–"))

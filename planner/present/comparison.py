@@ -13,7 +13,6 @@ from planner.goals.goal import Goal
 from planner.goals.questions import revised
 from planner.plan.plan import Plan
 from planner.present.goals import criterion_name, measure, method_label, methods_offered, quantile_name, subject
-from planner.present.losses import loss_words
 from planner.present.vocabulary import GENERAL, Vocabulary, vocabulary
 from planner.risk.distribution import RiskDistribution
 from planner.risk.problem import Problem
@@ -79,20 +78,20 @@ def summary_table(
     curves: Sequence[Curve], progress: Progress = no_progress, words: Vocabulary = GENERAL
 ) -> ResultTable:
     goal = curves[0].problem.goal
-    reading, by_method = loss_words(goal), any(curve.problem is not curves[0].problem for curve in curves)
+    reading, by_method = goal.loss_kind, any(curve.problem is not curves[0].problem for curve in curves)
     rows = []
     for place, curve in enumerate(sorted(curves, key=lambda curve: curve.n)):
         progress(place / len(curves))
         found = summaries(curve.problem, curve.n)
         risks = [found[key] for key in ("mean", "median", "mode", "quantile")]
-        cells: list[Cell] = [Percent(1 - risk) if reading.is_chance else risk for risk in risks]
-        root: list[Cell] = [math.sqrt(found[goal.criterion])] if reading.root else []
+        cells: list[Cell] = [Percent(1 - risk) if reading.IS_CHANCE else risk for risk in risks]
+        root: list[Cell] = [math.sqrt(found[goal.criterion])] if reading.ROOT else []
         method: list[Cell] = [curve.label] if by_method else []
         rows.append((*method, curve.n, *cells, *root, Percent(found["chance"])))
     columns = (
         *(("Method",) if by_method else ()),
         *("n", "Mean", "Median", "Mode", quantile_name(goal)),
-        *((f"Root of {criterion_name(goal).lower()}",) if reading.root else ()),
+        *((f"Root of {criterion_name(goal).lower()}",) if reading.ROOT else ()),
         "Chance met",
     )
     return ResultTable(capitalised(measure(goal, words)), columns, tuple(rows))
@@ -103,7 +102,7 @@ def goals_table(plan: Plan) -> ResultTable:
     words = vocabulary(plan.design)
     for place, item in enumerate(plan.goals, 1):
         goal, solution = item.goal, item.solution
-        limit = f"{measure(goal, words)} {'≥' if goal.is_chance else '≤'} {loss_words(goal).show(goal.max_risk, 6)}"
+        limit = f"{measure(goal, words)} {'≥' if goal.is_chance else '≤'} {goal.loss_kind.show(goal.max_risk, 6)}"
         needs = solution.n or ("over a billion" if solution.status == "beyond-limit" else solution.status)
         about = capitalised(subject(goal, words))
         if any(subject(other) == subject(goal) and other.method != goal.method for other in plan.design.goals):

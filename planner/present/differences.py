@@ -22,7 +22,7 @@ def detectable_phrase(problem: Problem, values: tuple[float, ...], words: Vocabu
     prior = design.priors.index if design else None
     if prior is None:
         return f"a ratio of {listing([number(value) for value in values], 'or')} between the indices"
-    terms = prior.quantity if prior.terms != "index" or not words.index_shift else prior.in_terms("exponent")
+    terms = prior.quantity if prior.terms != "index" or not words.quotes_exponent else prior.in_terms("exponent")
     second = prior.law.quantile(0.5) / problem.prior.quantile(0.5)  # the prior of the index is the first group's
     firsts = listing(
         [terms.show(first) for first in sorted(terms.from_index(second * ratio) for ratio in values)], "or"

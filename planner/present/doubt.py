@@ -8,8 +8,6 @@ from planner.present.headline import effort_phrase
 from planner.present.vocabulary import Vocabulary
 from planner.risk.problem import Problem
 from planner.risk.simulated import SimulatedProblem
-from planner.targets.index import Index
-from planner.targets.layer import Layer
 from planner.targets.target import Quantity
 
 IF_EXACT = "If exactly Pareto"
@@ -26,17 +24,15 @@ def assumes_the_law(problem: Problem, words: Vocabulary) -> bool:
     target, population = problem.risk.target, problem.risk.population
     if words.is_technical or not isinstance(target, Quantity) or target.PARAMETER != "index":
         return False
-    if isinstance(target, Index):
-        return population.model != "pareto"
+    if target.IS_THE_INDEX:
+        return not population.family.IS_STRICT
     return problem.risk.analysis.FITS_THE_MODEL and not isinstance(problem, SimulatedProblem)
 
 
 def chosen_analysis(problem: Problem, fit_top: int, n: int, words: Vocabulary) -> str:
     """It follows "The study will"."""
     if not fit_top:
-        return (
-            "take the burning cost" if isinstance(problem.risk.target, Layer) else "use the values alone, with no fit"
-        )
+        return "take the burning cost" if problem.risk.target.IS_A_PRICE else "use the values alone, with no fit"
     if fit_top >= n:
         return f"fit a Pareto law to all its {words.item}s"
     return f"fit a Pareto law to the largest {fit_top:,} values"

@@ -113,7 +113,7 @@ def analysis_formula(analysis: Analysis[Any], goal: Goal) -> Formula:
         where = "d is the change, z the critical value, s₁ and s₂ the waves' simulated standard errors"
         panel = "ρ the correlation between waves, and c the units in both over the geometric mean of their sizes"
         return Formula(rf"R = \Phi\left(z - \frac{{d}}{{{error}}}\right)", f"the power is 1 − R; {where}, {panel}")
-    if goal.loss == "type-ii":
+    if goal.is_test:
         return Formula(r"R = P(\text{the test does not reject})", f"the power is 1 − R; {fit}")
     if "confidence" in goal.loss_keys():
         length = r"\frac{2 z}{\sqrt{n I(T)}}"
@@ -122,7 +122,7 @@ def analysis_formula(analysis: Analysis[Any], goal: Goal) -> Formula:
         where = "T is the estimated index, I one value's Fisher information, and z the normal quantile"
         return Formula(rf"R(\theta, n) = {risk}", _legend(where, longest, fit))
     risk, width = _judged(goal, "T", r"g(\theta)")
-    is_pareto = analysis.population.model == "pareto" and analysis.population.values != "counts"
+    is_pareto = analysis.population.family.IS_STRICT and analysis.population.values != "counts"
     value = pareto_value(analysis.target) if is_pareto else None
     estimated = ["fitted law", *(f"estimated {_SOURCES[key]}" for key in analysis.estimated_facts)]
     where = _legend(
@@ -159,7 +159,7 @@ def _(analysis: ExactIndex, goal: Goal) -> Formula:
         risk, width = _judged(goal, "T", r"\theta")
         return Formula(rf"R(\theta, n) = {risk}, \quad T = \frac{{a + m}}{{b + S}}", _legend(width, pivot, _BLEND))
     where = f"{pivot}; the estimate is c/S with c = {({'ml': 'n', 'unbiased': 'm − 1'}).get(goal.method, 'm − 2')}"
-    if goal.loss == "miss":
+    if goal.has_margin:
         latex = r"R(\theta, n) = P\left(G < \frac{c}{1 + t}\right) + P\left(G > \frac{c}{1 - t}\right)"
         return Formula(latex, f"{where}; t is the {'tolerance' if goal.margin is None else 'margin over θ'}")
     return Formula(r"R(\theta, n) = \left[\frac{c^2}{(m - 1)(m - 2)} - \frac{2c}{m - 1} + 1\right] \theta^2", where)
@@ -178,7 +178,7 @@ def _(analysis: ExactIndexInterval, goal: Goal) -> Formula:
 
 @analysis_formula.register
 def _(analysis: ScaleEstimator, goal: Goal) -> Formula:
-    if goal.loss == "miss":
+    if goal.has_margin:
         width = "tolerance" if goal.margin is None else "margin over η"
         return Formula(r"R(\eta, n) = (1 + t)^{-n \theta}", f"θ is the known index, and t the {width}")
     moments, minimum = r"\frac{\eta^2}{n \theta (\theta - 2)}", r"\frac{2}{(n \theta - 1)(n \theta - 2)} \eta^2"
@@ -221,7 +221,7 @@ def _(analysis: SampleQuantile, goal: Goal) -> Formula:
         return Formula(rf"R(\theta, n) = \frac{{{top}}}{{\theta^2}}", where)
     lift = r" + \ln\left(1 - g + g e^{E/((n - r) \theta)}\right)" if goal.method == "sample" else ""
     rank = "r + g = (n − 1)p + 1 with 0 ≤ g < 1; E follows Exp(1)" if lift else "r = ⌈np⌉"
-    risk, width = (r"\mathrm{E}[D^2]", "") if goal.loss != "miss" else ("P(|e^D - 1| > t)", "t is the tolerance")
+    risk, width = (r"\mathrm{E}[D^2]", "") if not goal.has_margin else ("P(|e^D - 1| > t)", "t is the tolerance")
     where = _legend(
         width if goal.margin is None else "t is the margin over the true quantile",
         _LEVEL,

@@ -7,13 +7,11 @@ from planner.base.formatting import count, number, stated, stated_percent
 from planner.goals.assembly import methods_for
 from planner.goals.goal import Goal
 from planner.models.population import Population
-from planner.present.losses import loss_words
 from planner.present.targets import change_phrase, claim, show_margin, target_name
 from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.risk.problem import Problem
 from planner.targets.change import Change
 from planner.targets.hypotheses import Hypothesis, IndexTest, TwoGroupTest
-from planner.targets.index import Index
 from planner.targets.rival import RivalHypothesis
 from planner.targets.scale import Scale
 from planner.targets.target import Quantity, Target
@@ -42,7 +40,7 @@ _MODELS = {"generalized": "a generalized Pareto tail", "bounded": "a Pareto tail
 
 def is_of_unshifted(goal: Goal, words: Vocabulary) -> bool:
     """A relative error is one of the index itself, so there the exponent is named with its 1 taken off."""
-    return "tolerance" in goal.loss_keys() and isinstance(goal.as_target, Index) and bool(words.index_shift)
+    return "tolerance" in goal.loss_keys() and goal.as_target.IS_THE_INDEX and words.quotes_exponent
 
 
 def subject(goal: Goal, words: Vocabulary = GENERAL) -> str:
@@ -70,7 +68,7 @@ def measure(goal: Goal, words: Vocabulary = GENERAL) -> str:
     """What is shown of the risk, as a noun."""
     if goal.loss == "too-long":
         return f"chance of a length ≤ {stated(goal.max_length or 0)}"
-    return loss_words(goal).measure + (f" {plus_or_minus(goal, words)}" if goal.loss == "miss" else "")
+    return goal.loss_kind.MEASURE + (f" {plus_or_minus(goal, words)}" if goal.has_margin else "")
 
 
 def methods_offered(goal: Goal, population: Population) -> dict[str, str]:
@@ -85,9 +83,9 @@ def methods_offered(goal: Goal, population: Population) -> dict[str, str]:
 def method_label(goal: Goal, method: str | None = None) -> str:
     """Of the goal's own method, or of another for the same target and loss."""
     method = method or goal.method
-    if goal.loss == "type-ii":
+    if goal.is_test:
         return "z test" if goal.quantity else "Exact test"
-    if goal.target == "scale" and method == "ml":
+    if goal.TARGET.IS_THE_SCALE and method == "ml":
         return "Maximum likelihood (the minimum)"
     if goal.loss == "length" and method == "moments":
         return "Moment interval"

@@ -23,7 +23,7 @@ def collection_at(design: Design, n: int) -> Collection | None:
 
 
 def _pair(design: Design) -> TwoGroupTest | None:
-    return next((goal.as_target for goal in design.goals if isinstance(goal.as_target, TwoGroupTest)), None)
+    return design.two_groups
 
 
 def observations(design: Design, n: int, noun: str = "observation") -> str:
@@ -136,7 +136,7 @@ def _verdict(plan: Plan, size: int, words: Vocabulary, is_disputed: bool) -> str
     if plan.suffices(size):
         return "perhaps not enough" if is_disputed else "enough"
     item = plan.goals[0]
-    reach = reach_phrase(item, size, words) if len(plan.goals) == 1 and item.goal.loss == "miss" else ""
+    reach = reach_phrase(item, size, words) if len(plan.goals) == 1 and item.goal.has_margin else ""
     return f"{reach}, not enough" if reach and not plan.adoption else "not enough"
 
 

@@ -20,7 +20,7 @@ from planner.targets.layer import Layer
 def layers_table(plan: Plan) -> ResultTable | None:
     """None unless the goals are margins on several layers."""
     words, goals = vocabulary(plan.design), plan.design.goals
-    if len(goals) < 2 or not all(isinstance(goal.as_target, Layer) and goal.loss == "miss" for goal in goals):
+    if len(goals) < 2 or not all(isinstance(goal.as_target, Layer) and goal.has_margin for goal in goals):
         return None
     rows = [_row(item, replace(words, unit="")) for item in plan.goals]
     title = f"Each layer's expected yearly cost{f', in {words.unit}' if words.unit else ''}, and its margin"

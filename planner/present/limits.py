@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from planner.base.formatting import capitalised
 from planner.base.inputs import Number, Share
 from planner.goals.goal import Goal
-from planner.present.losses import loss_words
 from planner.priors.prior import tidy
 
 
@@ -20,17 +19,17 @@ class Limit:
 
 def limits_of(goal: Goal) -> dict[str, Limit]:
     """By name. A squared error has two, of which "root" restates the other."""
-    reading = loss_words(goal)
-    if reading.is_chance:
-        if goal.loss == "type-ii":
+    reading = goal.loss_kind
+    if reading.IS_CHANCE:
+        if goal.is_test:
             kind = Share("Power", "The chance that the test finds the difference that you expect.")
         else:
             kind = Share("With probability", "The chance that the study turns out at least this precise.")
         return {"chance": Limit(kind, tidy(1 - goal.max_risk), lambda chance: tidy(1 - chance))}
-    kind = Number(f"{capitalised(reading.measure)} ≤", f"The largest acceptable {reading.measure}.")
+    kind = Number(f"{capitalised(reading.MEASURE)} ≤", f"The largest acceptable {reading.MEASURE}.")
     limits = {"max_risk": Limit(kind, goal.max_risk, float)}
-    if reading.root:
-        label = f"{reading.root.replace('root-mean-square', 'or RMS')} ≤"
-        kind = Number(label, f"The same in natural units: the {reading.root}.", 1e-50, 1e50)
+    if reading.ROOT:
+        label = f"{reading.ROOT.replace('root-mean-square', 'or RMS')} ≤"
+        kind = Number(label, f"The same in natural units: the {reading.ROOT}.", 1e-50, 1e50)
         limits["root"] = Limit(kind, math.sqrt(goal.max_risk), lambda root: tidy(root * root))
     return limits

@@ -49,7 +49,7 @@ def _other_summaries(problem: Problem, n: int) -> Iterator[str]:
         share = percent(risk.chance(goal.max_risk))
         yield f"That is an average over the prior. It holds for {share} of the values that the prior allows."
     elif goal.is_chance:
-        shown = "power" if goal.loss == "type-ii" else "chance"
+        shown = goal.loss_kind.NOUN
         yield f"Averaged over the prior, the {shown} is {percent(1 - risk.mean)}."
     elif math.isinf(risk.mean):
         yield f"{capitalised(explain_infinite(problem, n))}."

@@ -5,7 +5,6 @@ from planner.plan.expected import expected
 from planner.plan.precision import detectable
 from planner.present.differences import detectable_phrase
 from planner.present.goals import measure
-from planner.present.losses import loss_words
 from planner.present.requirement import reached_width
 from planner.present.targets import change_phrase, claim
 from planner.present.vocabulary import GENERAL, Vocabulary
@@ -63,10 +62,10 @@ def explain_unmet(
         return f"The quantile may lie above the cap of {words.show_amount(cap, 4)}, where a sample cannot show it."
     everything = "a billion observations"
     everything = everything if most == LARGEST_SIZE else f"all {most:,} units of the tail"
-    if goal.loss == "miss" and (width := reached_width(problem, most, words)):
+    if goal.has_margin and (width := reached_width(problem, most, words)):
         return f"Even {everything} would reach only {width}. Ask for no more than that."
     narrow = "" if problem.is_certain else ", or narrow the prior"
-    still = f"the {measure(goal, words)} is still {loss_words(goal).show(problem.summary(most))}"
+    still = f"the {measure(goal, words)} is still {goal.loss_kind.show(problem.summary(most))}"
     return f"With {everything}, {still}. Loosen the {'limit' if words.is_technical else 'goal'} beyond that{narrow}."
 
 
@@ -80,7 +79,7 @@ def ceiling_condition(problem: Problem, words: Vocabulary = GENERAL) -> str:
 def describe_ceiling(problem: Problem, words: Vocabulary = GENERAL) -> str:
     goal, ceiling = problem.goal, problem.ceiling
     assert ceiling is not None
-    expected = f"expected {measure(goal)}" if goal.loss == "type-ii" else "chance of success"
+    expected = f"expected {measure(goal)}" if goal.is_test else "chance of success"
     capped, asked = (expected, 1 - goal.max_risk) if goal.criterion == "mean" else ("assurance", goal.assurance)
     digits = next((digits for digits in range(3, 12) if _is_apart(ceiling, asked, digits)), 12)
     return (

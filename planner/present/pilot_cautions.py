@@ -16,8 +16,6 @@ from planner.study.design import Design
 from planner.study.recruitment import Recruitment
 from planner.study.refitting import place_in_profile, share_in_use, stale_facts
 from planner.study.study import Study
-from planner.targets.hypotheses import TwoGroupTest
-from planner.targets.index import Index
 
 _SEE_PILOT = (Mend("See the fit", tab="pilot"),)
 _LAWS = {model: f"a {name} tail" for model, name in LAWS.items()}
@@ -68,13 +66,13 @@ def _of_stale_facts(design: Design, pilot: PilotSummary, words: Vocabulary) -> I
 def _rests_on_the_law(item: GoalPlan) -> bool:
     """Where the tail may bend, an index is the one from the scale up, which any tail has."""
     risk = item.problem.risk
-    return risk.analysis.FITS_THE_MODEL and not (risk.population.may_bend and isinstance(risk.target, Index))
+    return risk.analysis.FITS_THE_MODEL and not (risk.population.may_bend and risk.target.IS_THE_INDEX)
 
 
 def _of_values_not_held(plan: Plan, pilot: PilotSummary, words: Vocabulary) -> Iterator[Finding]:
     design, held = plan.design, round(pilot.n * share_in_use(plan.design))
     is_held = design.recruitment is not None and design.recruitment.held > 0
-    is_one_group = not any(isinstance(item.problem.risk.target, TwoGroupTest) for item in plan.goals)
+    is_one_group = plan.design.two_groups is None
     if not words.has_samples and plan.n and is_one_group and not is_held:
 
         def counted(study: Study) -> Study:
@@ -93,10 +91,10 @@ def fit_p_value(design: Design, pilot: PilotSummary) -> float | None:
     population, place = design.population, place_in_profile(design)
     if _is_the_pilots_own_fit(design, pilot):
         return pilot.p_value
-    if place is None or population.model == "bounded":
+    if place is None or population.family.IS_BOUNDED:
         return None
     point = pilot.profile[place]
-    p_value = point.generalized_p if population.model == "generalized" else point.p_value
+    p_value = point.generalized_p if population.family.HAS_LOCAL_INDEX else point.p_value
     is_tested = population.scale is None or math.isclose(point.threshold, population.scale, rel_tol=1e-3)
     return p_value if is_tested or verdict_of(p_value or 1.0) == "rejected" else None  # only bad news carries over
 
@@ -105,7 +103,7 @@ def _of_fit(design: Design, pilot: PilotSummary, is_assumed: bool, words: Vocabu
     p_value, scale = fit_p_value(design, pilot), design.population.scale
     law = (
         "a power law"
-        if words.tests_the_law and design.population.model == "pareto"
+        if words.tests_the_law and design.population.family.IS_STRICT
         else _LAWS.get(design.population.model, "this law")
     )
     start = f"from {words.show_amount(pilot.scale if scale is None else scale, 4)}"

@@ -20,12 +20,8 @@ def parameter_name(parameter: str, words: Vocabulary) -> str:
     if words.is_technical:
         return PARAMETERS[parameter]
     if parameter == "ratio":
-        return "ratio (α₁−1)/(α₂−1)" if words.index_shift else f"ratio of the {words.indices}"
+        return "ratio (α₁−1)/(α₂−1)" if words.quotes_exponent else f"ratio of the {words.indices}"
     return words.parameter(parameter)
-
-
-def _shift(parameter: str, words: Vocabulary) -> int:
-    return words.index_shift if parameter == "index" else 0
 
 
 def with_the(name: str) -> str:
@@ -39,7 +35,7 @@ def _experts_left(pool: Mixture) -> list[str]:
 
 
 def prior_figure(prior: Prior, parameter: str, words: Vocabulary = GENERAL) -> Figure:
-    law, name, shift = prior.law, parameter_name(parameter, words), _shift(parameter, words)
+    law, name = prior.law, parameter_name(parameter, words)
     low = min(part.quantile(0.002) for _, part in law.parts)
     high = max(max(min(part.quantile(0.998), 3 * part.quantile(0.9)) for _, part in law.parts), 1e-100)
     margin = 0.08 * (high - low or 5 * high)
@@ -54,21 +50,21 @@ def prior_figure(prior: Prior, parameter: str, words: Vocabulary = GENERAL) -> F
     pool = len(names) > 1
     central = (x >= law.quantile(LEVELS[0])) & (x <= law.quantile(LEVELS[-1]))
     marks: list[Mark] = []
-    x = x + shift
+    x = words.quoted(x, parameter)
     if pooled.any():
         marks += [Band(x[central], 0 * x[central], pooled[central]), Line(x, pooled, "Pool" if pool else "")]
     for colour, ((_, part), density, label) in enumerate(zip(law.parts, spread, names, strict=True), int(pool)):
         if part.is_fixed:
-            marks.append(Line(np.full(2, part.mean + shift), floats([0, top]), label, colour))
+            marks.append(Line(np.full(2, words.quoted(part.mean, parameter)), floats([0, top]), label, colour))
         elif pool:
             marks.append(Line(x, density, label, colour, "dashed"))
     if pooled.any() and not pool:
-        median = law.quantile(0.5) + shift
+        median = words.quoted(law.quantile(0.5), parameter)
         marks.append(Line(np.full(2, median), floats([0, np.interp(median, x, pooled)]), "", NEUTRAL, "dotted"))
     parts = " Dashed curves are the experts' densities times their weights." if pool else ""
     return Figure(
         f"Prior for {with_the(name)}" if parameter != "ratio" else "Prior for the ratio",
-        Axis(heading_word(name), float(edges[0]) + shift, float(edges[-1]) + shift),
+        Axis(heading_word(name), words.quoted(float(edges[0]), parameter), words.quoted(float(edges[-1]), parameter)),
         Axis("Density" if pooled.any() else "Probability", 0.0, round_end(1.04 * top)),
         tuple(marks),
         f"The design prior for {with_the(name)}.{' The central 90% is shaded.' if pooled.any() else ''}{parts}",
@@ -79,7 +75,11 @@ def implications(prior: Prior, parameter: str, words: Vocabulary = GENERAL) -> R
     """The prior's 5%, 50% and 95% points; for the index, also in the other terms that people think in."""
     law = prior.law
     rows: list[tuple[Cell, ...]] = []
-    named = {"exponent" if _shift(parameter, words) else "index": heading_word(words.parameter(parameter))}
+    named = {
+        "exponent" if words.quotes_exponent and parameter == "index" else "index": heading_word(
+            words.parameter(parameter)
+        )
+    }
     if parameter == "index":
         whole = "" if prior.meaning == "population" else " of the tail"
         others = {"gini": "Gini index of the tail", "top-share": f"Top {percent(prior.top)}{whole} hold"}
@@ -99,14 +99,17 @@ def heavy_tail_chances(law: Law) -> str:
 
 def belief_sentence(prior: Prior, parameter: str, words: Vocabulary) -> str:
     """Its middle and its central 90%, in the field's words."""
-    low, middle, high = (number(prior.law.quantile(level) + _shift(parameter, words)) for level in LEVELS)
+    low, middle, high = (number(words.quoted(prior.law.quantile(level), parameter)) for level in LEVELS)
     spread = "" if low == high else f" (likely {low} to {high})"
     return f"You expect {with_the(parameter_name(parameter, words))} to be about {middle}{spread}."
 
 
 def describe_prior(prior: Prior, parameter: str, words: Vocabulary = GENERAL) -> str:
     """A full sentence, for the report and the CLI. The law is that of the index, which an exponent exceeds by 1."""
-    law, name = prior.law, parameter_name(parameter, words) + (" less 1" if _shift(parameter, words) else "")
+    law, name = (
+        prior.law,
+        parameter_name(parameter, words) + (" less 1" if words.quotes_exponent and parameter == "index" else ""),
+    )
     if law.is_fixed:
         origin = _origin(prior, ", from ") if prior.terms != "index" else ""
         return f"{heading_word(with_the(name))} is taken to be {number(law.mean, 6)}{origin}."

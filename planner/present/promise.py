@@ -9,7 +9,6 @@ from planner.plan.plan import GoalPlan
 from planner.plan.precision import as_stated_at, detectable, is_factor, reached
 from planner.present.differences import detectable_phrase
 from planner.present.goals import is_of_unshifted, subject
-from planner.present.losses import loss_words
 from planner.present.obstacles import explain_infinite
 from planner.present.requirement import reached_width, requirement, rounded_up_risk, width_phrase
 from planner.present.targets import change_phrase, claim, show_value, target_name
@@ -17,7 +16,6 @@ from planner.present.vocabulary import Vocabulary
 from planner.risk.problem import Problem
 from planner.targets.change import Change
 from planner.targets.hypotheses import Hypothesis
-from planner.targets.index import Index
 from planner.targets.target import Quantity
 
 
@@ -51,7 +49,7 @@ def promise(problem: Problem, words: Vocabulary, risk: float | None = None, widt
     """At the goal's own limit and width, unless another is given."""
     goal, target = problem.goal, problem.risk.target
     about, value = subject(goal, words), expected_phrase(problem, words)
-    if isinstance(target, Index) and (population := problem.risk.population).may_bend:
+    if target.IS_THE_INDEX and (population := problem.risk.population).may_bend:
         about += f" from {words.the_scale if population.scale is None else words.show_amount(population.scale, 4)} up"
     if not goal.is_chance:
         expectation = f" The expected value is {value}." if value and not words.is_technical else ""
@@ -60,7 +58,7 @@ def promise(problem: Problem, words: Vocabulary, risk: float | None = None, widt
         event = f"of detecting {change_phrase(target, words)} in {target_name(target.of, words)} since the last wave"
     elif isinstance(target, Hypothesis):
         event = f"of showing that {claim(target, words)}"
-    elif goal.loss == "miss":
+    elif goal.has_margin:
         event = (
             f"that {about}{f', {value},' if value else ''} is estimated to {precision_phrase(problem, words, width)}"
         )
@@ -79,7 +77,7 @@ def purchase(item: GoalPlan, n: int, words: Vocabulary) -> str:
     risk = problem.summary(n)
     if math.isinf(risk) or problem.effective_size(n) < problem.least_size:
         return f"{capitalised(explain_infinite(problem, n))}."
-    if item.goal.loss == "miss" and (width := reached(stated_at := as_stated_at(problem, n), n)):
+    if item.goal.has_margin and (width := reached(stated_at := as_stated_at(problem, n), n)):
         return promise(stated_at, words, width=width)
     detected = detectable_phrase(problem, detectable(problem, n), words, item.design)
     return promise(problem, words, risk) + (f" At the power asked for, it detects {detected}." if detected else "")
@@ -88,10 +86,10 @@ def purchase(item: GoalPlan, n: int, words: Vocabulary) -> str:
 def reach_phrase(item: GoalPlan, n: int, words: Vocabulary) -> str:
     """The same in a few words: "±34%", "a power of 41%". It is empty if that size tells nothing."""
     problem, goal = item.problem, item.goal
-    if goal.loss == "miss":
+    if goal.has_margin:
         return reached_width(problem, n, words)
     best = reached(problem, n)
     if best is None:
         return ""
-    reading = loss_words(goal)
-    return f"{'an' if reading.measure[0] == 'e' else 'a'} {reading.measure} of {reading.show(best)}"
+    reading = goal.loss_kind
+    return f"{'an' if reading.MEASURE[0] == 'e' else 'a'} {reading.MEASURE} of {reading.show(best)}"

@@ -7,7 +7,6 @@ from planner.base.rounding import TIE
 from planner.goals.goal import Goal
 from planner.plan.precision import as_stated_at, is_factor, reached
 from planner.present.goals import plus_or_minus, subject
-from planner.present.losses import loss_words
 from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.priors.prior import tidy
 from planner.risk.problem import Problem
@@ -16,18 +15,18 @@ from planner.targets.change import Change
 
 def bound_clause(goal: Goal, risk: float, words: Vocabulary = GENERAL) -> str:
     """That the risk is no worse than `risk`, in the loss's natural reading."""
-    reading, about = loss_words(goal), subject(goal, words)
+    reading, about = goal.loss_kind, subject(goal, words)
     value = reading.show(risk, 9)
-    if goal.loss == "type-ii":
+    if goal.is_test:
         return f"{about} has a power of at least {value}"
-    if goal.loss == "miss":
+    if goal.has_margin:
         return f"{about} is estimated to within {plus_or_minus(goal, words)} with probability at least {value}"
     if goal.loss == "length":
         return f"the interval for {about} has an expected length of at most {value}"
     if goal.loss == "too-long":
         longest = stated(goal.max_length or 0)
         return f"the interval for {about} is no longer than {longest} with probability at least {value}"
-    return f"{about} is estimated with a {reading.measure} of at most {value}{reading.natural(risk)}"
+    return f"{about} is estimated with a {reading.MEASURE} of at most {value}{reading.natural(risk)}"
 
 
 def criterion_clause(goal: Goal) -> str:

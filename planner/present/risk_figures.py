@@ -16,7 +16,6 @@ from planner.present.comparison import Curve, focus_size
 from planner.present.doubt import IF_EXACT
 from planner.present.effort import Effort
 from planner.present.goals import measure, quantile_name, subject
-from planner.present.losses import loss_words
 from planner.present.obstacles import explain_infinite
 from planner.present.priors import with_the
 from planner.present.vocabulary import GENERAL, Vocabulary, heading_word, vocabulary
@@ -40,13 +39,13 @@ def _limit_word(words: Vocabulary) -> str:
 
 def _risk_word(goal: Goal, words: Vocabulary) -> str:
     if goal.is_chance:
-        return "power" if goal.loss == "type-ii" else "chance"
+        return goal.loss_kind.NOUN
     return "risk" if words.is_technical else measure(goal, words)
 
 
 def _limit_rule(goal: Goal, words: Vocabulary, vertical: bool) -> Rule:
-    label = f"{_limit_word(words)} {loss_words(goal).show(goal.max_risk, 4)}"
-    return Rule(loss_words(goal).shown(goal.max_risk), vertical, label, handle="limit")
+    label = f"{_limit_word(words)} {goal.loss_kind.show(goal.max_risk, 4)}"
+    return Rule(goal.loss_kind.shown(goal.max_risk), vertical, label, handle="limit")
 
 
 def _risk_range(goal: Goal, curves: Sequence[Curve], with_limit: bool) -> tuple[float, float]:
@@ -93,7 +92,7 @@ def density_figure(
         marks += [replace(stem, label="") if place else stem for stem in stems]
     marks += [_limit_rule(goal, words, vertical=True)] if with_limit else []
     is_chance, shown = goal.is_chance, measure(goal, words)
-    left, right = sorted(loss_words(goal).shown(end) for end in (low, high))
+    left, right = sorted(goal.loss_kind.shown(end) for end in (low, high))
     x = Axis(capitalised(shown), left, right, percent=is_chance)
     y_label = f"Chance of {'at least' if is_chance else 'at most'} this" if cumulative else "Density"
     y = Axis(
@@ -124,7 +123,7 @@ def _criteria_stems(curve: Curve, risks: Floats, heights: Floats, words: Vocabul
     names = {_MEAN_COLOUR: _mean_name(goal, words), _QUANTILE_COLOUR: quantile_name(goal)}
     stems = []
     for (colour, name), risk in zip(names.items(), curve.problem.sketch([curve.n], (goal.assurance,))[0], strict=True):
-        label = f"{name} {loss_words(goal).show(risk, 2)}" if with_values else name
+        label = f"{name} {goal.loss_kind.show(risk, 2)}" if with_values else name
         top = floats([0, np.interp(risk, risks, heights)])
         stems += [Line(_shown(goal, np.full(2, risk)), top, label, colour)] if risk < 1e100 else []
     return stems
@@ -215,7 +214,7 @@ def _reach(problem: Problem, middle: float) -> float:
 def truth_figure(curves: Sequence[Curve], words: Vocabulary = GENERAL) -> Figure:
     """How each size fares if the parameter is not what is expected."""
     goal, law = curves[0].problem.goal, curves[0].problem.law
-    middle, shift = max(law.quantile(0.5), 1e-100), words.index_shift if goal.parameter == "index" else 0
+    middle = max(law.quantile(0.5), 1e-100)
     reach = _reach(curves[0].problem, middle)
     low, high = min(law.quantile(0.01), middle / reach), max(law.quantile(0.99), middle * reach)
     low, high = max(low, middle / 20), min(high, 20 * middle)
@@ -223,15 +222,23 @@ def truth_figure(curves: Sequence[Curve], words: Vocabulary = GENERAL) -> Figure
     values = np.linspace(*ends, 90)
     risks = [_shown(goal, curve.problem.risk(values, curve.problem.effective_size(curve.n))) for curve in curves]
     marks: list[Mark] = [
-        Line(values + shift, risk, curve.label, colour)
+        Line(words.quoted(values, goal.parameter), risk, curve.label, colour)
         for colour, (curve, risk) in enumerate(zip(curves, risks, strict=True))
     ]
-    expected = Rule(middle + shift, True, f"{'assumed' if law.is_fixed else 'expected'} {number(middle + shift)}")
+    expected = Rule(
+        words.quoted(middle, goal.parameter),
+        True,
+        f"{'assumed' if law.is_fixed else 'expected'} {number(words.quoted(middle, goal.parameter))}",
+    )
     name = words.parameter(goal.parameter)
-    formula = " (α₁−1)/(α₂−1)" if goal.parameter == "ratio" and words.index_shift else ""
+    formula = " (α₁−1)/(α₂−1)" if goal.parameter == "ratio" and words.quotes_exponent else ""
     return Figure(
         f"{capitalised(_risk_word(goal, words))} if {with_the(name)} differs",
-        Axis(heading_word(f"true {name}{formula}"), values[0] + shift, values[-1] + shift),
+        Axis(
+            heading_word(f"true {name}{formula}"),
+            words.quoted(values[0], goal.parameter),
+            words.quoted(values[-1], goal.parameter),
+        ),
         _risk_axis(goal, words, risks[0], np.concatenate(risks)),
         (*marks, _limit_rule(goal, words, vertical=False), expected),
         f"The {measure(goal, words)} at each true {name}, for {subject(goal, words)}.",

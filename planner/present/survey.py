@@ -39,7 +39,7 @@ def last_wave_sentence(plan: Plan, place: int, words: Vocabulary) -> str:
         return ""
     had, planned = count(survey.households, words.respondent), _respondents(plan.collection)
     said = f"The last wave had {had}"
-    if item.goal.loss == "miss" and item.goal.parameter == "index":
+    if item.goal.has_margin and item.goal.parameter == "index":
         wave = wave_of(design, item.goal, design.priors.of("index"), is_pilots=True)
         worth = 1 if isinstance(wave, SimulatedProblem) else halvings.pilot.design_effect
         said += f", which reach {width}" if (width := reached_width(wave, round(halvings.n / worth), words)) else ""

@@ -25,7 +25,7 @@ def survey_ways(plan: Plan, place: int) -> Iterator[Way]:
     if has_strata:
         yield Way("By strata", "The frame gives each unit's stratum", partial(_sampled, "strata"))
     yield Way("At random", "Everyone is as likely to be invited", partial(_sampled, "random"))
-    if not (words.has_samples and population.model == "pareto" and TopFit.takes(design.goals[place].TARGET)):
+    if not (words.has_samples and population.family.IS_STRICT and TopFit.takes(design.goals[place].TARGET)):
         return
     if isinstance(target := design.goals[place].as_target, Change):
         name, overlap = ("With a fresh sample", 0.0) if target.overlap else ("With half interviewed again", 0.5)

@@ -98,7 +98,7 @@ def _(target: TwoGroupTest, words: Vocabulary) -> str:
     first, second = group_names(target)
     both = f"the {indices} of {first} and {second}" if is_named else f"the two groups' {indices}"
     if target.is_equivalence:
-        of_what = " in α − 1" if words.index_shift else ""
+        of_what = " in α − 1" if words.quotes_exponent else ""
         return f"{both} agree to within a factor of {number(target.within, 4)}{of_what}"
     if target.alternative == "two-sided":
         return f"{both} differ"
@@ -132,7 +132,7 @@ def group_names(target: TwoGroupTest) -> tuple[str, str]:
 
 
 def show_value(target: Quantity, value: float, words: Vocabulary, digits: int = 3) -> str:
-    if isinstance(target, Index):
+    if target.IS_THE_INDEX:
         return words.show_index(value, digits)
     if target.UNIT == "amount":
         return words.show_amount(float(f"{value:.{digits}g}"), digits)  # an estimate is not known to the unit

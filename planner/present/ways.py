@@ -17,7 +17,6 @@ from planner.present.claim_ways import claim_ways
 from planner.present.collection import duration, with_currency
 from planner.present.differences import detectable_phrase
 from planner.present.goals import measure, plus_or_minus
-from planner.present.losses import loss_words
 from planner.present.requirement import reached_width
 from planner.present.survey_ways import survey_ways
 from planner.present.vocabulary import vocabulary
@@ -78,7 +77,7 @@ class Route:
             return None
         if self.plan.design.given or size != item.solution.n:
             return reached(item.problem, size)
-        return (item.goal.margin or item.goal.tolerance) if item.goal.loss == "miss" else item.goal.max_risk
+        return (item.goal.margin or item.goal.tolerance) if item.goal.has_margin else item.goal.max_risk
 
     def fields(self) -> dict[str, Any]:
         """For JSON."""
@@ -137,8 +136,8 @@ def ways_table(routes: tuple[Route, ...]) -> ResultTable | None:
             problem = route.plan.goals[route.place].problem
             best = detectable(problem, largest_size(problem)) if isinstance(goal.as_target, Change) else ()
             return f"only {detectable_phrase(problem, best, words, None)}" if best else "out of reach"
-        if goal.loss != "miss":
-            return loss_words(goal).show(precision)
+        if not goal.has_margin:
+            return goal.loss_kind.show(precision)
         is_as_asked = precision == (goal.margin or goal.tolerance)
         return (
             plus_or_minus(goal, words)
@@ -157,7 +156,7 @@ def ways_table(routes: tuple[Route, ...]) -> ResultTable | None:
         capitalised(f"{more}{counted}s"): [route.size for route in routes],
         with_currency("Cost", collection.how) if collection else "Cost": [route.cost for route in routes],
         "Time to the goal" if horizon else "Time": [*map(time, routes)],
-        margin if goal.loss == "miss" else capitalised(measure(goal, words)): [*map(result, routes)],
+        margin if goal.has_margin else capitalised(measure(goal, words)): [*map(result, routes)],
         "What it assumes": [route.way.assumes for route in routes],
     }
     return table_of(WAYS, columns)

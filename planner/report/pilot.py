@@ -118,9 +118,9 @@ def _rows(pilot: PilotSummary, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
     yield "Values", pilot.values, "Usable numbers in the data"
     yield heading_word(f"{words.item}s"), pilot.n, f"At or above {words.the_scale}"
     yield heading_word(words.scale), pilot.scale, SCALE_RULES[pilot.scale_rule]
-    yield heading_word(words.index), pilot.index + words.index_shift, interval
+    yield heading_word(words.index), words.quoted(pilot.index), interval
     yield "Standard error", pilot.se, f"Of {words.the_index}"
-    if pilot.model == "generalized":
+    if pilot.family.HAS_LOCAL_INDEX:
         yield "Shape ξ", pilot.xi, f"Standard error {number(pilot.xi_se)}" if pilot.xi_se else ""
         yield "Spread σ", pilot.sigma, f"Standard error {number(pilot.sigma_se)}" if pilot.sigma_se else ""
     if pilot.largest is not None:
@@ -141,7 +141,7 @@ def _rows(pilot: PilotSummary, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
 
 
 def _history_figure(pilot: PilotSummary, words: Vocabulary) -> Figure:
-    estimates = floats(pilot.history) + words.index_shift
+    estimates = words.quoted(floats(pilot.history))
     places = floats(np.arange(1, estimates.size + 1))
     ticks = tuple((float(place), f"{place:.0f}") for place in places[:: math.ceil(places.size / 20)])
     rule = "predicts the next by random effects" if pilot.history_rule == "random-effects" else "is centred on the last"

@@ -7,7 +7,6 @@ from planner.base.inputs import Choice, Flag
 from planner.goals.goal import Goal
 from planner.goals.questions import question_of
 from planner.present.goals import method_label
-from planner.present.losses import loss_words
 from planner.present.questions import question_label
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.sensitivity.variables import (
@@ -60,7 +59,7 @@ def _facts(design: Design, numbered: bool) -> dict[str, str]:
 def _goal_facts(goal: Goal, words: Vocabulary) -> dict[str, str]:
     named = {
         "target": question_label(question_of(goal), words),
-        "loss": loss_words(goal).label,
+        "loss": goal.loss_kind.LABEL,
         "method": method_label(goal),
     }
     facts = {}

@@ -12,7 +12,6 @@ from planner.base.progress import Progress, no_progress
 from planner.plan.plan import GoalPlan
 from planner.present.comparison import Curve, focus_size
 from planner.present.goals import criterion_name, measure, subject
-from planner.present.losses import loss_words
 from planner.present.risk_figures import density_figure
 from planner.sensitivity.comparison import Entry
 from planner.solver.solve import LARGEST_SIZE
@@ -73,14 +72,14 @@ def _against_n(drawn: Sequence[tuple[str, GoalPlan]], n: int, progress: Progress
         if item.solution.n:
             marks.append(Points(floats([own]), shown[[sizes.index(own)]], colour=colour))
         heights.append(np.clip(risks, goal.max_risk / 100, goal.max_risk * 100))
-    marks.append(Rule(loss_words(goal).shown(goal.max_risk), False, f"limit {loss_words(goal).show(goal.max_risk, 4)}"))
+    marks.append(Rule(goal.loss_kind.shown(goal.max_risk), False, f"limit {goal.loss_kind.show(goal.max_risk, 4)}"))
     criteria = {criterion_name(item.goal) for _, item in drawn}
     summary = criteria.pop().lower() if len(criteria) == 1 else "each by its own criterion"
     if goal.is_chance:
         y = Axis(_measure(drawn), 0.0, 1.02, percent=True)
     else:
         y = axis_around(_measure(drawn), *heights, log=True)
-    name = "Power" if goal.loss == "type-ii" else "Chance" if goal.is_chance else "Risk"
+    name = goal.loss_kind.NOUN.capitalize()
     caption = (
         f"{_measure(drawn)} ({summary}) against the sample size, for {subject(goal)}. Dots mark the size that each "
         "scenario needs for this goal, and the dashed line the present study's limit."

@@ -73,7 +73,7 @@ def _about(prior: Prior, parameter: str, words: Vocabulary) -> str:
 def _shift(prior: Prior, parameter: str, words: Vocabulary) -> int:
     """A prior on the index is shown as one on the exponent, where the field quotes that and its keys allow."""
     can_shift = parameter == "index" and prior.terms == "index" and "exponent" in prior.WAYS[prior.way].terms
-    return words.index_shift if can_shift else 0
+    return int(words.quotes_exponent and can_shift)
 
 
 def _as_shown(variables: Iterator[Variable], prior: Prior, design: Design, parameter: str) -> Iterator[Variable]:
@@ -191,10 +191,10 @@ def goal_variables(goal: Goal, words: Vocabulary) -> Iterator[Variable]:
         kind, value = goal.inputs().get(key), getattr(goal, key)
         if key == "max_risk":
             yield from _limit_variables(goal)
-        elif key == "null" and words.index_shift and isinstance(kind, Number):
-            shown = replace(kind, label=f"Test against the {words.index}", low=words.index_shift)
-            variable = _variable(key, shown, tidy(value + words.index_shift))
-            yield replace(variable, name=f"null {words.index}", stored=lambda null: tidy(null - words.index_shift))
+        elif key == "null" and words.quotes_exponent and isinstance(kind, Number):
+            shown = replace(kind, label=f"Test against the {words.index}", low=words.quoted(0))
+            variable = _variable(key, shown, tidy(words.quoted(value)))
+            yield replace(variable, name=f"null {words.index}", stored=lambda null: tidy(words.unquoted(null)))
         elif key == "change" and isinstance(kind, Number):
             factor = math.copysign(100 if getattr(goal.TARGET, "UNIT", "") == "share" else 1, value)
             variable = _variable(key, replace(kind, label="Change to detect", low=0), tidy(factor * value))

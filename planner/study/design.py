@@ -115,7 +115,7 @@ class Design(Model):
 
     @model_validator(mode="after")
     def _bends_after_a_pilot(self) -> Self:
-        if self.pilot and self.population.shape is None and self.population.model == "pareto":
+        if self.pilot and self.population.shape is None and self.population.family.IS_STRICT:
             self.__dict__["population"] = self.population.changed(shape="bending")  # as the model is frozen
             self.model_fields_set.add("population")
         return self

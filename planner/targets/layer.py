@@ -46,7 +46,7 @@ class Layer(Quantity):
         if self.attachment < scale * (1 - 1e-12):
             mend = "Raise it, or lower the start of the tail."
             raise InputError(f"must be at least {stated(scale)}, where the tail starts. {mend}", ("attachment",))
-        if "upper" in population.tail_model.OWN_KEYS and self.attachment >= (population.upper or math.inf):
+        if population.tail_model.IS_BOUNDED and self.attachment >= (population.upper or math.inf):
             raise InputError("must be below the upper bound, or no claim reaches the layer.", ("attachment",))
         if self.cover is not None and self.cover < 1e-9 * self.attachment:
             raise InputError("must be at least a billionth of the attachment.", ("cover",))

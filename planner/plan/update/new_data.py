@@ -92,7 +92,7 @@ class NewData:
         rows, start = self.rows_in_tail(population)
         if population.values == "counts" and (rows.values % 1).any():
             raise InputError("The study is of counts, and these values are not all whole. Check the column.")
-        upper = population.upper if population.model == "bounded" else None
+        upper = population.upper if population.family.IS_BOUNDED else None
         if upper is not None and rows.size and (largest := self.pilot.shown(rows.values[-1])) > upper:
             raise InputError(f"The value {stated(largest)} is above the upper bound, {stated(upper)}. Raise the bound.")
         low, high = population.recording.bin_of(np.maximum(np.log(rows.values / start), 0.0))

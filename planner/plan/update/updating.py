@@ -246,7 +246,7 @@ class _Update:
         """The study's tail and model stay as they are, whatever these data alone would suggest."""
         population = self.population
         counts = population.values == "counts" if population.step is None else None
-        upper = population.upper if population.model == "bounded" else None
+        upper = population.upper if population.family.IS_BOUNDED else None
         return settings.changed(
             scale=population.scale, model=population.model, upper=upper, step=population.step, counts=counts
         )
@@ -319,7 +319,7 @@ class _Update:
         if prior is None or prior.law.is_fixed or not self.tail.n:
             return None
         model, power = self.population.tail_model, 1.0
-        if self.population.model == "generalized":
+        if self.population.family.HAS_LOCAL_INDEX:
             estimate = kept_estimate(pilot) if pilot and is_fitted_as(pilot, self.population) else None
             if estimate and old and math.isclose(prior.law.mean, old.prior_mean or 0.0, rel_tol=1e-6):
                 return estimate.prior(old.trust)

@@ -18,7 +18,6 @@ from planner.present.check.tables import mean_index
 from planner.present.check.wording import criterion_phrase, label
 from planner.present.comparison import Curve
 from planner.present.goals import measure
-from planner.present.losses import loss_words
 from planner.present.risk_figures import density_figure
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.risk.simulated import SimulatedProblem
@@ -56,7 +55,7 @@ def _risk_axis(goal: Goal, name: str, *shown: Floats, log: bool = False) -> Axis
 
 
 def _goal_rule(goal: Goal, vertical: bool, words: Vocabulary) -> Rule:
-    name, reading = "limit" if words.is_technical else "goal", loss_words(goal)
+    name, reading = "limit" if words.is_technical else "goal", goal.loss_kind
     return Rule(reading.shown(goal.max_risk), vertical, f"{name} {reading.show(goal.max_risk, 4)}")
 
 
@@ -126,22 +125,25 @@ def _histogram(item: GoalCheck, simulated: Simulated) -> Figure:
 
 def _against_the_truth(item: GoalCheck, simulated: Simulated, words: Vocabulary) -> Figure:
     goal, problem, draws = item.goal, item.problem, simulated.draws
-    shift = words.index_shift if goal.parameter == "index" else 0
     points = min(max(simulated.studies_each * draws.levels.size // _STUDIES_A_POINT, 3), _MOST_POINTS)
     pair_of = np.digitize(draws.levels[::2], np.linspace(*_PRIOR_RANGE, points + 1))
     pools = [np.repeat(pair_of == pool, 2) for pool in np.unique(pair_of) if 0 < pool <= points]
-    at = floats([np.average(draws.values[pool], weights=draws.weights[pool]) for pool in pools]) + shift
+    at = words.quoted(
+        floats([np.average(draws.values[pool], weights=draws.weights[pool]) for pool in pools]), goal.parameter
+    )
     risks, errors = floats([draws.within(pool).mean(simulated.risks[pool]) for pool in pools]).T
     low, high = values_at(problem.law, floats(_PRIOR_RANGE)).tolist()
     values = np.linspace(low, high, 60)
     planned, ends = _shown(goal, problem.risk(values, problem.effective_size(item.n))), _ranges(goal, risks, errors)
     marks = (
-        Line(values + shift, planned, "By the formulas", 1),
+        Line(words.quoted(values, goal.parameter), planned, "By the formulas", 1),
         Line(*_whiskers(at, *ends), colour=0),
         Points(at, _shown(goal, risks), "Simulated", 0),
         _goal_rule(goal, False, words),
     )
-    x = axis_around(f"True {words.parameter(goal.parameter)}, over the prior's range", values + shift)
+    x = axis_around(
+        f"True {words.parameter(goal.parameter)}, over the prior's range", words.quoted(values, goal.parameter)
+    )
     y = _risk_axis(
         goal, measure(goal, words), planned, *(end[end < 1e99] for end in ends), _shown(goal, [goal.max_risk])
     )

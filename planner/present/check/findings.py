@@ -147,7 +147,7 @@ def lost_coverage(plan: Plan, record: CheckRecord, place: int) -> Finding | None
     ]
     if not lost:
         return None
-    harm = "the test errs more often than stated" if goal.loss == "type-ii" else "a short interval may well be wrong"
+    harm = "the test errs more often than stated" if goal.is_test else "a short interval may well be wrong"
     interval = (
         f"a {stated_percent(record.confidence)} interval holds the truth only {percent(min(lost), 2)} of the time"
     )

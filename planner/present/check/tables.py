@@ -50,7 +50,7 @@ def results_table(plan: Plan, record: CheckRecord, places: Sequence[int]) -> Res
             )
             shares = _share(result.index_bias), _share(result.coverage)
             rows.append((number, label(result.name, record.settings, words), *risk, *_restoring(result), *shares))
-    bias = "Index bias" if words.index_shift or words.index == "Pareto index" else f"Bias of {words.index}"
+    bias = "Index bias" if words.quotes_exponent or words.index == "Pareto index" else f"Bias of {words.index}"
     columns = ("Goal", "Conditions", "Result", "± (95%)", "n needed", "95% range", bias, "Coverage")
     kept = [column for column in range(len(columns)) if any(row[column] is not None for row in rows)]
     title = "Each goal by the formulas and in simulation"

@@ -6,7 +6,6 @@ from planner.base.formatting import listing, number, percent, stated, stated_per
 from planner.goals.goal import Goal
 from planner.present.goals import measure
 from planner.present.headline import collection_at, effort_phrase
-from planner.present.losses import loss_words
 from planner.present.vocabulary import Vocabulary
 from planner.study.check_record import ERRORS, STATED, TOGETHER, GoalRecord, Restored, Result
 from planner.study.check_settings import SWITCHES, CheckSettings, chooses_scale, offered_switches
@@ -80,8 +79,8 @@ def always_simulated(design: Design, words: Vocabulary) -> list[str]:
     facts = {key for risk in risks for key in risk.analysis.estimated_facts}
     how = design.recruitment
     found = {
-        "a generalized Pareto fit": population.model == "generalized",
-        "the upper bound": population.model == "bounded",
+        "a generalized Pareto fit": population.family.HAS_LOCAL_INDEX,
+        "the upper bound": population.family.IS_BOUNDED,
         "whole counts": population.values == "counts",
         "the bins" if population.values == "magnitudes" else "the rounding": bool(
             population.recording.step or population.recording.log_step
@@ -116,9 +115,7 @@ def criterion_phrase(goal: Goal, words: Vocabulary) -> str:
 
 
 def shown(goal: Goal, risk: float) -> str:
-    return (
-        percent(round(1 - risk, 3) or 1 - risk) if goal.is_chance and risk > 0.005 else loss_words(goal).show(risk, 3)
-    )
+    return percent(round(1 - risk, 3) or 1 - risk) if goal.is_chance and risk > 0.005 else goal.loss_kind.show(risk, 3)
 
 
 def with_error(goal: Goal, result: Result) -> str:
@@ -147,7 +144,7 @@ def size_with_effort(design: Design, n: int, words: Vocabulary) -> str:
 
 
 def goal_level(goal: Goal, words: Vocabulary) -> str:
-    return f"{'limit' if words.is_technical else 'goal'} of {loss_words(goal).show(goal.max_risk, 6)}"
+    return f"{'limit' if words.is_technical else 'goal'} of {goal.loss_kind.show(goal.max_risk, 6)}"
 
 
 def size_range(restored: Restored) -> str:

@@ -155,17 +155,19 @@ def hill_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
     sizes, indices, errors = _hill_estimates(fit.rows.tail(1.0) if fit.counts else fit.rows)
     reach = np.exp(-special.ndtri((1 - fit.options.confidence) / 2) * np.minimum(errors * fit.cluster_effect**0.5, 10))
     low, high = indices / reach, indices * reach
-    y, shift = axis_around(index_label(words), high, floats([fit.index]), from_zero=True), words.index_shift
+    y = axis_around(index_label(words), high, floats([fit.index]), from_zero=True)
     level = stated_percent(fit.options.confidence)
     return Figure(
         "Hill plot",
         axis_around("Values in the tail", sizes, floats([fit.n]), log=True),
-        replace(y, low=shift, high=min(y.high, 3 * fit.index) + shift),  # the shortest tails swing too widely to matter
+        replace(
+            y, low=words.quoted(0), high=words.quoted(min(y.high, 3 * fit.index))
+        ),  # the shortest tails swing too widely to matter
         (
-            Band(sizes, low + shift, high + shift, f"{level} band"),
-            Line(sizes, indices + shift, "Estimate"),
+            Band(sizes, words.quoted(low), words.quoted(high), f"{level} band"),
+            Line(sizes, words.quoted(indices), "Estimate"),
             Rule(fit.n, vertical=True, label=f"{words.show_index(fit.index)} at n = {fit.n:,}"),
-            Rule(fit.index + shift, vertical=False, colour=1),  # the curve would run through a label
+            Rule(words.quoted(fit.index), vertical=False, colour=1),  # the curve would run through a label
         ),
         "The estimate from the largest values, as more of them are taken in. It is level where the tail is Pareto.",
         "" if sizes.size else "There are too few different values for a Hill plot.",

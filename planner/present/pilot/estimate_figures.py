@@ -16,7 +16,7 @@ from planner.present.vocabulary import GENERAL, Vocabulary
 
 
 def _estimate_rule(fit: PilotFit, words: Vocabulary) -> Rule:
-    return Rule(fit.index + words.index_shift, vertical=True, label=f"Estimate {words.show_index(fit.index, 4)}")
+    return Rule(words.quoted(fit.index), vertical=True, label=f"Estimate {words.show_index(fit.index, 4)}")
 
 
 def likelihood_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
@@ -24,7 +24,7 @@ def likelihood_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
     grid = fit.index * np.exp(reach * np.linspace(-1, 1, 101))
     heights = fit.estimate.sample.log_likelihood(fit.law.at(grid[:, None]))
     heights -= heights[50]
-    grid += words.index_shift
+    grid = words.quoted(grid)
     return Figure(
         "Log-likelihood",
         axis_around(index_label(words), grid),
@@ -35,12 +35,12 @@ def likelihood_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
 
 
 def bootstrap_figure(fit: PilotFit, resampled: Bootstrap | None, words: Vocabulary = GENERAL) -> Figure:
-    title, centre = "Bootstrap distribution", fit.index + words.index_shift
+    title, centre = "Bootstrap distribution", words.quoted(fit.index)
     estimate = floats([centre])
     if resampled is None or not resampled.se > 1e-9 * fit.index:
         note = "The bootstrap has not been run." if resampled is None else "The resamples give no range of estimates."
         return Figure(title, axis_around(index_label(words), estimate), Axis("Density", 0, 1), (), note=note)
-    finite = resampled.finite + words.index_shift
+    finite = words.quoted(resampled.finite)
     low, high = np.quantile(finite, [0.001, 0.985 if resampled.scales is not None else 0.997])
     margin = 0.1 * min(resampled.se, high - low) or resampled.se
     edges = np.linspace(low - margin, high + margin, int(np.clip(math.sqrt(finite.size), 8, 60)) + 1)
@@ -70,8 +70,8 @@ def intervals_figure(fit: PilotFit, resampled: Bootstrap | None = None, words: V
         named[place] = (*named[place][:2], 1)
     else:
         named.append(("Headline", lead.interval, 1))
-    limits = floats([interval for _, interval, _ in named]) + words.index_shift
-    x = axis_around(index_label(words), limits, floats([fit.index + words.index_shift]))
+    limits = words.quoted(floats([interval for _, interval, _ in named]))
+    x = axis_around(index_label(words), limits, floats([words.quoted(fit.index)]))
     rows = np.arange(len(named), 0.0, -1)
     ends, colours = np.clip(limits, x.low, x.high), floats([row[2] for row in named])
     marks: list[Mark] = []

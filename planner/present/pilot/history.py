@@ -44,7 +44,7 @@ def history_table(history: History, words: Vocabulary = GENERAL) -> ResultTable:
         "Estimates by group",
         ("Group", words.scale_heading, "n", words.index_heading, "From", "To"),
         tuple(
-            (group.name, group.scale, group.n, *(index + words.index_shift for index in (group.index, *group.interval)))
+            (group.name, group.scale, group.n, *(words.quoted(index) for index in (group.index, *group.interval)))
             for group in history.groups
         ),
     )
@@ -52,8 +52,8 @@ def history_table(history: History, words: Vocabulary = GENERAL) -> ResultTable:
 
 def history_figure(history: History, rule: str = "random-effects", words: Vocabulary = GENERAL) -> Figure:
     groups = history.groups
-    places, indices = np.arange(1.0, len(groups) + 1), floats([group.index for group in groups]) + words.index_shift
-    low, high = floats([group.interval for group in groups]).T + words.index_shift
+    places, indices = np.arange(1.0, len(groups) + 1), words.quoted(floats([group.index for group in groups]))
+    low, high = words.quoted(floats([group.interval for group in groups]).T)
     stride = math.ceil(len(groups) / _MOST_NAMED_GROUPS)
     ticks = tuple((float(place), group.name[:16]) for place, group in zip(places, groups, strict=True))[::-stride][::-1]
     across, half_width = floats([0.5, len(groups) + 0.5]), min(len(groups) / 150, 0.3)
@@ -63,7 +63,7 @@ def history_figure(history: History, rule: str = "random-effects", words: Vocabu
         Points(places, indices, "Estimate"),
     ]
     try:
-        ends = floats(history.prior(rule).central(_SHARE_SHOWN)) + words.index_shift
+        ends = words.quoted(floats(history.prior(rule).central(_SHARE_SHOWN)))
     except InputError:  # the groups are still worth seeing where they give no prior
         ends = indices
     else:

@@ -11,7 +11,6 @@ from planner.present.targets import show_value, target_name
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.study.looks import Look, goal_mark
 from planner.study.study import Study
-from planner.targets.index import Index
 from planner.targets.target import Quantity
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ def _goal_of(study: Study, look: Look) -> Goal | None:
 def _precision(goal: Goal | None, look: Look, words: Vocabulary) -> str | None:
     if goal is None or look.precision is None:
         return None
-    if goal.loss == "miss":
+    if goal.has_margin:
         return plus_or_minus(goal, words, look.precision, 2)
     is_power = not isinstance(goal.as_target, Quantity)
     return f"{percent(1 - look.precision)} power" if is_power else number(look.precision)
@@ -45,7 +44,7 @@ def looks_table(study: Study) -> ResultTable | None:
         "Look": [look.date or "First plan" for look in looks],
         "Added": [look.added for look in looks],
         "In hand": [look.held for look in looks],
-        words.index_heading: [look.index and look.index + words.index_shift for look in looks],
+        words.index_heading: [look.index and words.quoted(look.index) for look in looks],
         "A year": [look.events_per_year for look in looks],
         "Estimate": [_estimate(_goal_of(study, look), look, words) for look in looks],
         "Precision": [_precision(_goal_of(study, look), look, words) for look in looks],
@@ -96,7 +95,7 @@ def _up_or_down(growth: float) -> str:
 def _moved_estimate(goal: Goal | None, before: Look, now: Look, words: Vocabulary) -> Iterator[str]:
     """Of the goal's target, unless that is the index, which has its own sentence."""
     target = goal.as_target if goal else None
-    if isinstance(target, Quantity) and not isinstance(target, Index) and now.estimate:
+    if isinstance(target, Quantity) and not target.IS_THE_INDEX and now.estimate:
 
         def show(value: float, digits: int) -> str:
             return show_value(target, value, words, digits)

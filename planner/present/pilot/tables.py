@@ -23,7 +23,7 @@ def estimates_table(fit: PilotFit, resampled: Bootstrap | None = None, words: Vo
         ("Values in the tail, n", fit.n),
     ]
     if fit.estimate.is_heavy:
-        rows.append((index_label(words), fit.index + words.index_shift))
+        rows.append((index_label(words), words.quoted(fit.index)))
         rows += [("Exponent θ + 1", fit.exponent)] if is_general(words) else []
     if fit.options.is_strict:
         rows.append(("Kolmogorov–Smirnov distance", fit.ks))
@@ -44,9 +44,12 @@ def estimates_table(fit: PilotFit, resampled: Bootstrap | None = None, words: Vo
 
 
 def intervals_table(fit: PilotFit, resampled: Bootstrap | None = None, words: Vocabulary = GENERAL) -> ResultTable:
-    intervals, shift = index_intervals(fit, resampled).items(), words.index_shift
+    intervals = index_intervals(fit, resampled).items()
     return ResultTable(
         f"{stated_percent(fit.options.confidence)} intervals for {the_index(words)}",
         ("Method", "From", "To", "Length"),
-        tuple((method_name(fit, method), low + shift, high + shift, high - low) for method, (low, high) in intervals),
+        tuple(
+            (method_name(fit, method), words.quoted(low), words.quoted(high), high - low)
+            for method, (low, high) in intervals
+        ),
     )

@@ -40,7 +40,7 @@ def thresholds_table(rows: Sequence[ThresholdFit], words: Vocabulary = GENERAL) 
         "Fit": [fit_word(row) for row in rows],
         "n": [row.n for row in rows],
         "A year": [row.events_per_year for row in rows],
-        words.index_heading: [row.index and row.index + words.index_shift for row in rows],
+        words.index_heading: [row.index and words.quoted(row.index) for row in rows],
         "ξ": [row.xi for row in rows] if any(row.sigma for row in rows) else [],
         "σ": [row.sigma for row in rows],
         "p": [row.p_value for row in rows],
