@@ -5,12 +5,14 @@ from typing import Any
 
 from planner.cli.output import Output
 from planner.plan.expected import expected
+from planner.plan.horizon import horizon_of, size_at_horizon
 from planner.plan.plan import GoalPlan, Plan, make_plan
 from planner.plan.precision import as_stated_at, detectable, is_factor, reached
 from planner.present.answer import Answer, answers_of
 from planner.present.blend import blend_table
 from planner.present.collection import collection_fields, collection_table, strata_table
 from planner.present.comparison import goals_table, summaries
+from planner.present.layers import layers_table
 from planner.present.pilot.today import today_sentences
 from planner.present.thresholds import threshold_choices
 from planner.present.ways import ways, ways_table
@@ -34,7 +36,12 @@ def run(arguments: argparse.Namespace) -> Output:
     blocks = [lines, [f"{finding.label}: {finding.text}" for finding in first.cautions]]
     blocks.insert(1, [*dict.fromkeys(line for item in plan.goals for line in today_sentences(plan.design, item.place))])
     routes = ways(plan, plan.binding)
-    tables = [goals_table(plan) if several else None, ways_table(routes), collection_table(plan), strata_table(plan)]
+    tables = [
+        (layers_table(plan) or goals_table(plan)) if several else None,
+        ways_table(routes),
+        collection_table(plan),
+        strata_table(plan),
+    ]
     tables += [blend_table(plan, place) for place in range(len(answers))]
     data = _data(plan, answers) | {"ways": [route.fields() for route in routes]}
     if arguments.thresholds and (choices := threshold_choices(plan.design, plan.binding)):
@@ -60,6 +67,9 @@ def _data(plan: Plan, answers: tuple[Answer, ...]) -> dict[str, Any]:
         data["second_group_n"] = plan.second_size
     if plan.design.given and plan.size is not None:
         data["given"] = {"n": plan.size, "goals": [_bought(item, plan.size) for item in plan.goals]}
+    if years := horizon_of(plan.design):
+        size = size_at_horizon(plan.design)
+        data["horizon"] = {"years": years, "n": size, "goals": [_bought(item, size) for item in plan.goals]}
     return data | {"recruitment": collection_fields(plan)}
 
 

@@ -16,6 +16,7 @@ from planner.models.shapes import plausible_shapes
 from planner.pilot.fitted_population import generalized_estimate, is_fitted_as, kept_estimate
 from planner.pilot.halvings import Halvings
 from planner.pilot.summary import PilotSummary
+from planner.priors.gamma import GammaLaw
 from planner.study.design import Design
 from planner.study.refitting import fit_from
 from planner.study.surveyed import pilots_sampling
@@ -55,10 +56,11 @@ def today(design: Design, goal: Goal) -> Today | None:
         and (found := _of_survey(design, halvings, SurveyFit(target, population, "ml"), own))
     ):
         return found
-    if population.may_bend and TopFit.takes(type(target)):
+    benchmark = risk.analysis.benchmark if design.recruitment and design.recruitment.held else None
+    if population.may_bend and TopFit.takes(type(target)) and not benchmark:
         fitted, n = None, halvings.n
         plausible = TopFit(target, population, "ml").tail_of(plausible_shapes(halvings.evidence, _DRAWS))
-    elif laws := _fitted_laws(pilot, population, rng):
+    elif laws := _fitted_laws(pilot, population, benchmark, rng):
         fitted, plausible, n = Tail.of(population, laws[0]), Tail.of(population, laws[1]), laws[2]
     else:
         return None
@@ -73,7 +75,7 @@ def today(design: Design, goal: Goal) -> Today | None:
     low, estimate, high = np.quantile(_values(target, plausible), levels, method="nearest").tolist()
     if fitted is not None:
         estimate = _values(target, fitted).item()
-    if isinstance(target, Index) and is_fitted_as(pilot, population):
+    if isinstance(target, Index) and is_fitted_as(pilot, population) and not benchmark:
         low, high = pilot.low, pilot.high  # one fit has one interval
     return Today(target, n, estimate, min(low, estimate), max(high, estimate), own)
 
@@ -94,7 +96,7 @@ def _of_survey(design: Design, halvings: Halvings, analysis: SurveyFit, own: flo
 
 def _own(halvings: Halvings, population: Population, target: Quantity) -> float | None:
     if isinstance(target, Layer):
-        return _burning_cost(halvings.pilot, population, target)
+        return _burning_cost(halvings.pilot, target)
     if isinstance(target, Index) or (law := halvings.own_law) is None:
         return None
     tail = TopFit(target, population, "ml").tail_of(law)
@@ -104,7 +106,7 @@ def _own(halvings: Halvings, population: Population, target: Quantity) -> float 
 
 
 def _fitted_laws(
-    pilot: PilotSummary, population: Population, rng: np.random.Generator
+    pilot: PilotSummary, population: Population, benchmark: GammaLaw | None, rng: np.random.Generator
 ) -> tuple[TailModel, TailModel, int] | None:
     """The fit from the study's scale, a plausible law for each draw, and the values that they rest on."""
     if is_fitted_as(pilot, population):
@@ -118,6 +120,8 @@ def _fitted_laws(
     if estimate is not None:
         return estimate.law, estimate.plausible(rng.standard_normal((2, _DRAWS))), n
     shape, model = (index / se) ** 2, population.tail_model
+    if benchmark is not None:  # a blend is the posterior from it
+        shape, index = shape + benchmark.shape, (shape + benchmark.shape) / (shape / index + benchmark.rate)
     return model.at(index), model.at(index * rng.standard_gamma(shape, _DRAWS) / shape), n
 
 
@@ -126,9 +130,12 @@ def _values(target: Quantity, tail: Tail) -> Floats:
     return np.where(logs < 700, np.exp(np.minimum(logs, 700)), np.inf)
 
 
-def _burning_cost(pilot: PilotSummary, population: Population, target: Quantity) -> float | None:
-    if not isinstance(target, Layer) or pilot.experience is None or target.attachment < pilot.scale:
+def _burning_cost(pilot: PilotSummary, layer: Layer) -> float | None:
+    """What the claims put into the layer in a year, at the exposure that is planned for."""
+    if pilot.experience is None or pilot.yearly is None or layer.attachment < pilot.scale:
         return None
-    same_tail = math.isclose(population.scale or 0.0, pilot.scale)
-    rate = population.events_per_year if same_tail else pilot.events_per_year
-    return rate and rate * pilot.experience.layer_mean(target.attachment, target.cover or math.inf)
+    return (
+        pilot.n
+        * pilot.experience.layer_mean(layer.attachment, layer.cover or math.inf)
+        / float(pilot.yearly.weights.sum())
+    )

@@ -211,7 +211,8 @@ def pool_phrase(design: Design) -> str:
     """Its size and what is assumed of it."""
     how, words = design.recruitment or Recruitment(), vocabulary(design)
     apart = f"with {words.the_index} within about {stated_percent(how.pool_difference)} of yours"
-    return f"{number(how.events_per_year or 0)} {words.event}s a year, {apart if how.pool_difference else 'with your tail'}"
+    tail = apart if how.pool_difference else "with your tail"
+    return f"{number(how.events_per_year or 0)} {words.event}s a year, {tail}"
 
 
 def pool_sentence(plan: Plan) -> str:

@@ -18,6 +18,7 @@ from planner.present.comparison import Curve, goals_table, method_curves, other_
 from planner.present.effort import effort_name, effort_of, natural_effort
 from planner.present.goals import measure, plus_or_minus
 from planner.present.headline import collection_at
+from planner.present.layers import layers_table
 from planner.present.losses import loss_words
 from planner.present.margin_figures import margin_at, margin_density_figure, margin_effort_figure
 from planner.present.priors import implications, with_the
@@ -105,8 +106,10 @@ def make_overview(study: Study, view: View, progress: Progress = no_progress) ->
     plan, place, words = make_plan(study, stage(progress, 0, 0.4)), view.goal, vocabulary(study)
     item, picture, said = plan.goals[place], picture_shown(study, view), answer(plan, place)
     routes = ways(plan, place, stage(progress, 0.4, 0.5))
-    tables = {WAYS: ways_table(routes), "Strata": strata_table(plan)}
+    layers = layers_table(plan)
+    tables = {"Layers": layers, WAYS: ways_table(routes), "Strata": strata_table(plan)}
     of_data, captions = _of_data_in_hand(study, place)
+    of_data |= {"Today": None} if layers else {}
     curves = method_curves(plan, place) if view.by_method else size_curves(plan, place, study.compare)
     left, right = _figures(plan, view, picture, curves, stage(progress, 0.5, 0.8))
     if picture == AS_PRINTED and study.compare:
@@ -153,7 +156,7 @@ def _with_usual_tables(plan: Plan, place: int, tables: Mapping[str, ResultTable 
     design, parameter = plan.design, plan.goals[place].goal.parameter
     prior, collection = design.priors.of(parameter), collection_table(plan)
     usual = {
-        "Goals": goals_table(plan) if len(plan.goals) > 1 else None,
+        "Goals": goals_table(plan) if len(plan.goals) > 1 and not tables["Layers"] else None,
         "Collection": collection if collection and len(collection.rows) > 1 else None,
         "Prior": None if prior.law.is_fixed else implications(prior, parameter, vocabulary(design)),
     }

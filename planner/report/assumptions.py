@@ -7,6 +7,7 @@ from planner.analyses.top_fit import TopFit
 from planner.base.formatting import capitalised, count, listing, number
 from planner.pilot.verdicts import verdict_of
 from planner.plan.plan import GoalPlan, Plan
+from planner.present.collection import pool_sentence
 from planner.present.notes import goal_notes
 from planner.present.pilot_cautions import fit_p_value
 from planner.present.priors import parameter_name, with_the
@@ -151,8 +152,10 @@ def _of_collection(plan: Plan, words: Vocabulary) -> Iterator[str]:
         rate = estimated if how.rate_basis else "is taken as known in counting the years"
         dispersion, process = plan.design.population.dispersion, "as a steady Poisson process"
         if dispersion != 1:
-            process = f"at a steady average rate, their counts varying {number(dispersion)} times as much as Poisson's"
+            process = f"at a rate that may drift or swing ({number(dispersion)} times Poisson's variance)"
         yield f"{capitalised(words.item)}s arrive {process}, with no drift in size. The rate {rate}."
+    if pool := pool_sentence(plan):
+        yield pool
     if how.held:
         group = ", and belong to the first group" if plan.second_size else ""
         yield f"The {how.held:,} in hand come from the same law as those still to come{group}."

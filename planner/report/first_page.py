@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+from planner.plan.horizon import is_beyond_horizon
 from planner.plan.plan import Plan
 from planner.plan.recruiting import shortage_for
 from planner.present.answer import Answer, answer, goal_sentence
+from planner.present.collection import pool_sentence
 from planner.present.finding import Finding
 from planner.present.goals import subject
 from planner.present.headline import effort_phrase
+from planner.present.layers import layers_table
 from planner.present.overview import main_figure
 from planner.present.pilot.today import today_sentences
 from planner.present.promise import expected_phrase
@@ -30,7 +33,8 @@ def report_headline(plan: Plan) -> str:
     """The window's, but not addressed to the reader."""
     design, words, collection = plan.design, vocabulary(plan.design), plan.collection
     has_enough = collection is not None and not any(group.missing for group in collection.groups)
-    if plan.n is None or design.given or has_enough or shortage_for(design, plan.n):
+    has_enough = has_enough and not (collection and collection.pool and collection.pool.bought)
+    if plan.n is None or design.given or has_enough or is_beyond_horizon(plan) or shortage_for(design, plan.n):
         return answer(plan).headline
     return f"The study needs {effort_phrase(design, plan.n, words)}"
 
@@ -38,20 +42,22 @@ def report_headline(plan: Plan) -> str:
 def key_facts(plan: Plan, said: Answer) -> list[tuple[str, str]]:
     """Each under its label. What is given is kept apart from what the goal takes."""
     design, has_size, words = plan.design, bool(plan.size), vocabulary(plan.design)
-    today = [] if not _holds_data(plan) else today_sentences(design, plan.binding)
+    is_table, states_need = layers_table(plan) is not None, design.given or is_beyond_horizon(plan)
+    today = [] if is_table or not _holds_data(plan) else today_sentences(design, plan.binding)
     needed = f"That is n = {plan.n:,}." if plan.n and plan.collection and said.chain and said.comparison else ""
     facts = [
         ("What that buys" if design.given else "What to collect", " → ".join(said.chain) if has_size else ""),
-        *_goals(plan, "What it will tell" if has_size else "Why"),
+        *([] if is_table else _goals(plan, "What it will tell" if has_size else "Why")),
         ("How" if plan.goals[plan.binding].fit_top_at(plan.size) is not None else "If not", said.shape),
         ("But", "That is not assured, because of the problems below." if is_disputed(plan, said) else ""),
         ("What to expect", _expectation(plan) if has_size else ""),
         ("The share", share_sentence(design, plan.binding, words)),
         ("Whom to ask", allocation_sentence(plan, words) if has_size else ""),
         ("What it costs", said.cost if has_size else ""),
-        ("What is needed", sentences(said.comparison, needed) if design.given else ""),
+        ("What is needed", sentences(said.comparison, needed) if states_need else ""),
+        ("The pool", pool_sentence(plan)),
         ("The data", data_line(design)),
-        ("Known today", sentences(*today, "" if design.given else said.comparison)),
+        ("Known today", sentences(*today, "" if states_need or is_table else said.comparison)),
         *((_HARMLESS[finding.kind], finding.text) for finding in said.cautions if finding.kind in _HARMLESS),
     ]
     return [(label, text) for label, text in facts if text]
@@ -84,8 +90,7 @@ def _goals(plan: Plan, label: str) -> list[tuple[str, str]]:
 def first_page(plan: Plan, said: Answer) -> Iterator[Item]:
     """What stands between the key facts and the justification."""
     place = plan.binding
-    if choices := ways_table(ways(plan, place)):
-        yield choices
+    yield from filter(None, (layers_table(plan), ways_table(ways(plan, place))))
     yield Heading("What could spoil it")
     yield Findings(tuple(_findings(plan, said)))
     yield with_caveat(main_figure(plan, place), plan, place)

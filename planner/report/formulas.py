@@ -98,7 +98,7 @@ def formulas(plan: Plan) -> Iterator[Item]:
         yield from _collecting(plan.collection)
     if plan.design.population.events_per_year and (dispersion := plan.design.population.dispersion) != 1:
         yield (
-            f"With a dispersion of φ = {number(dispersion)}, the time that k events take, in the years as in the "
+            f"With a variance factor of φ = {number(dispersion)}, the time that k events take, in the years as in the "
             "estimated rate, is taken as φ times a Gamma variable of shape k/φ."
         )
 

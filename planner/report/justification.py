@@ -7,7 +7,7 @@ from planner.forms.terms import in_field_terms
 from planner.goals.assembly import needed_facts
 from planner.plan.plan import GoalPlan, Plan
 from planner.present.answer import goal_sentence
-from planner.present.collection import collection_sentence
+from planner.present.collection import collection_sentence, pool_sentence
 from planner.present.doubt import shape_sentence
 from planner.present.goals import analysis_phrase
 from planner.present.headline import effort_phrase, given_phrase, observations
@@ -230,7 +230,7 @@ def _collecting(plan: Plan, words: Vocabulary, with_effort: bool = True) -> str:
         return "That counts usable, independent values, with no allowance for non-response or weighting."
     how, missing = collection.how, sum(group.missing for group in collection.groups)
     if collection.shortage or not missing:
-        return collection_sentence(plan)
+        return sentences(pool_sentence(plan), collection_sentence(plan))
     needed = sum(group.needed for group in collection.groups)
     source = "" if how.design_effect else ", from the pilot's weights,"
     basis = f" (as uncertain as a count of {how.rate_basis:,})" if how.rate_basis else ""
@@ -249,7 +249,8 @@ def _collecting(plan: Plan, words: Vocabulary, with_effort: bool = True) -> str:
     inflated = f"A design effect of {number(effect, 4)}{source} makes that {count(needed, words.item)}."
     return sentences(
         inflated if effect != 1 else "",
-        f"With {needed - missing:,} in hand, {missing:,} more are needed." if missing != needed else "",
+        pool_sentence(plan),
+        f"With {how.held:,} in hand, {missing:,} more are needed." if how.held else "",
         f"We assume {listing([*filter(None, rates)])}." if any(rates) else "",
         collection_sentence(plan) if with_effort and (any(rates) or how.strata or how.has_costs) else "",
         f"We expect {count(answers, words.respondent)}." if answers and has_response else "",

@@ -119,7 +119,6 @@ def _study_labels(words: Vocabulary) -> dict[str, str]:
         "events_per_year": heading_word(f"{words.item}s a year"),
         "tail_share": f"Share of {words.member}s in the tail",
         "mean_below": f"Mean below {words.the_scale}, as a share of it",
-        "dispersion": "Dispersion of the yearly counts",
         "cap": "Cap",
         "response_rate": "Response rate",
         "design_effect": "Design effect",

@@ -22,6 +22,8 @@ def today_sentences(design: Design, place: int, beside_table: bool = False) -> l
     if now is None or pilot is None:
         return []
     data, name = f"The {count(now.n, words.item)}", target_name(now.target, words)
+    if design.goals[place].method == "bayes" and design.recruitment and design.recruitment.held:
+        data += " and the benchmark"
     if math.isinf(now.estimate):
         return [f"{data} give {name} no finite value, since the fitted tail has no mean."]
     low, high = _shown(now, now.low, words), _shown(now, now.high, words)
@@ -37,8 +39,8 @@ def today_sentences(design: Design, place: int, beside_table: bool = False) -> l
         found += (
             [] if beside_table or now.own == now.estimate else [f"The values alone give {_shown(now, now.own, words)}."]
         )
-    elif now.own is not None and not (beside_table and pilot.trend is None and not pilot.capped):
-        how = ", at the current rate" if pilot.trend is not None else ""
+    elif now.own is not None and not (beside_table and not pilot.capped):
+        how = f", as if in {pilot.yearly.year}" if pilot.yearly and pilot.yearly.is_adjusted else ""
         how += ", with capped claims as paid" if pilot.capped else ""
         found.append(f"The burning cost is about {_shown(now, now.own, words)} a year{how}.")
     if now.target.UNIT == "amount" and pilot.largest is not None:
