@@ -16,6 +16,7 @@ from planner.models.shapes import plausible_shapes
 from planner.pilot.fitted_population import generalized_estimate, is_fitted_as, kept_estimate
 from planner.pilot.halvings import Halvings
 from planner.pilot.summary import PilotSummary
+from planner.pilot.time.claim_rate import yearly_rate
 from planner.priors.gamma import GammaLaw
 from planner.study.design import Design
 from planner.study.refitting import fit_from
@@ -70,6 +71,8 @@ def today(design: Design, goal: Goal) -> Today | None:
         # The basis of dated data is their rate's, which a trend makes less sure than their share.
         share, of_share = float(plausible.tail_share), n if pilot.events_per_year else basis
         shares = np.minimum(share * factors ** math.sqrt((1 - share) * basis / of_share), 1.0)
+        if pilot.yearly and any(pilot.yearly.counts):
+            factors = factors ** np.where(factors < 1, *yearly_rate(pilot.yearly, pilot.rate_from).stretches)
         plausible = replace(plausible, events_per_year=plausible.events_per_year * factors, tail_share=shares)
     levels = (1 - CONFIDENCE) / 2, 0.5, (1 + CONFIDENCE) / 2
     low, estimate, high = np.quantile(_values(target, plausible), levels, method="nearest").tolist()

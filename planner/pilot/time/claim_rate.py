@@ -12,7 +12,7 @@ from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.base.formatting import number, percent
 from planner.pilot.settings import PilotSettings
-from planner.pilot.time.rate_doubt import Line, poisson_trend, rate_doubt
+from planner.pilot.time.rate_doubt import Doubt, Line, poisson_trend, rate_doubt
 from planner.pilot.time.yearly_counts import YearlyCounts
 from planner.pilot.time.years import Year, Years
 from planner.table.period import Period
@@ -30,11 +30,19 @@ class YearlyRate:
     rate_from: str  # the basis in use
     rate_basis: int  # so many Poisson events would give a rate as precise
     line: Line  # with the year that is planned for as 0
+    doubt: Doubt
     trend: float | None  # the yearly growth, if the rate very likely drifts
 
     @property
     def events_per_year(self) -> float:
         return self.rates[self.rate_from]
+
+    @property
+    def stretches(self) -> tuple[float, float]:
+        """Of the log rate's error, downwards and upwards. Counts that lean one way leave more doubt that way."""
+        ends = floats([self.doubt.quantile(0.025), self.doubt.quantile(0.975)]) - math.log(self.events_per_year)
+        down, up = np.maximum(ends * (-1, 1) * math.sqrt(self.rate_basis) / 1.96, 1.0).tolist()
+        return down, up
 
     @property
     def held(self) -> int:
@@ -100,7 +108,7 @@ def yearly_rate(yearly: YearlyCounts, basis: str = "auto") -> YearlyRate:
     worth = max(round(min(1 / errors[basis], counts.sum())), 1)
     has_led_here = line.slope * (rates[min(errors, key=errors.__getitem__)] - rates["average"]) > 0  # and not turned
     trend = math.expm1(line.slope) if has_led_here and doubt.chance_of_drift > _LIKELY else None
-    return YearlyRate(yearly, rates, basis, worth, line, trend)
+    return YearlyRate(yearly, rates, basis, worth, line, doubt, trend)
 
 
 def _covered(yearly: YearlyCounts) -> Sequence[Floats]:

@@ -15,8 +15,8 @@ from planner.base.roots import find_root
 
 # Each value with its prior chance. A drift is the spread of a steady yearly growth, and of a random walk's steps.
 _DRIFTS = {(0.0, 0.0): 0.55, (0.05, 0.0): 0.3, (0.2, 0.0): 0.08, (0.04, 0.05): 0.04, (0.04, 0.15): 0.03}
-_SWINGS = {0.0: 0.45, 0.04: 0.12, 0.08: 0.12, 0.14: 0.11, 0.22: 0.1, 0.33: 0.06, 0.5: 0.03, 0.8: 0.01}
-_AUTOCORRELATIONS = {0.0: 0.4, 0.4: 0.3, 0.7: 0.3}
+_SWINGS = {0.0: 0.4, 0.05: 0.1, 0.1: 0.12, 0.16: 0.13, 0.24: 0.12, 0.35: 0.08, 0.5: 0.04, 0.8: 0.01}
+_AUTOCORRELATIONS = {0.0: 0.25, 0.4: 0.3, 0.7: 0.45}
 _MOST_POINTS = 60
 
 
@@ -40,14 +40,21 @@ def poisson_trend(counts: Floats, weights: Floats, times: Floats) -> Line:
 
 
 class Doubt(NamedTuple):
-    """The posterior law of the log rate at time 0."""
+    """The posterior law of the log rate at time 0: a mixture of normal laws."""
 
-    mean: float
-    variance: float
+    chances: Floats
+    means: Floats
+    variances: Floats
     chance_of_drift: float
 
     def squared_error(self, rate: float) -> float:
-        return self.variance + float(np.log(rate) - self.mean) ** 2
+        return float(self.chances @ (self.variances + (np.log(rate) - self.means) ** 2))
+
+    def quantile(self, level: float) -> float:
+        def surplus(log_rate: float) -> float:
+            return float(self.chances @ special.ndtr((log_rate - self.means) / np.sqrt(self.variances))) - level
+
+        return find_root(surplus, self.means.min() - 20, self.means.max() + 20, 1e-6)
 
 
 def rate_doubt(counts: Floats, weights: Floats, times: Floats, line: Line) -> Doubt:
@@ -70,5 +77,4 @@ def rate_doubt(counts: Floats, weights: Floats, times: Floats, line: Line) -> Do
     levels = cross / information
     deviances = np.linalg.slogdet(covariances)[1] + np.log(information) + squares - levels * cross
     chances = special.softmax(np.log(prior) - deviances / 2)
-    mean = float(chances @ levels)
-    return Doubt(mean, float(chances @ (1 / information + (levels - mean) ** 2)), float(chances @ (growth.ravel() > 0)))
+    return Doubt(chances, levels, 1 / information, float(chances @ (growth.ravel() > 0)))
