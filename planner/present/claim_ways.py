@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from planner.base.formatting import number
+from planner.base.formatting import number, stated
 from planner.goals.questions import revised
 from planner.plan.horizon import horizon_of, is_beyond_horizon
 from planner.plan.plan import Plan, make_plan
-from planner.present.collection import past_years, pool_phrase
+from planner.present.collection import pool_phrase
 from planner.present.doubt import law_label
 from planner.present.vocabulary import vocabulary
 from planner.present.way import Way
@@ -30,12 +30,12 @@ def claim_ways(plan: Plan, place: int) -> Iterator[Way]:
     how, benchmark = pooled.recruitment, _run(design, method="bayes").priors.of("analysis").law
     assert how is not None
     pool = f"A pool of {pool_phrase(pooled)}"
-    outside = f"{words.show_index(benchmark.mean)} give or take {number(benchmark.variance**0.5, 2)}"
+    outside = f"{words.show_index(benchmark.mean)} ± {number(benchmark.variance**0.5, 2)}"
     found = [
-        Way(f"Wait for your own {words.event}s", "The tail may bend", _run),
-        Way(f"Buy {past_years(how)} of a pool", pool, partial(_run, pool="past")),
+        Way("Wait", "The tail may bend", _run),
+        Way(f"Buy {stated(how.pool_years)} years of a pool", pool, partial(_run, pool="past")),
         *([Way("Join a pool", pool, partial(_run, pool="joined"))] if pool_in_use(design) == "joined" else []),
-        Way("Blend with a benchmark", f"An exact law, and a benchmark of {outside}", partial(_run, method="bayes")),
+        Way("Blend with a benchmark", f"An exact law, and {words.index} near {outside}", partial(_run, method="bayes")),
         Way("Assume an exact law", law, partial(_run, shape="exact")),
     ]
     if all(way.change(design) != design for way in found):

@@ -210,9 +210,9 @@ def past_years(how: Recruitment) -> str:
 def pool_phrase(design: Design) -> str:
     """Its size and what is assumed of it."""
     how, words = design.recruitment or Recruitment(), vocabulary(design)
-    apart = f"with {words.the_index} within about {stated_percent(how.pool_difference)} of yours"
+    apart = f"with your {words.index} ± {stated_percent(how.pool_difference)}"
     tail = apart if how.pool_difference else "with your tail"
-    return f"{number(how.events_per_year or 0)} {words.event}s a year, {tail}"
+    return f"{number(how.events_per_year or 0)} a year, {tail}"
 
 
 def pool_sentence(plan: Plan) -> str:

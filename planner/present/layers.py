@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from planner.base.formatting import capitalised, stated_percent
+from planner.base.formatting import stated_percent
 from planner.base.tabular import Cell, ResultTable, table_of
 from planner.plan.expected import expected
 from planner.plan.plan import GoalPlan, Plan
@@ -43,7 +43,7 @@ def _row(item: GoalPlan, words: Vocabulary) -> dict[str, Cell]:
         row["Burning cost"] = shown(now.own)
     elif (prior := expected(item.problem)) is not None:
         row |= {"Cost": shown(prior.value), "Likely": f"{shown(prior.low)} to {shown(prior.high)}"}
-    row |= {capitalised(when): margin or None for when, margin in margins_within_reach(item, words).items()}
+    row |= {f"Margin {when}": margin or None for when, margin in margins_within_reach(item, words).items()}
     collection = collection_at(item.design, item.solution.n) if item.solution.n else None
     wait = "out of reach" if collection is None else duration(collection.years) if collection.years else "met"
     return row | {"Goal": plus_or_minus(item.goal, words), "It takes": wait}

@@ -153,7 +153,7 @@ def ways_table(routes: tuple[Route, ...]) -> ResultTable | None:
     margin = f"Margin in {duration(horizon)}" if horizon else "Margin"
     columns: dict[str, list[Cell]] = {
         "Way": [route.way.name for route in routes],
-        capitalised(f"{more}{counted}s"): [route.size for route in routes],
+        capitalised(f"{more}{counted}s"): [None if horizon else route.size for route in routes],
         with_currency("Cost", collection.how) if collection else "Cost": [route.cost for route in routes],
         "Time to the goal" if horizon else "Time": [*map(time, routes)],
         margin if goal.has_margin else capitalised(measure(goal, words)): [*map(result, routes)],

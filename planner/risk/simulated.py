@@ -44,15 +44,22 @@ class Simulation:
     def layout(self) -> tuple[int, int]:
         return POOLED if self.assurance is None else NESTED
 
+    @property
+    def _offset(self) -> float:
+        """Where a pool's claims run out the reach has a corner, which a rung must meet."""
+        pool = self.analysis.population.pool
+        return math.log2(pool.at_hand + 1) % 1 if pool and pool.bought else 0.0
+
     def size_at(self, rung: int) -> int:
         """In a finite population, the size that is worth as much."""
         units = (self.analysis.census_size or math.inf) + 1
-        return max(round(2**rung / (1 + 2**rung / units)) - 1, 2)
+        size = 2 ** (rung + self._offset)
+        return max(round(size / (1 + size / units)) - 1, 2)
 
     def place_of(self, n: float) -> float:
         """Among the rungs."""
         units = (self.analysis.census_size or math.inf) + 1
-        return min(math.log2((n + 1) / max(1 - (n + 1) / units, 1e-12)), 31.0)
+        return min(math.log2((n + 1) / max(1 - (n + 1) / units, 1e-12)) - self._offset, 31.0)
 
     def studies(self, n: int, size: int, ladder: Ladder, response: float = 1.0) -> Studies:
         """Of so many of the prior's populations, in turn."""

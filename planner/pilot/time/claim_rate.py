@@ -21,6 +21,7 @@ from planner.table.questions import Answer, Question, plain_answer
 SURPRISING = 4.6  # claims expected, where none has a chance of 1%
 _RECENT_YEARS = 3
 _LIKELY = 0.9
+_USUAL_SWING = 0.1  # of a year's rate, which two or three years could not show
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,7 @@ def _ask_about_last_year(yearly: YearlyCounts) -> None:
     if counts.size < 2 or yearly.stated("reported")[-1] is not None or rates[-1] >= 0.75 * rates[:-1].min():
         return
     means = weights * counts[:-1].sum() / weights[:-1].sum()
-    scatter = max(((counts - means) ** 2 / means)[:-1].sum() / max(counts.size - 2, 1), 1.0)
+    scatter = max(((counts - means) ** 2 / means)[:-1].sum() / max(counts.size - 2, 1), 1 + _USUAL_SWING**2 * means[-1])
     if special.betainc(counts[:-1].sum() / scatter, counts[-1] / scatter + 1, 1 - weights[-1] / weights.sum()) < 0.01:
         share = float(f"{counts[-1] / means[-1]:.2g}")
         own = next((row for row in yearly.years if row.year == year), Year(year=year))
