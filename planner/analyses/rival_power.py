@@ -1,12 +1,12 @@
-"""The power of the test of Pareto's law against a rival, by the double saddlepoint.
+"""The power of the test of a power law against a rival, by the double saddlepoint.
 
-Given the mean excess, each strength that a sample could be fitted with has one normal score against Pareto's law,
-which says whether the test rejects, and another against the true rival, which says how often that happens. Both
-follow for any n from a table that is made once.
+Given the fitted index, each mean penalty that a sample could have has one normal score against the power law, which
+says whether the test rejects, and another against the true rival, which says how often that happens. Both follow for
+any n from a table that is made once for each of a ladder of rivals.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -14,83 +14,102 @@ from scipy import special
 
 from planner.analyses.numerics import normal_rule
 from planner.base.arrays import Floats, Reals, floats
-from planner.models.rivals import CutOff, Lognormal, Rival
+from planner.models.conditional_test import ConditionalTest
+from planner.models.rivals import Rival
 from planner.models.saddlepoint import SignedRoot
 
-_WEAKER = floats([-4, -2.6, -1.6, -0.9, -0.45, -0.15])  # ln(fitted strength / true strength)
-_STRONGER = np.linspace(0, 1, 18) ** 1.3  # of the way from there to the greatest strength
+_RUNG = 0.3  # in ln(steepness) between tables, and in ln(fitted index) between a table's three rows
+_WEAKER = floats([-4, -2.4, -1.3, -0.6, -0.15])  # ln(fitted strength / true strength)
+_STRONGER = np.linspace(0, 1, 16) ** 1.4  # of the way from there to the greatest strength
 _SCORES, _SCORE_WEIGHTS = normal_rule(7)
 
 
 def type_two_error(rival: Rival, index: Reals, n: float, alpha: float) -> Floats:
-    """The chance of not rejecting Pareto's law, for each true index. n leaves out a minimum that is the scale."""
+    """The chance of not rejecting the power law, for each true index. n leaves out a minimum that is the scale."""
     critical = -float(special.ndtri(alpha))
-    if isinstance(rival, Lognormal):  # neither the test nor this rival's shape depends on the index
-        return np.full(np.shape(index), _type_two_error(rival, 1.0, n, critical))
-    return _type_two_error(rival, index, n, critical)
-
-
-def _type_two_error(rival: Rival, index: Reals, n: float, critical: float) -> Floats:
-    log_means, table = _table_for(rival)
-    mean, variance, third = (part[..., None] for part in rival.cumulants(index))
-    # The sample's mean excess, by its Cornish–Fisher expansion.
-    means = mean + np.sqrt(variance / n) * _SCORES + third / (6 * n * variance) * (_SCORES**2 - 1)
-    wanted = np.log(np.maximum(means, mean / 20))
-    log_shifts = _interpolated(wanted, log_means, np.log(table.shift(n, critical)))
-    log_shifts += 2 * np.minimum(wanted - log_means[0], 0.0)  # so near the scale, the penalty is y²/2
-    return floats(special.ndtr(critical - np.exp(log_shifts)) @ _SCORE_WEIGHTS)
+    steepness = np.clip(rival.steepness(1.0 if rival.is_pivotal else index), 0.01, 1000)
+    if steepness.size == 1:
+        log_shifts = np.full(np.shape(index), _log_shift(rival, steepness.item(), n, critical))
+    else:  # the cubic through the four nearest rungs (Lagrange)
+        place = np.log(steepness) / _RUNG
+        second = np.floor(place).astype(int)
+        rungs = range(second.min() - 1, second.max() + 3)
+        known = floats([_log_shift(rival, math.exp(rung * _RUNG), n, critical) for rung in rungs])
+        x, (a, b, c, d) = place - second, (known[second - rungs[0] + step] for step in (-1, 0, 1, 2))
+        log_shifts = (x + 1) * (x - 2) * ((x - 1) * b - x * c) / 2 + x * (x - 1) * ((x + 1) * d - (x - 2) * a) / 6
+    return floats(special.ndtr(critical - np.exp(log_shifts)))
 
 
 @dataclass(frozen=True, eq=False)
 class _Table:
-    """A row for each mean excess, and a column for each fitted strength."""
+    """A row for each fitted index, and a column for each mean penalty."""
 
-    against_pareto: SignedRoot
+    against_power_law: SignedRoot
     against_truth: SignedRoot
+    distance: float  # the root of the likelihood ratio that one value is expected to give
+    spread: float  # of one value's excess, over its mean
+    elasticity: float  # of that mean in the fitted index. It is 1 for exact amounts
 
-    def shift(self, n: float, critical: float) -> Floats:
-        """For each row, by how much the score against Pareto passes the other where the test starts to reject."""
-        scores = self.against_pareto.score(n)
+    def shifts(self, n: float, critical: float) -> Floats:
+        """For each row, the gap between the two scores where the test starts to reject."""
+        scores = self.against_power_law.score(n)
         shifts = scores - self.against_truth.score(n)
         rows, columns = np.arange(len(scores)), np.arange(scores.shape[1])
         # The last score below the critical one is taken, since those far below are lost to rounding.
         left = np.clip(np.where(scores < critical, columns, 0).max(axis=1), 0, columns[-2])
-        part = (critical - scores[rows, left]) / (scores[rows, left + 1] - scores[rows, left])
-        part = np.where(left == 0, np.minimum(part, 1.0), np.clip(part, 0.0, 1.0))
-        shift = shifts[rows, left] + part * (shifts[rows, left + 1] - shifts[rows, left])
-        return floats(np.maximum(shift, 1e-9))
+        part = (critical - scores[rows, left]) / np.maximum(scores[rows, left + 1] - scores[rows, left], 1e-9)
+        part = np.clip(part, np.where(left == 0, -np.inf, 0.0), 1.0)
+        ends = shifts[rows, left], shifts[rows, left + 1]
+        found = np.maximum(ends[0] + part * (ends[1] - ends[0]), np.minimum(*ends) / 2)
+        return floats(np.maximum(found, 1e-9))
 
 
-def _table(kind: type[Rival], means: Floats, strength: float, reach: float) -> _Table:
-    means = means[:, None, None]
-    span = np.maximum(np.log(kind.greatest_strength(means) / strength), 1.0)
-    stronger = 0.15 + span * _STRONGER[:, None]
-    steps = np.concatenate([np.broadcast_to(_WEAKER[:, None], (len(means), _WEAKER.size, 1)), stronger], axis=1)
-    fitted = kind.tilted(means, strength * np.exp(steps), reach).with_unit_mean()
-    truth = kind.tilted(means, np.full_like(means, strength), reach).with_unit_mean()
-    log_masses = fitted.log_masses
-    return _Table(
-        SignedRoot.of(fitted.mean_of(log_masses - fitted.log_weights), fitted, 0.0, 1.0),
-        SignedRoot.of(fitted.mean_of(log_masses - truth.log_masses), fitted, strength, truth.variance),
-    )
+@lru_cache(maxsize=4096)
+def _log_shift(rival: Rival, steepness: float, n: float, critical: float) -> float:
+    """ln of the one shift that gives the mean power over the indices that a sample may be fitted with."""
+    table = _table(rival, steepness)
+    logs = np.log(table.shifts(n, critical))
+    below, at, above = np.clip(logs, logs[1] - 1.5, logs[1] + 1.5)
+    means = np.maximum(1 + table.spread * _SCORES / math.sqrt(n), 0.05)
+    x = np.clip(-np.log(means) / table.elasticity / _RUNG, -2, 2)
+    shifts = np.exp(at + x * (above - below) / 2 + x * x * (above - 2 * at + below) / 2)
+    log_miss = np.logaddexp.reduce(special.log_ndtr(critical - shifts) + np.log(_SCORE_WEIGHTS))
+    # Where nearly all values are alike the saddlepoint fails, but no test can have much more than the information.
+    return math.log(max(min(critical - float(special.ndtri_exp(log_miss)), 1.5 * math.sqrt(n) * table.distance), 1e-9))
 
 
-@lru_cache(64)
-def _table_for(rival: Rival) -> tuple[Floats, _Table]:
-    """With ln(mean excess) for each row. A lognormal's is for an index of 1."""
-    if isinstance(rival, Lognormal):
-        log_means = np.linspace(-2.0, 1.0, 7)
-        return log_means, _table(Lognormal, np.exp(log_means), rival.mean_score**2 / 2, 40.0)
-    assert isinstance(rival, CutOff)
-    depth = math.log(rival.cutoff)
-    log_means = np.linspace(math.log(0.02), math.log(0.8 * depth + 1.5), 40)
-    return log_means, _table(CutOff, np.exp(log_means), 1 / rival.cutoff, depth + 7)
+@lru_cache(maxsize=1024)
+def _table(rival: Rival, steepness: float) -> _Table:
+    test, own = ConditionalTest.against(rival), floats([steepness])
+    fitted = np.clip(rival.recorded.fitted_index(rival.chances(own)), 1e-6, 1e6)
+    indices = fitted * np.exp(_RUNG * floats([-1, 0, 1]))[:, None, None]
+    nodes, log_masses = rival.nodes(own, indices)
+    null, mean = test.power_law(indices, nodes)
+    truth = replace(null, log_weights=log_masses)
+    means, spread = truth.mean.ravel(), math.sqrt(truth.variance[1].item())
+
+    # Rounding and caps make the truth differ from every tilted power law, so each side has its own tilts.
+    truth, most = truth.with_unit_mean(), test.greatest_strength(mean)
+    strength = np.minimum(rival.terms(own)[1], most)
+    like = test.tilted(null, mean, strength).fitted_to(truth.mean_penalty, 1e-9 * strength, most).strength
+    stronger = 0.15 + np.maximum(np.log(most / like), 0.3) * _STRONGER[:, None]
+    steps = np.concatenate([np.broadcast_to(_WEAKER[:, None], (3, _WEAKER.size, 1)), stronger], axis=1)
+    added = np.where(steps < 0, np.minimum(like, strength), like) * np.expm1(steps)
+    samples = test.tilted(truth, mean, added).with_unit_mean()
+    observed, nearest = samples.mean_penalty, test.tilted(null, mean, like).with_unit_mean()
+    guess = replace(null, tilt=samples.tilt + nearest.tilt - truth.tilt, strength=like + added)
+    fits = guess.fitted_to(observed, 1e-3 * like, 10 * (like + added))
+    sides = SignedRoot.of(fits, null, observed), SignedRoot.of(samples, truth, observed)
+    is_sound = (np.abs(np.log(fits.mean_penalty / observed))[..., 0] < 1e-4) & (sides[0].wald < 9 * sides[0].root)
+    columns = _nearest_sound(is_sound & (np.gradient(sides[0].root, axis=1) > 0))
+    first, second = (SignedRoot(*(np.take_along_axis(part, columns, 1) for part in astuple(side))) for side in sides)
+    distance = SignedRoot.of(nearest, null, truth.mean_penalty).root[1].item()
+    return _Table(first, second, distance, spread, max(math.log(means[2] / means[0]) / (2 * _RUNG), 1e-3))
 
 
-def _interpolated(wanted: Floats, grid: Floats, values: Floats) -> Floats:
-    """The cubic through the four nearest points of an even grid (Lagrange), and level beyond its ends."""
-    place = np.clip((wanted - grid[0]) / (grid[1] - grid[0]), 0, grid.size - 1)
-    second = np.clip(place.astype(int), 1, grid.size - 3)
-    x = place - second
-    inner = (x + 1) * (x - 2) * ((x - 1) * values[second] - x * values[second + 1]) / 2
-    return floats(inner + x * (x - 1) * ((x + 1) * values[second + 2] - (x - 2) * values[second - 1]) / 6)
+def _nearest_sound(is_sound: np.ndarray) -> np.ndarray:
+    """Each column, or the last sound one on the way out to it from the truth. Few values may reach no further."""
+    middle = _WEAKER.size
+    weaker, stronger = is_sound[:, middle - 1 :: -1], is_sound[:, middle:]
+    below, above = (np.maximum(side.cumprod(axis=1).sum(axis=1, keepdims=True), 1) for side in (weaker, stronger))
+    return np.asarray(np.clip(np.arange(is_sound.shape[1]), middle - below, middle + above - 1))

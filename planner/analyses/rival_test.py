@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from planner.analyses.analysis import Test
 from planner.analyses.rival_power import type_two_error
 from planner.analyses.samples import Populations
 from planner.base.arrays import Floats, floats
-from planner.models.rivals import LEAST_VALUES, CutOff, Lognormal
+from planner.models.conditional_test import LEAST_VALUES, ConditionalTest
+from planner.models.rivals import CutOff, Rival
 from planner.targets.rival import RivalHypothesis
 
 
@@ -20,30 +22,35 @@ class ConditionalRivalTest(Test[RivalHypothesis]):
     TARGET = RivalHypothesis
     METHODS = {"type-ii": ("exact",)}
 
+    def suits(self, loss: str) -> bool:
+        return self.population.model == "pareto"
+
+    @cached_property
+    def rival(self) -> Rival:
+        return self.target.law(self.population)
+
     @property
     def is_exact(self) -> bool:
         return False
 
     @property
     def is_pivotal(self) -> bool:
-        return isinstance(self.target.law, Lognormal)
+        return self.rival.is_pivotal
 
     @property
     def least_size(self) -> int:
         return LEAST_VALUES + self.spent_on_scale
 
     def chance_of_keeping_null(self, values: Floats, n: int) -> Floats:
-        return type_two_error(self.target.law, values, self.degrees_of_freedom(n), self.target.alpha)
+        return type_two_error(self.rival, values, self.degrees_of_freedom(n), self.target.alpha)
 
     def breakpoints(self, n: int) -> Floats:
         """A cut-off starts to show once some ten values would have passed it."""
-        rival = self.target.law
-        if not isinstance(rival, CutOff):
+        if not isinstance(self.rival, CutOff):
             return floats(())
-        indices = (math.log(n / 10) + floats([-1.5, 0, 1.5])) / math.log(1 + rival.cutoff)
+        indices = (math.log(n / 10) + floats([-1.5, 0, 1.5])) / math.log(1 + self.rival.cutoff)
         return indices[indices > 0]
 
     def keeps_null(self, populations: Populations, n: int) -> np.ndarray:
-        rival = self.target.law
-        means = populations.rival_means(rival, n, self.scale_known)
-        return ~rival.rejects(self.degrees_of_freedom(n), *means, self.target.alpha)
+        test, size = ConditionalTest.against(self.rival), self.degrees_of_freedom(n)
+        return ~test.rejects(populations.rival_statistics(self.rival, size), size, self.target.alpha)

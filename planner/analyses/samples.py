@@ -48,6 +48,6 @@ class Populations(ABC):
     @abstractmethod
     def draw(self, n: int, scale_known: bool, second_group: bool = False) -> Samples: ...
 
-    def rival_means(self, rival: Rival, n: int, scale_known: bool) -> tuple[Floats, Floats]:
-        """Each study's mean excess and mean penalty, where the tail is this rival at the population's index."""
+    def rival_statistics(self, rival: Rival, n: int) -> Floats:
+        """Those of `ConditionalTest` for each study, where the tail is this rival at the population's index."""
         raise NotImplementedError

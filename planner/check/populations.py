@@ -12,11 +12,13 @@ from planner.check.conditions import Conditions
 from planner.check.finite import FinitePopulations
 from planner.check.fixed_scale import FixedScaleSamples
 from planner.check.recorder import Recorder
-from planner.check.source import MOST_RAW, Source, require_at_most
+from planner.check.source import Source
+from planner.models.conditional_test import ConditionalTest
 from planner.models.population import Population
+from planner.models.recording import Observed
 from planner.models.rivals import Rival
 
-_STUDY_COST, _RIVAL_VALUE_COST = 10, 6
+_STUDY_COST, _NODE_COST = 10, 12
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,12 @@ class SimulatedPopulations(Populations):
         recorder = Recorder(self.stated, self.conditions, index, scale_known)
         return kind(recorder, self.scale, n, self.studies, self.source, strata, draws)
 
-    def rival_means(self, rival: Rival, n: int, scale_known: bool) -> tuple[Floats, Floats]:
-        require_at_most(MOST_RAW, n)
-        index = floats(self.law.index)[:, 0]
-        batches = self.source.batches(self._shape, n, _RIVAL_VALUE_COST)
-        means = np.hstack([rival.sample_means(self.source.rng, index[rows], n, scale_known) for _, rows in batches])
-        return means[0].reshape(self._shape), means[1].reshape(self._shape)
+    def rival_statistics(self, rival: Rival, n: int) -> Floats:
+        """Values are drawn on a fine grid, which costs the same at any n."""
+        test, law = ConditionalTest.against(rival), rival.chances(rival.steepness(self.law.index))
+        assert law.high is not None and law.weights is not None
+        cost, found = _NODE_COST * (1 if rival.recorded.is_exact else 3), []
+        for _, rows in self.source.batches(self._shape, law.low.shape[-1], cost):
+            times = self.source.rng.multinomial(n, law.weights[rows] / law.weights[rows].sum(axis=-1, keepdims=True))
+            found.append(test.statistics(Observed(law.low[rows], law.high[rows], floats(times))))
+        return np.hstack(found).reshape(3, *self._shape, 1)

@@ -14,6 +14,7 @@ from planner.forms.change import change_items, change_keys, with_first_change
 from planner.forms.items import Item, Section, Values, choice, item_of
 from planner.forms.margin import margin_items, with_typed_width, with_unit
 from planner.forms.population import facts_asked
+from planner.forms.rival import rival_items, rival_keys
 from planner.forms.terms import following_goal
 from planner.goals.assembly import methods_for, needed_facts
 from planner.goals.goal import CRITERIA, Goal
@@ -24,6 +25,7 @@ from planner.present.limits import limits_of
 from planner.present.losses import loss_label
 from planner.present.priors import parameter_name
 from planner.present.questions import offered_questions, question_label, question_topic
+from planner.present.rivals import own_parameters_sentence
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.priors.fixed import Fixed
 from planner.priors.prior import tidy
@@ -41,10 +43,7 @@ _PLAIN_CRITERIA = {"mean": "On average over the prior", "quantile": "With a stat
 
 def goal_section(study: Study, place: int) -> Section:
     goal, words = study.goals[place], vocabulary(study)
-    ticks = _pilots_rival_items(study, goal)
-    hides_top = any(item.value for item in ticks)  # a fitted share, such as 1e-7, means nothing to read
-    own = [item for item in _target_items(study, goal, words) if not (hides_top and item.key == "top")]
-    items = [_question_item(study, goal, words), *ticks, *own]
+    items = [_question_item(study, goal, words), *_target_items(study, goal, words)]
     analysis, precision = _analysis_items(study, goal, words), _precision_items(goal, words)
     precision += [] if study.problem(goal).is_certain else _criterion_items(goal, words)
     items += analysis + precision if words.is_technical else precision + analysis
@@ -58,11 +57,7 @@ def _note(study: Study, goal: Goal, words: Vocabulary) -> str:
     if isinstance(target, TwoGroupTest) and target.is_equivalence and index:
         ratio = parameter_name("ratio", words)
         return f"At {words.show_index(index)}, the margin is a factor of {number(target.within, 4)} in the {ratio}."
-    if isinstance(target, RivalHypothesis):
-        return f"Fix {words.the_scale} in advance: one chosen from the data favours a power law."
-    if words.tests_the_law and study.population.values == "counts" and goal.parameter == "index":
-        return "To test a lognormal or a cut-off, treat the values as amounts."
-    return ""
+    return own_parameters_sentence(study.problem(goal), words)
 
 
 def _question_item(study: Study, goal: Goal, words: Vocabulary) -> Item:
@@ -84,10 +79,8 @@ def _target_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
         items["alpha"] = item_of(goal, "alpha", words, label="Significance level")
     if isinstance(target, TwoGroupTest):
         return _two_group_items(study, items, words)
-    if "cutoff" in items:
-        items["cutoff"] = item_of(goal, "cutoff", words, label=f"Cut-off, times {words.the_scale}")
-        label = f"The prior is {words.the_index} that a plain fit finds"
-        items["as_fitted"] = item_of(goal, "as_fitted", words, label=label).rare(default=study.pilot is not None)
+    if isinstance(target, RivalHypothesis):
+        return rival_items(study, goal, items, words)
     if isinstance(target, IndexTest) and not words.is_technical:
         items["null"] = _null_item(target, words)
     if isinstance(goal.quantity, TailLevel) and "return_period" in items:
@@ -139,14 +132,6 @@ def _sides(name: str | None, words: Vocabulary) -> dict[str, str]:
     if not words.interviews:
         sides = f"{who} has the lower {words.index} (heavier)", f"{who} has the higher {words.index} (lighter)"
     return {"two-sided": "They differ", "less": sides[0], "greater": sides[1], "equivalent": "They are equivalent"}
-
-
-def _pilots_rival_items(study: Study, goal: Goal) -> list[Item]:
-    kind = Flag("Use the rival that fits the pilot best", "Plans for the departure from a power law that you saw.")
-    return [
-        Item("pilots_rival", kind, math.isclose(getattr(goal, key), value, rel_tol=0.006))
-        for key, value in pilots_rival(study.pilot, goal).items()
-    ]
 
 
 def _analysis_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
@@ -226,10 +211,8 @@ def _edited(place: int, study: Study, values: Values) -> Study:
             updates |= change_keys(goal, values)
         elif key == "agreement":
             updates["within"] = tidy(1 + value / (groups.expected_index(study) or 1))
-        elif key == "pilots_rival":
-            rival = pilots_rival(study.pilot, goal)
-            updates |= rival if value else dict.fromkeys(rival)
-            updates |= {"as_fitted": True} if value and "cutoff" in rival else {}
+        elif key == "rival_way":
+            updates |= rival_keys(study, goal, value)
         elif not key.startswith("benchmark"):
             updates[key] = tidy(value - shift) if key == "null" else value
     if values.keys() & {"benchmark_mean", "benchmark_sd"}:

@@ -15,6 +15,7 @@ from planner.models.pareto import Pareto
 from planner.pilot.fit import PilotFit
 from planner.pilot.grid import Grid
 from planner.pilot.observations import Observations
+from planner.pilot.observed_tail import limit_law
 from planner.pilot.tally import CELL_SHARE, Cells, Flags, Tally, suffix_sums
 
 _MOST_CAPS_AS_EDGES = 100
@@ -156,10 +157,4 @@ def _expected(fit: PilotFit, edges: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _limits(tail: Observations) -> tuple[Floats, Floats]:
-    """The caps, and the chance that a value's limit is beyond each: Kaplan and Meier's, with the roles turned round."""
-    censored, frequencies = ~tail.exact(), tail.row_frequencies()
-    caps, places = np.unique(tail.values[censored], return_inverse=True)
-    at_risk = suffix_sums(frequencies)[np.searchsorted(tail.values, caps)]
-    passed = 1 - np.bincount(places, frequencies[censored]) / at_risk
-    passed[caps == tail.values[-1]] = 0.0
-    return caps, floats(np.cumprod(passed))
+    return limit_law(tail.values, ~tail.exact(), tail.row_frequencies())

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.base.arrays import Floats, floats
-from planner.models.recording import Observed
+from planner.models.recording import Observed, Recording
 from planner.pilot.estimates import survival_steps
 from planner.pilot.grid import Grid
 from planner.pilot.observed_tail import ObservedTail
@@ -101,7 +101,10 @@ class Observations:
         tail = self.tail(scale)
         data = replace(tail.observed(scale), weights=tail.weights)
         frequencies = None if tail.frequencies is None else tail.frequencies.astype(np.int64)
-        return ObservedTail(data, float(f"{tail.start_of(scale):.15g}"), frequencies, tail.clusters, tail.counts)
+        start, step = float(f"{tail.start_of(scale):.15g}"), self.grid.step if self.grid else 0.0
+        is_logged = self.grid is not None and self.grid.magnitudes
+        rounding = Recording(log_step=math.log(10) * step) if is_logged else Recording(step=step / start)
+        return ObservedTail(data, start, frequencies, tail.clusters, tail.counts, rounding)
 
     def at_or_above(self, amount: float) -> float:
         """The first value from this amount that could have been recorded."""

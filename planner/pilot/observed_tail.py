@@ -10,7 +10,7 @@ from planner.base.arrays import Floats, floats
 from planner.models.counts import Counts
 from planner.models.model import TailModel
 from planner.models.pareto import Pareto
-from planner.models.recording import Observed
+from planner.models.recording import EXACT, Observed, Recording
 
 _MOST_ROWS = 20_000  # more are pooled into narrow bins, which lose under a millionth of the information
 _BINS_IN_MEAN = 500
@@ -48,6 +48,7 @@ class ObservedTail:
     frequencies: NDArray[np.int64] | Floats | None = None  # how many observations each row stands for
     clusters: NDArray[np.intp] | None = None
     counts: bool = False
+    rounding: Recording = EXACT
 
     @cached_property
     def n(self) -> int:
@@ -120,6 +121,16 @@ class ObservedTail:
             return Pooled(low, high, floats(weights), floats(squares))
         ends, places = np.unique(np.stack((low, high), axis=1).view(np.complex128)[:, 0], return_inverse=True)
         return Pooled(floats(ends.real), floats(ends.imag), _sums(places, weights), _sums(places, squares))
+
+
+def limit_law(values: Floats, censored: NDArray[np.bool_], times: Floats) -> tuple[Floats, Floats]:
+    """The caps, and the chance that a value's limit is beyond each: Kaplan and Meier's, with the roles turned round."""
+    order = np.argsort(values)
+    caps, places = np.unique(values[censored], return_inverse=True)
+    at_risk = times[order][::-1].cumsum()[::-1][np.searchsorted(values[order], caps)]
+    passed = 1 - _sums(places, times[censored]) / at_risk
+    passed[caps == values.max()] = 0.0
+    return caps, floats(np.cumprod(passed))
 
 
 def _sums(places: NDArray[np.intp], amounts: Floats) -> Floats:

@@ -1,19 +1,22 @@
 """Does a lognormal tail, an exponential cut-off or an upper bound fit the pilot clearly better than Pareto?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
-from planner.models.rivals import LEAST_VALUES, CutOff, Lognormal
+from planner.models.conditional_test import LEAST_VALUES, ConditionalTest
+from planner.models.counts import Counts
+from planner.models.pareto import Pareto
+from planner.models.recorded_law import RecordedLaw
+from planner.models.rivals import CutOff, Lognormal
 from planner.pilot.bounded import Bound, find_bound
-from planner.pilot.observed_tail import ObservedTail
+from planner.pilot.observed_tail import ObservedTail, limit_law
 from planner.pilot.rival_likelihood import Bent, RivalLikelihood
 
 LEVEL = 0.05
 _CLEAR_BOUND_GAIN = 6.0
-_CUT_OFF_BIAS = 0.3  # it does not fade with n, since a few large values rule the sum
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Rivals:
     bound: Bound | None
     n: int  # the number of plain, independent observations that the pilot is worth
     index: float
-    capped: bool  # caps hide the far tail, where the rivals differ most
+    law: RecordedLaw
 
     @property
     def best(self) -> str:
@@ -52,36 +55,42 @@ class Rivals:
 
 
 def fit_rivals(tail: ObservedTail, magnitudes: bool = False) -> Rivals:
-    effect = _design_effect(tail)
+    effect, law = _design_effect(tail), _recorded_law(tail)
 
-    def against(kind: type[Lognormal | CutOff], bias: float) -> tuple[Bent, Bent, float, float]:
+    def against(kind: type[Lognormal | CutOff]) -> tuple[Bent, Bent, float, float]:
         pareto, best = RivalLikelihood(tail, kind.penalty).maximum()
         gain = (best.log_likelihood - pareto.log_likelihood) / effect
-        if tail.is_exact and tail.is_simple and tail.n > LEAST_VALUES:
-            return pareto, best, gain, _conditional_p_value(tail, kind)
-        # Under Pareto the signed root of twice the gain is near normal, but for a bias.
-        return pareto, best, gain, float(special.ndtr(bias - math.sqrt(2 * gain))) if gain else 1.0
+        return pareto, best, gain, _p_value(tail, ConditionalTest(kind, law), effect)
 
-    pareto, best, gain, p_value = against(Lognormal, math.sqrt(effect / tail.n))
+    pareto, best, gain, p_value = against(Lognormal)
     top = float(special.ndtr(-best.slope / math.sqrt(2 * best.bend))) if best.bend else 0.0
     lognormal = Rival(gain, p_value, top=top if top > 1e-90 else None)
-    _, best, gain, p_value = against(CutOff, _CUT_OFF_BIAS)
+    _, best, gain, p_value = against(CutOff)
     cut_off = Rival(gain, p_value, cutoff=1 / best.bend if best.bend > 1e-90 else None)
 
     bound = find_bound(tail, magnitudes)
     # A bound put at the largest value gains about 1 more by chance than a smooth rival does.
     if bound is not None and bound.gain / effect < max(lognormal.gain + 1, cut_off.gain + 1, _CLEAR_BOUND_GAIN):
         bound = None
-    return Rivals(
-        lognormal, cut_off, bound, max(round(tail.n / effect), 1), pareto.slope, bool(tail.pooled.censored.any())
+    return Rivals(lognormal, cut_off, bound, max(round(tail.n / effect), 1), pareto.slope, law)
+
+
+def _recorded_law(tail: ObservedTail) -> RecordedLaw:
+    rows = tail.pooled
+    caps, passed = limit_law(rows.data.low, rows.censored, rows.weights)
+    limits = (
+        (cap, share) for cap, share in zip(caps.tolist(), -np.diff(passed, prepend=1.0), strict=True) if share > 0
     )
+    return RecordedLaw(Counts(start=tail.scale) if tail.counts else Pareto(), tail.rounding, tuple(limits))
 
 
-def _conditional_p_value(tail: ObservedTail, kind: type[Lognormal | CutOff]) -> float:
-    """The test that a plan gives the power of. A value that set the scale says nothing of the shape."""
-    excess, times = tail.data.low, np.ones(tail.data.low.size) if tail.frequencies is None else tail.frequencies
-    n = tail.n - int(excess.min() == 0)
-    return kind.p_value(n, float(excess @ times) / n, float(kind.penalty(excess) @ times) / n).item()
+def _p_value(tail: ObservedTail, test: ConditionalTest, effect: float) -> float:
+    """An exact value that set the scale says nothing of the shape."""
+    data, weights = tail.pooled.data, tail.pooled.weights.copy()
+    if not (tail.counts or tail.is_rounded) and data.low.min() == 0:
+        weights[data.low.argmin()] -= min(weights[data.low.argmin()], 1.0)
+    n = weights.sum() / effect
+    return test.p_value(replace(data, weights=weights), n).item() if n >= LEAST_VALUES else 1.0
 
 
 def _design_effect(tail: ObservedTail) -> float:

@@ -124,7 +124,7 @@ def change_phrase(target: Change, words: Vocabulary, change: float | None = None
 
 @claim.register
 def _(target: RivalHypothesis, words: Vocabulary) -> str:
-    return f"the tail is {rival_name(target.law, words)} rather than a pure power law"
+    return f"the tail is {rival_name(target, words)} rather than a pure power law"
 
 
 def group_names(target: TwoGroupTest) -> tuple[str, str]:

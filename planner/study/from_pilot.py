@@ -120,10 +120,15 @@ def pilots_rival(pilot: PilotSummary | None, goal: Goal) -> dict[str, float]:
     """The rival that fits the pilot best, as the goal's key; nothing if the pilot found none."""
     if not isinstance(goal.as_target, RivalHypothesis) or pilot is None:
         return {}
-    key, fitted = ("top", pilot.lognormal_top) if "top" in goal.own_keys() else ("cutoff", pilot.cutoff)
+    return relative_rival(goal, pilot.lognormal_top if goal.as_target.rival == "lognormal" else pilot.cutoff)
+
+
+def relative_rival(goal: Goal, value: float | None) -> dict[str, float]:
+    """A lognormal's top share or a cut-off as the goal's key: short, and within its range."""
+    key = "top" if goal.value_at(("rival",)) == "lognormal" else "cutoff"
     kind = goal.inputs()[key]
     assert isinstance(kind, Number)
-    return {key: min(max(float(f"{fitted:.3g}"), kind.low), kind.high)} if fitted else {}
+    return {key: min(max(float(f"{value:.3g}"), kind.low), kind.high)} if value else {}
 
 
 def _following(study: Study, own: dict[str, Any], facts: Answers) -> dict[str, Any]:

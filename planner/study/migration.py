@@ -76,7 +76,7 @@ def _from_format_2(design: Table, study: Table) -> dict[str, str]:
     moved: dict[str, str] = {}
     _write_period(_inner(design, "pilot"))
     for goal in _tables(design, "goals"):
-        moved |= _drop_insist(goal, design, study) | _as_collected(goal, design)
+        moved |= _drop_insist(goal, design, study) | _fix_scale_of_test(goal, study) | _as_collected(goal, design)
     if pilot := _inner(design, "pilot"):
         _join_threshold_tables(pilot, _table(design.get("population")).get("scale"))
     return moved
@@ -128,15 +128,30 @@ def _drop_insist(goal: Table, design: Table, study: Table) -> dict[str, str]:
     """A goal that insisted on its fit takes the tail as exact, and its reason becomes a note."""
     if not isinstance(goal.get("insist"), str):
         return {}
-    reason, notes = goal.pop("insist"), study.get("notes", "")
-    if reason.strip() and isinstance(notes, str):
+    if (reason := goal.pop("insist")).strip():
         design["population"] = _table(design.get("population")) | {"shape": "exact"}
-        note = f"Why the tail is taken as exact: {reason.strip()}"
-        study["notes"] = notes if note in notes else f"{notes}\n{note}".lstrip("\n")
+        _add_note(study, f"Why the tail is taken as exact: {reason.strip()}")
     with suppress(InputError):
         kept = parse_goal(goal)
         return {f"#{checksum(kept, insist=reason)}": f"#{checksum(kept)}"} if reason else {}
     return {}
+
+
+def _fix_scale_of_test(goal: Table, study: Table) -> dict[str, str]:
+    """A test after choosing the scale does not keep its level."""
+    if goal.get("target") not in ("index-test", "two-group-test") or goal.get("scale_chosen") is not True:
+        return {}
+    goal |= {"scale_chosen": False, "scale_known": True}
+    _add_note(study, "This study's test chose where the tail starts from its data. It now fixes that in advance.")
+    with suppress(InputError):
+        before = checksum(parse_goal(goal | {"scale_known": False}), scale_chosen=True)
+        return {f"#{before}": f"#{checksum(parse_goal(goal))}"}
+    return {}
+
+
+def _add_note(study: Table, note: str) -> None:
+    if isinstance(notes := study.get("notes", ""), str) and note not in notes:
+        study["notes"] = f"{notes}\n{note}".lstrip("\n")
 
 
 def _from_format_1(design: Table) -> dict[str, str]:

@@ -21,6 +21,8 @@ _GROUP_SIDES = {
 @dataclass(frozen=True)
 class Hypothesis(Target):
     LOSSES = ("type-ii",)
+    # A search stops where the tail only looks straight, and a test takes the bend that is left for an effect.
+    SCALE_MAY_BE_CHOSEN = False
 
     alpha: Annotated[
         float,

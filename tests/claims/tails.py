@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from planner.models.recording import Observed
+from planner.models.recording import Observed, Recording
 from planner.pilot.observed_tail import ObservedTail
 
 INDEX, SCALE = 1.5, 10.0
@@ -24,6 +24,7 @@ def observed_tail(values, scale, *, weights=None, censored=None, frequencies=Non
         None if frequencies is None else frequencies[kept],
         None if clusters is None else clusters[kept],
         counts,
+        Recording(step=step / scale),
     )
 
 

@@ -6,17 +6,18 @@ from scipy import integrate, optimize, stats
 
 from planner.base.errors import InputError
 from planner.models.bounded import Bounded
+from planner.models.recorded_law import RecordedLaw
 from planner.models.rivals import CutOff, Lognormal
 from planner.pilot.law_fit import fit_law
 from planner.pilot.rivals import fit_rivals
 from planner.present.pilot.kept import verdict_sentence
 from planner.present.pilot.rivals import (
     detectable_rivals,
-    index_like_pilot,
     power_sentence,
     rival_sentences,
 )
 from planner.present.vocabulary import GENERAL
+from tests import rival_samples
 from tests.claims.tails import SCALE, draw, observed_tail, pareto
 from tests.pilot.samples import fit_of
 
@@ -28,6 +29,10 @@ def bounded(rng, size, index=0.5):
 def cut_off(rng, size):
     values = pareto(rng, 2 * size, 0.5)
     return values[rng.random(values.size) < np.exp(-values / (30 * SCALE))][:size]
+
+
+def worth(n, index):
+    return replace(fit_rivals(draw("plain", np.random.default_rng(0), 20)), n=n, index=index)
 
 
 def best_of(misfit, start):
@@ -116,21 +121,24 @@ def test_odd_samples_give_p_values(values):
 
 def test_the_rivals_that_a_size_is_said_to_show_are_shown_and_subtler_ones_are_not():
     rng = np.random.default_rng(6)
-    top, cutoff = detectable_rivals(300, 1.5)
+    top, cutoff = detectable_rivals(300, 1.5, RecordedLaw())
 
     def power(rival, name):
-        index = index_like_pilot(rival, 1.5)
-        tails = (observed_tail(np.exp(rival.sample(rng, index, (300,))), 1.0) for _ in range(20))
+        if name == "lognormal":
+            samples = rival_samples.lognormal(rng, (20, 300), rival.top, 1 / rival.steepness(1.5))
+        else:
+            samples = rival_samples.cut_off(rng, (20, 300), rival.cutoff, rival.steepness(1.5))
+        tails = (observed_tail(values, 1.0) for values in samples)
         return np.mean([getattr(fit_rivals(tail), name).fits_better for tail in tails])
 
     assert power(Lognormal(top), "lognormal") > 0.7 > power(Lognormal(top / 100), "lognormal")
-    assert power(CutOff(cutoff), "cut_off") > 0.7 > power(CutOff(10 * cutoff), "cut_off")
-    assert "could not rule out" in power_sentence(15, 1.5, GENERAL, 1.0)
+    assert power(CutOff(cutoff, True), "cut_off") > 0.7 > power(CutOff(10 * cutoff, True), "cut_off")
+    assert "could not rule out" in power_sentence(worth(15, 1.5), GENERAL, 1.0)
 
 
 def test_a_cut_off_among_magnitudes_is_a_magnitude():
-    cutoff = detectable_rivals(2000, 1.0)[1]
-    text = power_sentence(2000, 1.0, replace(GENERAL, index="b-value"), 2.0)
+    cutoff = detectable_rivals(2000, 1.0, RecordedLaw())[1]
+    text = power_sentence(worth(2000, 1.0), replace(GENERAL, index="b-value"), 2.0)
     assert f"cut off below magnitude {2 + np.log10(cutoff):.1f}" in text
 
 

@@ -5,7 +5,10 @@ import math
 import numpy as np
 
 from planner.analyses.samples import Populations, Samples
+from planner.models.conditional_test import ConditionalTest
 from planner.models.pareto import Pareto
+from planner.models.recording import Observed
+from tests import rival_samples
 
 STUDIES = 40_000
 
@@ -39,8 +42,13 @@ class RawPopulations(Populations):
         rng = np.random.default_rng([n, second_group])
         return RawSamples(pareto(rng, index[:, None], (index.size, n), self.scale[:, None]), self.scale, scale_known)
 
-    def rival_means(self, rival, n, scale_known):
-        return rival.sample_means(np.random.default_rng(n), self.law.index, n, scale_known)
+    def rival_statistics(self, rival, n):
+        rng, index = np.random.default_rng(n), self.law.index[:, None]
+        if rival.KEY == "lognormal":
+            values = rival_samples.lognormal(rng, (index.size, n), rival.top, 1 / index)
+        else:
+            values = rival_samples.cut_off(rng, (index.size, n), rival.cutoff, index)
+        return ConditionalTest.against(rival).statistics(Observed(np.log(values)))
 
 
 def agrees(losses, risk, slack=0.0):

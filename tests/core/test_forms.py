@@ -149,9 +149,9 @@ def test_a_rival_starts_as_the_one_that_fits_the_pilot():
     study = edit(study, question="rival-test lognormal")
     assert study.goals[0].top == pytest.approx(study.pilot.lognormal_top, rel=0.01)
     assert "top" not in {item.key for item in items(study)}
-    study = edit(study, pilots_rival=False, top=0.01)
-    assert not named(study, "Use the rival that fits the pilot best").value
-    assert edit(study, pilots_rival=True).goals[0].top == pytest.approx(study.pilot.lognormal_top, rel=0.01)
+    study = edit(study, rival_way="relative", top=0.01)
+    assert named(study, "Rival given by").value == "relative"
+    assert edit(study, rival_way="pilot").goals[0].top == pytest.approx(study.pilot.lognormal_top, rel=0.01)
 
 
 def test_an_expert_whom_the_cut_off_rules_out_is_left_out():

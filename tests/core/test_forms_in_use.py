@@ -9,7 +9,6 @@ from planner.forms.goal import goal_section
 from planner.forms.prior import prior_feedback
 from planner.forms.start import first_study
 from planner.goals.questions import all_questions
-from planner.models.rivals import CutOff
 from planner.pilot.scripting import fit
 from planner.plan.plan import make_plan
 from planner.present.blend import blend_table
@@ -17,8 +16,7 @@ from planner.present.cautions import cautions
 from planner.present.effort import effort_name
 from planner.study.from_pilot import with_pilot
 from tests.core.test_forms import edit, items, named
-
-TICK = "Use the rival that fits the pilot best"
+from tests.rival_samples import cut_off
 
 
 def start(field, key, values="amounts"):
@@ -108,7 +106,6 @@ def test_a_power_law_is_sampled_from_all_units_without_refusals():
     plan = make_plan(study)
     assert study.recruitment.response_rate is None and 10 < plan.collection.invitations / plan.n < 11
     assert effort_name(plan, "n") == "Tail observations n"
-    assert "as amounts" in goal_section(first_study("science", values="counts"), 0).note
 
 
 def test_strata_say_which_facts_they_set():
@@ -117,12 +114,13 @@ def test_strata_say_which_facts_they_set():
 
 def test_the_pilots_cut_off_is_planned_with_the_pilots_exponent_and_follows_a_new_pilot():
     rng = np.random.default_rng(0)
-    pilots = [fit(np.exp(CutOff(cutoff).sample(rng, 1.0, (3000,))), scale=1, resamples=0) for cutoff in (20, 60)]
+    pilots = [fit(cut_off(rng, 3000, cutoff, 1.0), scale=1, resamples=0) for cutoff in (20, 60)]
     study = edit(with_pilot(first_study("science"), pilots[0]), question="rival-test cut-off")
-    excesses = study.goals[0].as_target.law.sample(rng, study.pilot.index, (200_000,))
+    rival = study.goals[0].as_target.law(study.population)
+    excesses = np.log(cut_off(rng, 200_000, rival.cutoff, rival.steepness(study.pilot.index)))
     assert 1 / excesses.mean() == pytest.approx(study.pilot.index, rel=0.01)
     later = with_pilot(study, pilots[1])
-    assert named(later, TICK).value and later.goals[0].cutoff > study.goals[0].cutoff
+    assert named(later, "Rival given by").value == "pilot" and later.goals[0].cutoff > study.goals[0].cutoff
 
 
 def test_suggested_layers_are_round_and_the_currency_needs_no_cost():

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from scipy import stats
 
+from tests import rival_samples
 from tests.whole_study.laws import total
 
 
@@ -47,15 +48,9 @@ def is_extreme(goal, p_less):
 def rejects_pareto(rng, goal, index, n, null_draws):
     """Given their sum, Pareto's log excesses are uniform on a simplex, which gives the exact critical values."""
     if goal["rival"] == "lognormal":
-        scores = stats.norm.isf(goal["top"] * (1 - rng.random((len(index), n))))
-        logs = log_excesses(goal, np.exp((scores - stats.norm.isf(goal["top"])) / index))
+        logs = log_excesses(goal, rival_samples.lognormal(rng, (len(index), n), goal["top"], 1 / index))
         return total(logs**2) / total(logs) ** 2 < critical_square_sum(logs.shape[1], goal["alpha"], null_draws)
-    values, indices = pareto_values(rng, index, n), np.broadcast_to(index, (len(index), n))
-    again = np.flatnonzero(rng.random(values.shape) > np.exp((1 - values) / goal["cutoff"]))
-    while again.size:
-        values.flat[again] = drawn = (1 - rng.random(again.size)) ** (-1 / indices.flat[again])
-        again = again[rng.random(again.size) > np.exp((1 - drawn) / goal["cutoff"])]
-    logs = log_excesses(goal, values)
+    logs = log_excesses(goal, rival_samples.cut_off(rng, (len(index), n), goal["cutoff"], index))
     means = logs.mean(axis=1, keepdims=True)
     critical = critical_mean_value(logs.shape[1], goal["alpha"], null_draws)
     return np.log(np.exp(logs).mean(axis=1, keepdims=True)) < means * critical(means)

@@ -5,8 +5,9 @@ from bisect import bisect
 
 from planner.analyses.rival_power import type_two_error
 from planner.base.formatting import listing, percent, stated_percent
-from planner.base.roots import find_root
-from planner.models.rivals import LEAST_VALUES, CutOff, Lognormal
+from planner.models.conditional_test import LEAST_VALUES
+from planner.models.recorded_law import RecordedLaw
+from planner.models.rivals import CutOff, Lognormal
 from planner.pilot.rivals import LEVEL, Rivals
 from planner.present.pilot.evidence import shown_p
 from planner.present.pilot.kept import RIVAL_LAWS
@@ -57,27 +58,22 @@ def _cut_at(multiple: float, scale: float, words: Vocabulary) -> str:
     return words.show_amount(float(f"{multiple * scale:.2g}"))
 
 
-def detectable_rivals(n: int, index: float) -> tuple[float | None, float | None]:
+def detectable_rivals(n: int, index: float, law: RecordedLaw) -> tuple[float | None, float | None]:
     """The smallest round top share, and the largest round cut-off, that so many values would probably show."""
     if n <= LEAST_VALUES:
         return None, None
 
     def shows(rival: Lognormal | CutOff) -> bool:
-        return 1 - type_two_error(rival, index_like_pilot(rival, index), n, LEVEL).item() >= _POWER
+        return 1 - type_two_error(rival, index, n, LEVEL).item() >= _POWER
 
-    tops = _TOPS[: bisect(_TOPS, False, key=lambda top: not shows(Lognormal(top)))]
-    cutoffs = _CUTOFFS[: bisect(_CUTOFFS, False, key=lambda cutoff: not shows(CutOff(cutoff)))]
+    tops = _TOPS[: bisect(_TOPS, False, key=lambda top: not shows(Lognormal(top, recorded=law)))]
+    cutoffs = _CUTOFFS[: bisect(_CUTOFFS, False, key=lambda cutoff: not shows(CutOff(cutoff, True, recorded=law)))]
     return min(tops, default=None), max(cutoffs, default=None)
 
 
-def index_like_pilot(rival: Lognormal | CutOff, fitted: float) -> float:
-    """The rival's own index at which a Pareto fit finds the pilot's. A cut-off makes a tail look steeper."""
-    return find_root(lambda own: rival.cumulants(own)[0].item() - 1 / fitted, fitted / 50, fitted, 1e-4)
-
-
-def power_sentence(n: int, index: float, words: Vocabulary, scale: float) -> str:
+def power_sentence(rivals: Rivals, words: Vocabulary, scale: float) -> str:
     """What "consistent with a Pareto tail" is worth at this size."""
-    top, cutoff = detectable_rivals(n, index)
+    top, cutoff = detectable_rivals(rivals.n, rivals.index, rivals.law)
     if top is None and cutoff is None:
         return "So few values could not rule out either."
     kinds = (["a strongly curved lognormal"] if top else []) + (["an early cut-off"] if cutoff else [])

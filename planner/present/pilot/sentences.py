@@ -71,9 +71,9 @@ def comparisons(result: PilotResult, words: Vocabulary = GENERAL) -> list[str]:
 def power_text(result: PilotResult, words: Vocabulary = GENERAL) -> str:
     """Which rivals a pilot that passed could have shown."""
     rivals = result.rivals
-    if rivals is None or rivals.best or rivals.capped or result.verdict in (None, "rejected"):
+    if rivals is None or rivals.best or rivals.law.caps or result.verdict in (None, "rejected"):
         return ""
-    return power_sentence(rivals.n, rivals.index, words_for(result.fit, words), result.scale)
+    return power_sentence(rivals, words_for(result.fit, words), result.scale)
 
 
 def rate_text(result: PilotResult, words: Vocabulary = GENERAL) -> str:
