@@ -72,7 +72,8 @@ def goal_sentence(plan: Plan, place: int, words: Vocabulary) -> str:
     said = promise(item.problem, words) + _as_a_difference(plan, item.problem.risk.target, words)
     said = _conditional(said, item.problem, words)
     is_out_of_reach = plan.size == 0 or is_beyond_horizon(plan) or (plan.n and shortage_for(plan.design, plan.n))
-    return f"The goal: {said[0].lower()}{said[1:]}" if is_out_of_reach else said
+    joint = "," if said.startswith("If ") else ":"
+    return f"The goal{joint} {said[0].lower()}{said[1:]}" if is_out_of_reach and len(plan.goals) == 1 else said
 
 
 def _conditional(said: str, problem: Problem, words: Vocabulary) -> str:

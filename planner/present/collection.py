@@ -207,9 +207,8 @@ def past_years(how: Recruitment) -> str:
     return f"{stated(how.pool_years)} past year{'' if how.pool_years == 1 else 's'}"
 
 
-def pool_phrase(design: Design) -> str:
+def pool_phrase(how: Recruitment, words: Vocabulary) -> str:
     """Its size and what is assumed of it."""
-    how, words = design.recruitment or Recruitment(), vocabulary(design)
     apart = f"with your {words.index} ± {stated_percent(how.pool_difference)}"
     tail = apart if how.pool_difference else "with your tail"
     return f"{number(how.events_per_year or 0)} a year, {tail}"
@@ -226,7 +225,8 @@ def pool_sentence(plan: Plan) -> str:
         f" Each of the pool's counts for {percent(weight, 2)} of one of yours in the tail." if pool.difference else ""
     )
     own = f"The frequency rests on your own {words.event}s alone."
-    return f"The study {use} a market pool of {pool_phrase(plan.design)}.{counts} {own}"
+    stated_pool = pool_phrase(plan.design.recruitment or collection.how, words)
+    return f"The study {use} a market pool of {stated_pool}.{counts} {own}"
 
 
 def _sure(how: Recruitment) -> str:

@@ -3,12 +3,13 @@
 import math
 from dataclasses import replace
 
-from planner.base.formatting import stated_percent
+from planner.base.formatting import percent, stated_percent, with_article
 from planner.base.tabular import Cell, ResultTable, table_of
 from planner.plan.expected import expected
 from planner.plan.plan import GoalPlan, Plan
 from planner.plan.today import CONFIDENCE
 from planner.present.collection import duration
+from planner.present.doubt import assumes_the_law, law_label
 from planner.present.goals import plus_or_minus
 from planner.present.headline import collection_at
 from planner.present.horizon import margins_within_reach
@@ -23,7 +24,12 @@ def layers_table(plan: Plan) -> ResultTable | None:
     if len(goals) < 2 or not all(isinstance(goal.as_target, Layer) and goal.has_margin for goal in goals):
         return None
     rows = [_row(item, replace(words, unit="")) for item in plan.goals]
-    title = f"Each layer's expected yearly cost{f', in {words.unit}' if words.unit else ''}, and its margin"
+    if len(chances := {row["Chance"] for row in rows}) == 1:
+        rows = [row | {"Chance": None} for row in rows]
+    title = f"Each layer's expected yearly cost{f' in {words.unit}' if words.unit else ''}, and its margin"
+    title += f" with {with_article(str(*chances))} chance" if len(chances) == 1 else ""
+    if any(assumes_the_law(item.problem, words) for item in plan.goals):
+        title += f", if the tail is exactly {law_label(plan.design.population.model)}"
     return table_of(title, {key: [row.get(key) for row in rows] for key in max(rows, key=len)})
 
 
@@ -45,5 +51,14 @@ def _row(item: GoalPlan, words: Vocabulary) -> dict[str, Cell]:
         row |= {"Cost": shown(prior.value), "Likely": f"{shown(prior.low)} to {shown(prior.high)}"}
     row |= {f"Margin {when}": margin or None for when, margin in margins_within_reach(item, words).items()}
     collection = collection_at(item.design, item.solution.n) if item.solution.n else None
-    wait = "out of reach" if collection is None else duration(collection.years) if collection.years else "met"
-    return row | {"Goal": plus_or_minus(item.goal, words), "It takes": wait}
+    years = collection.years if collection else None
+    wait = (
+        duration(years)
+        if years
+        else "no wait"
+        if years == 0
+        else f"n = {item.solution.n:,}"
+        if item.solution.n
+        else "never"
+    )
+    return row | {"Goal": plus_or_minus(item.goal, words), "Chance": percent(1 - item.goal.max_risk), "It takes": wait}

@@ -44,13 +44,12 @@ def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
         if pilot.rival and not pilot.rejected:
             yield Finding("rival", "caution", f"{_RIVALS[pilot.rival]} fits the pilot clearly better.", _SEE_PILOT)
     if pilot.trend and design.population.events_per_year:
-        change = f"{'rise' if pilot.trend > 0 else 'fall'} by {percent(abs(pilot.trend), 2)} a year"
-        if pilot.trend > 0 and not pilot.inflation and design.population.values == "amounts":
-            text = f"The yearly counts {change}. If that is inflation, the amounts need bringing up to date."
-            yield Finding("trend", "caution", text, (Mend("State the inflation", tab="pilot"),))
+        text = f"The yearly counts {'rose' if pilot.trend > 0 else 'fell'} by {percent(abs(pilot.trend), 2)} a year."
+        if pilot.trend > 0 and not pilot.inflation and words.has_money and not (pilot.yearly and pilot.yearly.years):
+            text += " If that is inflation or a growing portfolio, state it."
+            yield Finding("trend", "caution", text, (Mend("State it", tab="pilot"),))
         else:
-            text = f"The yearly counts {change}, so the pilot gave the current rate."
-            yield Finding("trend", "note", text, _SEE_PILOT)
+            yield Finding("trend", "note", f"{text} The plan does not carry that forward.", _SEE_PILOT)
 
 
 def _of_stale_facts(design: Design, pilot: PilotSummary, words: Vocabulary) -> Iterator[Finding]:

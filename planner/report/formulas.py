@@ -31,7 +31,7 @@ _LAWS = {
     ),
 }
 _BENDING = Formula(
-    r"\ln \xi_j = a + b j + W_j, \quad \sum_j \xi_j 2^{-j - 1} = 1/\theta",
+    r"\ln \xi_j = a + b j + W_j, \quad \sum\nolimits_j \xi_j 2^{-j - 1} = 1/\theta",
     f"θ, the index that a Pareto fit finds, has the stated prior; with a chance of {STRAIGHT_CHANCE} the tail is "
     f"exactly Pareto, and otherwise b is normal with mean −{-DRIFT} and standard deviation {DRIFT_SD}, and W is a "
     f"random walk with steps of standard deviation {STEP_SD}; a pilot updates all of these; beyond the data no ξ "

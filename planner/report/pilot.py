@@ -13,9 +13,10 @@ from planner.base.formatting import capitalised, count, number, stated_percent
 from planner.base.progress import Progress
 from planner.base.tabular import Cell, Percent, ResultTable
 from planner.pilot.summary import SCALE_RULES, PilotSummary
+from planner.pilot.time.claim_rate import yearly_rate
 from planner.plan.plan import Plan
 from planner.present.bias import pilot_tail_figure
-from planner.present.pilot.dated import basis_phrase, period_phrase, prices_phrase, years_table
+from planner.present.pilot.dated import basis_phrase, period_phrase, prices_phrase, yearly_counts_figure, years_table
 from planner.present.pilot.kept import LAWS, kept_verdict
 from planner.present.pilot.looks import looks_table
 from planner.present.pilot.today import today_table
@@ -89,7 +90,9 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
         title += f" ({pilot.group})" if pilot.group else ""
         yield ResultTable(title, ("Quantity", "Value", "Note"), tuple(_rows(pilot, words)))
         yield pilot_tail_figure(study)
-        yield years_table(pilot.yearly, words) if pilot.yearly and 1 < len(pilot.yearly.counts) <= 40 else None
+        if (yearly := pilot.yearly) and len(yearly.counts) > 1:
+            yield yearly_counts_figure(yearly_rate(yearly, pilot.rate_from), words)
+            yield years_table(yearly, words) if yearly.is_adjusted else None
         yield _history_figure(pilot, words) if pilot.history else None
         yield today_table(study)
     if looks := looks_table(study):

@@ -1,5 +1,7 @@
 """An actuary's controls: the time covered, the table of years, layers, and the ways to the goal."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.claims.treaty import LAYER, treaty
 from tests.window.analyst import Analyst, csv, pareto
+from tests.window.user import LEFT
 
 DAYS = np.datetime64("2021-07-01") + np.arange(120) * 730 // 120
 
@@ -63,3 +66,18 @@ def test_a_new_goal_starts_as_the_layer_above(open_window):
         user.click("Add a goal")
     found = [(goal.cover, goal.attachment, goal.tolerance) for goal in user.study.goals]
     assert found == [(50, 50, 0.3), (100, 100, 0.3), (200, 200, 0.3)]
+
+
+def test_a_far_goal_leads_with_what_is_within_reach_and_a_click_takes_another_way(open_window):
+    user = open_window(treaty(LAYER, recruitment={"held": 100}))
+    assert re.search(r"Within reach: .* today, .* in 10 years", user.texts())
+    assert user.show_table("Ways to get there").rows[1][0] == "Buy 10 years of a pool"
+    view = user.results.tables.view
+    QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(view.model().index(1, 0)).center())
+    user.settle()
+    user.type("Price of a year", "500")
+    assert user.show_table("Ways to get there").rows[1][1] == 5000
+    user.choose("Market pool", "None")
+    user.type("Years you can wait", "200")
+    user.settle()
+    assert user.study.recruitment.pool_price == 500 and "You need" in user.texts()
