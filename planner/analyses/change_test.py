@@ -10,7 +10,7 @@ from scipy import special
 
 from planner.analyses.analysis import Test
 from planner.analyses.top_fit import FEWEST_FITTED, TopFit
-from planner.base.arrays import Floats
+from planner.base.arrays import Floats, Reals, floats
 from planner.targets.change import Change
 from planner.targets.target import Target
 
@@ -54,33 +54,49 @@ class ChangeTest(Test[Change]):
     def has_floor(self) -> bool:
         return True
 
-    def standard_error(self, n: int) -> float:
-        """Of the difference. Where fresh units would only dilute a panel, it is the panel's alone."""
+    def last_size(self, n: int) -> int:
+        """In tail observations."""
         assert self.waves is not None
-        new, last, last_size = self.waves
-        earlier = last_size or round(n * self.inflation)
+        return self.waves.last_size or round(n * self.inflation)
 
-        def at(size: int) -> float:
-            collected, errors = size * self.inflation, (new(size), last(earlier))
-            shared = min(self.target.overlap * earlier, collected) / math.sqrt(earlier * collected)
-            if math.isinf(max(errors)):
-                return math.inf
-            return math.sqrt(errors[0] ** 2 + errors[1] ** 2 - 2 * self.target.correlation * shared * math.prod(errors))
+    def correlation(self, n: int) -> float:
+        """Between the two waves' estimates."""
+        new, last = n * self.inflation, self.last_size(n)
+        return self.target.correlation * min(self.target.overlap * last, new) / math.sqrt(last * new)
 
-        panel = round(self.target.overlap * earlier / self.inflation)
-        return min(at(n), at(panel)) if last_size and FEWEST_FITTED <= panel < n else at(n)
+    def _error_at(self, n: int) -> float:
+        assert self.waves is not None
+        new, last = self.waves.new(n), self.waves.last(self.last_size(n))
+        return math.sqrt(new**2 + last**2 - 2 * self.correlation(n) * new * last) if new + last < 1e100 else math.inf
+
+    def size_used(self, n: int) -> int:
+        """Where fresh units would only dilute a panel, the change is measured on the panel alone."""
+        panel = round(self.target.overlap * self.last_size(n) / self.inflation)
+        is_final = self.waves is not None and self.waves.last_size is not None
+        return min(n, panel, key=self._error_at) if is_final and FEWEST_FITTED <= panel < n else n
+
+    def standard_error(self, n: int) -> float:
+        """Of the difference."""
+        return self._error_at(self.size_used(n))
 
     @property
     def _critical(self) -> float:
         return -float(special.ndtri(self.target.alpha / (2 if self.target.alternative == "two-sided" else 1)))
 
+    def keeps(self, differences: Floats, n: int) -> np.ndarray:
+        """Whether each difference between the waves' estimates leaves the null hypothesis standing."""
+        sides = {"two-sided": np.sign(differences), "greater": 1, "less": -1}
+        return ~(sides[self.target.alternative] * differences > self._critical * self.standard_error(n))
+
+    def power(self, changes: Reals, n: int) -> Floats:
+        """For changes of those sizes, on the side that is tested."""
+        scores = changes / self.standard_error(n)
+        other_side = special.ndtr(-self._critical - scores) if self.target.alternative == "two-sided" else 0.0
+        return floats(special.ndtr(scores - self._critical) + other_side)
+
     def chance_of_keeping_null(self, values: Floats, n: int) -> Floats:
-        score = abs(self.target.change) / self.standard_error(n)
-        other_side = special.ndtr(-self._critical - score) if self.target.alternative == "two-sided" else 0.0
-        return np.full(np.shape(values), special.ndtr(self._critical - score) - other_side)
+        return np.full(np.shape(values), 1 - self.power(abs(self.target.change), n))
 
     def detectable(self, n: int, power: float) -> float:
         """The smallest change, with the sign of the stated one."""
-        return math.copysign(
-            (self._critical + float(special.ndtri(power))) * self.standard_error(n), self.target.change
-        )
+        return math.copysign((self._critical + special.ndtri(power)) * self.standard_error(n), self.target.change)

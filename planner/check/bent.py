@@ -49,13 +49,16 @@ class BentTrial:
             sample = replace(sample, excesses=np.minimum(sample.excesses, math.log(conditions.cap)))
         return replace(studies, sample=sample, capped=capped)
 
-    def losses(self, batch: int) -> Floats:
-        """A row for each population."""
-        populations, problem = self.simulation.layout[0], self.problem
+    def studies(self, batch: int) -> Studies:
+        populations = self.simulation.layout[0]
         seed = 1 + batch + 1_000_000 * self.seed  # the plan's own luck has the seed 0
         ladder = Ladder(populations * (_STUDIES_AT_A_TIME // populations), seed, _RANKS_PER_HALVING)
-        studies = self._departed(self.simulation.studies(self.size, populations, ladder, self.conditions.response))
-        errors = self.simulation.errors_in(studies, floats([problem.top_rank(self.size)]), populations)[0]
+        return self._departed(self.simulation.studies(self.size, populations, ladder, self.conditions.response))
+
+    def losses(self, batch: int) -> Floats:
+        """A row for each population."""
+        problem, tops = self.problem, floats([self.problem.top_rank(self.size)])
+        errors = self.simulation.errors_in(self.studies(batch), tops, self.simulation.layout[0])[0]
         return floats(errors > problem.limit if self.goal.is_chance else errors**2)
 
     def simulate(self, budget: Budget, progress: Progress) -> Simulated:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeVar
 
+from planner.analyses.change_test import ChangeTest
 from planner.base.progress import Progress
 from planner.check.bent import BentTrial
 from planner.check.collecting import Strata
@@ -13,11 +14,13 @@ from planner.check.intervals import Comparison, compare_intervals
 from planner.check.simulate import Budget, Estimate, Simulated, simulate
 from planner.check.source import Source
 from planner.check.trial import Trial
+from planner.check.waves import ChangeTrial
 from planner.goals.goal import Goal
 from planner.pilot.batches import random_stream
 from planner.plan.plan import Plan
 from planner.risk.simulated import SimulatedProblem
 from planner.study.check_settings import CheckSettings
+from planner.study.surveyed import wave_problems
 
 T = TypeVar("T")
 # Results by everything that settles them. A caller that keeps one pays only for what a change affects.
@@ -38,6 +41,14 @@ class Simulator:
     def trial(self, goal: Goal, conditions: Conditions, n: int) -> Trial | BentTrial:
         if isinstance(problem := self._design.problem(goal), SimulatedProblem):
             return BentTrial(goal, problem.simulation, conditions, n, self._settings.seed, problem)
+        if isinstance(test := problem.risk.analysis, ChangeTest):
+            (new, last, effect), seed = (
+                wave_problems(self._design, goal, self._design.priors.of("index")),
+                self._settings.seed,
+            )
+            n = test.size_used(n)
+            before = BentTrial(last.goal, last.simulation, Conditions(), round(test.last_size(n) / effect), seed, last)
+            return ChangeTrial(goal.changed(criterion="mean"), new.simulation, conditions, n, seed, new, before, test)
         return Trial.of(self._design, goal, conditions, n, self._settings, self.strata)
 
     def _remembered(self, key: Hashable, work: Callable[[], T]) -> T:

@@ -102,11 +102,13 @@ def _effective_sizes(rows: Everyone, copies: float) -> list[float]:
     beyond = np.bincount(bands, rows.times)[::-1].cumsum()[::-1]
     bands = np.minimum(bands, last := max(int(np.count_nonzero(beyond >= 2 * _FEWEST * copies)) - 1, 0))
     squares = np.bincount(bands, rows.shares**2 / rows.times, last + 1)
-    added = -np.diff([_variance_above(rows, bands >= band) for band in range(1, last + 1)], append=0.0)
+    variances = floats([_variance_above(rows, bands >= band) for band in range(last, 0, -1)])
+    of_clusters = np.maximum.accumulate(np.maximum(variances - squares[:0:-1].cumsum(), 0.0))  # from the top
+    added = squares[1:] + np.diff(of_clusters, prepend=0.0)[::-1]
     added = np.append(squares[0] * (added.sum() / squares[1:].sum() if last else copies), added)
     shares = np.bincount(bands, rows.shares, last + 1)
     known = np.flatnonzero(shares)
-    sizes = shares[known] / np.maximum(added, squares)[known]
+    sizes = shares[known] / added[known]
     return [to_digits(size) for size in np.interp(np.arange(last + 1), known, sizes).tolist()]
 
 

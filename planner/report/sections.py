@@ -8,6 +8,7 @@ from planner.base.progress import Progress, stage
 from planner.base.tabular import ResultTable
 from planner.plan.plan import Plan
 from planner.present.blend import blend_table
+from planner.present.change_figure import change_figure
 from planner.present.check.section import check_section
 from planner.present.collection import collection_table, strata_table
 from planner.present.comparison import goals_table, method_curves, other_methods, size_curves, summary_table
@@ -103,6 +104,8 @@ def _densities(study: Study, plan: Plan, progress: Progress) -> Content:
         item, curves = plan.goals[place], size_curves(plan, place, study.compare)
         if laws := rival_figure(item.problem, plan.size, words):
             yield with_caveat(replace(laws, caption=f"{laws.caption} {laws.title}."), plan, place)
+        elif powers := change_figure(curves, words):
+            yield with_caveat(powers, plan, place)
         elif item.goal.loss == "miss":
             yield with_caveat(margin_density_figure(curves, words, item.solution.n), plan, place)
         elif not item.problem.is_certain:

@@ -146,10 +146,14 @@ def with_fit(design: D, fit: ThresholdFit, restate_goals: bool = True) -> D:
             facts["tail_share"] = _rounded(ratio)
         if recruitment is not None:
             worths = (part * (1 + excess) / (1 + excess * part) for part in (share, fit.share))
+            rise = fit.threshold / (old.scale or fit.threshold)
             recruitment = recruitment.changed(
                 held=_moved_count(recruitment.held, pilot.held or pilot.n, share, fit.share),
                 rate_basis=_moved_count(recruitment.rate_basis, pilot.rate_basis, *worths),
-                strata=tuple(part.changed(**_scaled(part, ("tail_share",), ratio)) for part in recruitment.strata),
+                strata=tuple(
+                    part.changed(**_scaled(part, ("tail_share",), ratio), **_scaled(part, ("tail_mean",), rise))
+                    for part in recruitment.strata
+                ),
                 **_scaled(recruitment, _RATES, ratio),
             )
     population, priors = old.changed(**facts), design.priors

@@ -119,9 +119,14 @@ def wave_of(design: "Design", goal: Goal, prior: Prior, is_pilots: bool) -> Prob
     return design.problem(goal, assemble(goal, context), prior)
 
 
-def waves_of(design: "Design", goal: Goal, prior: Prior) -> Waves:
+def wave_problems(design: "Design", goal: Goal, prior: Prior) -> tuple[SimulatedProblem, SimulatedProblem, float]:
+    """The new wave and the last, and how many of the last one's tail observations go to each of its n."""
     new, last = (wave_of(design, goal, prior, is_pilots) for is_pilots in (False, design.pilot is not None))
     assert isinstance(new, SimulatedProblem) and isinstance(last, SimulatedProblem)
-    effect = design.design_effect if design.pilot is None else 1.0
+    return new, last, design.design_effect if design.pilot is None else 1.0
+
+
+def waves_of(design: "Design", goal: Goal, prior: Prior) -> Waves:
+    new, last, effect = wave_problems(design, goal, prior)
     size = getattr(goal, "second_n", None) or (design.halvings.n if design.halvings else None)
     return Waves(lambda n: new.reach(n) / _Z, lambda collected: last.reach(round(collected / effect)) / _Z, size)

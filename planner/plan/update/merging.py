@@ -73,6 +73,9 @@ def merged(pilot: PilotSummary, tail: ObservedTail) -> PilotSummary:
     fields = _merged_index(pilot, tail) if estimate is None else _merged_generalized(pilot, estimate, tail)
     if pilot.experience is not None:
         fields["experience"] = pilot.experience.pooled(experience_of(tail), tail.n / n)
+    if survey := pilot.survey:  # the new values are taken to be sampled as the old were
+        effective = [to_digits(size * n / pilot.n) for size in survey.effective]
+        fields["survey"] = survey.changed(households=round(survey.households * n / pilot.n), effective=effective)
     capped = pilot.capped + round(float(tail.pooled.weights @ tail.pooled.censored))
     return pilot.changed(n=n, capped=capped, profile=_merged_profile(pilot, tail), **fields)
 
