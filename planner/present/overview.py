@@ -13,6 +13,7 @@ from planner.plan.plan import Plan, make_plan
 from planner.plan.precision import WIDEST_PLUS_OR_MINUS
 from planner.present.answer import Answer, answer
 from planner.present.blend import blend_table
+from planner.present.change_figure import change_figure
 from planner.present.collection import collection_table, strata_table
 from planner.present.comparison import Curve, goals_table, method_curves, other_methods, size_curves, summary_table
 from planner.present.effort import effort_name, effort_of, natural_effort
@@ -30,6 +31,7 @@ from planner.present.ways import WAYS, Route, ways, ways_table
 from planner.risk.simulated import SimulatedProblem
 from planner.solver.solve import is_above_ceiling
 from planner.study.study import Study
+from planner.targets.change import Change
 
 AS_PRINTED = "paper"
 
@@ -62,6 +64,7 @@ def pictures_on_offer(study: Study, place: int) -> dict[str, str]:
     name = "power" if goal.loss == "type-ii" else "chance" if goal.is_chance else "risk" if words.is_technical else ""
     offered = {
         "laws": goal.target == "rival-test" and "The two laws",
+        "change": isinstance(goal.as_target, Change) and "The power",
         "margin": goal.loss == "miss" and "The margin",
         "density": not problem.is_certain and f"The {name or measure(goal, words)}'s density",
         "truth": problem.degree != 0
@@ -83,7 +86,7 @@ def is_instant(study: Study, view: View) -> bool:
     """Whether the overview takes a few milliseconds, less than handing it to a thread would."""
     if len(study.goals) > 10 or any(len(study.priors.of(name).law.parts) > 1 for name in study.parameters):
         return False
-    if study.pilot or (study.recruitment and study.recruitment.strata):
+    if study.pilot or (study.recruitment and study.recruitment.strata) or study.risks_rest_on_recruitment:
         return False
     others = other_methods(study, study.goals[view.goal]) if view.by_method else []
     return all(problem.is_instant for problem in (*map(study.problem, study.goals), *others))
@@ -148,7 +151,7 @@ def _figures(
         left = truth_figure(curves, words)
     else:
         laws = rival_figure(item.problem, plan.size, words) if picture == "laws" else None
-        left = laws or density_figure(curves, view.cumulative, words)
+        left = laws or change_figure(curves, words) or density_figure(curves, view.cumulative, words)
     return left, size_figure(plan, view.goal, progress)
 
 
