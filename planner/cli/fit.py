@@ -10,13 +10,14 @@ from planner.base.formatting import count, listing, stated
 from planner.cli.fit_json import result_data
 from planner.cli.fit_options import add_arguments, as_options, option, settings_from
 from planner.cli.output import Output
-from planner.pilot.likely_columns import likely_columns
 from planner.pilot.pipeline import Update, run_pilot
 from planner.pilot.result import PilotResult
 from planner.present.finding import Finding, Mend
 from planner.present.pilot import sentences
 from planner.present.pilot.exhibits import tables
 from planner.present.pilot.findings import IN_VERDICT, pilot_findings
+from planner.present.pilot.rows import how_read
+from planner.table.preview import dates_name
 from planner.table.questions import quoted
 
 __all__ = ["add_arguments", "run"]
@@ -27,17 +28,17 @@ _LEFT_OUT_SHOWN = 12  # for each reason
 def run(arguments: argparse.Namespace) -> Output:
     if (arguments.into is None) != (arguments.output is None):
         raise InputError("--into STUDY and -o OUT go together. To change the study in place, name it twice.")
-    likely: dict[str, str] = {}
+    dates = None
 
     def look_at_columns(update: Update) -> None:
+        nonlocal dates
         if update.stage == "screening" and update.table is not None:  # later the table is let go
-            likely.update(likely_columns(update.table))
+            dates = dates_name(update.table)
 
     fit = partial(_fit, arguments, look_at_columns)
     result, moves = (fit(), []) if arguments.into is None else _fit_into(arguments, fit)
     notes = [_with_mend(finding) for finding in pilot_findings(result) if finding.kind not in IN_VERDICT]
-    notes = [*_on_unused_weights(result, likely), *notes, *(note.text for note in result.notes)]
-    notes += _on_unused_dates(result, likely)
+    notes += [*(note.text for note in result.notes), *_on_unused_dates(result, dates)]
     if arguments.json:
         return Output(result_data(result, notes + moves), "")
     saved = [f"The study with this prior is in {arguments.output}.", *moves] if arguments.output else []
@@ -95,7 +96,9 @@ def _paragraphs(result: PilotResult, notes: list[str], with_thresholds: bool) ->
     shown = [make() for key, make in tables(result).items() if key not in folded]
     return [
         ", ".join(filter(None, (pilot.source, pilot.column))),
-        "\n".join(filter(None, (sentences.result_sentence(result), sentences.verdict(result), *mends))),
+        "\n".join(
+            filter(None, (sentences.result_sentence(result), how_read(result), sentences.verdict(result), *mends))
+        ),
         "\n".join(notes),
         " ".join(filter(None, (*sentences.comparisons(result), power))),
         _left_out(result),
@@ -116,15 +119,8 @@ def _with_mend(finding: Finding) -> str:
     return f"{finding.text} ({mends})" if mends else finding.text
 
 
-def _on_unused_weights(result: PilotResult, likely: dict[str, str]) -> list[str]:
-    column = likely.get("weights")
-    if column is None or column == result.fit.pilot.column or result.settings.weights or result.settings.frequencies:
-        return []
-    return [f"Column {quoted(column)} may hold survey weights, and is unused. ({as_options({'weights': column})})"]
-
-
-def _on_unused_dates(result: PilotResult, likely: dict[str, str]) -> list[str]:
-    column, settings = likely.get("dates"), result.settings
+def _on_unused_dates(result: PilotResult, column: str | None) -> list[str]:
+    settings = result.settings
     if column is None or settings.dates or settings.by or settings.where:
         return []
     rate, each = as_options({"dates": column}), as_options({"by": column})

@@ -7,6 +7,7 @@ from planner.pilot.history import History
 from planner.pilot.intervals import index_intervals, scale_interval
 from planner.pilot.result import PilotResult
 from planner.present.pilot.findings import pilot_findings
+from planner.present.pilot.rows import how_read
 from planner.present.pilot.sentences import verdict
 
 
@@ -31,6 +32,7 @@ def result_data(result: PilotResult, notes: list[str]) -> dict[str, Any]:
         **_precision(result),
         "headline": result.headline._asdict(),
         "p_value": result.p_value,
+        "rows": how_read(result) or None,
         "notes": notes,
         "findings": [
             {

@@ -122,7 +122,7 @@ class _Run:
             pa.default_memory_pool().release_unused()  # Arrow keeps freed pages, which NumPy cannot reuse
             return prepare(sample, settings), sample.left_out, sample.notes
 
-        reading = [getattr(settings, key) for key in TableSettings.model_fields]
+        reading = [getattr(settings, key) for key in (*TableSettings.model_fields, "tail_start")]
         return self._stage(
             "sampling",
             (data, settings.simulate, reading, settings.cap, settings.inflation, settings.period, settings.years),

@@ -24,14 +24,14 @@ from planner.table.selection import sample_from
 from planner.table.settings import ROLES, TableSettings
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
-_FOR_NUMBERS = {*ROLES, "losses", "magnitudes", "missing", "undated", "plain"}
+_FOR_NUMBERS = {*ROLES, "peaks", "returns", "losses", "magnitudes", "missing", "undated", "plain"}
 _LABELS = ("by", "clusters", "dates")
 
 
 def fit(data: Paths | ArrayLike, **settings: Any) -> PilotResult:
     """See `planner.api.fit`."""
     settings = with_years_read(settings)
-    for key in ("where", "tally", "plain", "missing"):
+    for key in ("where", "plain", "missing"):
         if isinstance(settings.get(key), str | int | float):
             settings[key] = (settings[key],)
     if settings.pop("continuous", False):

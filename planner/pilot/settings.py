@@ -39,6 +39,10 @@ class PilotSettings(FitOptions, TableSettings):
         choices = self.model_copy(update={"files": (), **{key: fields[key].default for key in _FOR_ANY_DATA}})
         return checksum((choices, tuple(file.sha256 for file in self.files)))
 
+    @property
+    def tail_start(self) -> float | None:
+        return self.scale if (self.peaks or self.magnitudes) and not isinstance(self.scale, str) else None
+
     def for_files(self, paths: Iterable[str | Path], add: bool = False) -> Self:
         """Files that are added keep every choice. Files that replace the data keep only those that suit any data."""
         files = tuple(fingerprint(Path(path)) for path in paths)

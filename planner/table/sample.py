@@ -51,7 +51,10 @@ class Reason(IntEnum):
     GROUP = 18, "it has no group"
     CLUSTER = 19, "it has no cluster"
     DATE = 20, "it has no date"
-    STRATUM = 40, "it has no stratum"
+    NO_PEAK = 21, "not the peak of its run"
+    FIRST_PRICE = 22, "the first price, which has no return"
+    NOT_LATEST = 23, "not the latest of its cluster"
+    STRATUM = 24, "it has no stratum"
 
     def __new__(cls, code: int, words: str = "") -> "Reason":
         reason = int.__new__(cls, code)
@@ -91,6 +94,10 @@ class Ledger:
 
     def used(self) -> Mask:
         return np.equal(self.reasons, Reason.USED.value)
+
+    def with_nothing(self) -> Mask:
+        """The used rows, the zeros and the debts."""
+        return np.isin(self.reasons, (Reason.USED, Reason.ZERO, Reason.NEGATIVE))
 
     def account(self) -> LeftOutRows:
         listed = np.flatnonzero(self.reasons > Reason.FILTERED.value)

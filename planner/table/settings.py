@@ -1,11 +1,12 @@
 """All that the user says about how to read a table. A study saves it, so it holds no rows."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator
 
 from planner.base.errors import InputError
 from planner.base.inputs import Choice, Count, Flag, Text, shown
@@ -15,6 +16,7 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces":
 DECIMALS = {"auto": "Detect it", "point": "1,234.5", "comma": "1.234,5"}
 BASES = {"e": "Natural logarithms", "10": "Base-10 logarithms", "2": "Base-2 logarithms"}
 UNDATED = {"spread": "Count them in the dated years", "omit": "Leave them out"}
+PEAK_DAYS = 7  # to start from
 MEANINGS = (
     "frequencies",
     "edges",
@@ -31,12 +33,22 @@ MEANINGS = (
     "dates",
     "reporting",
     "units",
+    "series",
+    "weights",
+    "types",
+    "completeness",
 )
 # Of columns beside the values.
-ROLES = ("weights", "censored", "frequencies", "limits", "clusters", "strata", "dates", "by")
+ROLES = ("weights", "censored", "frequencies", "limits", "clusters", "strata", "dates", "latest", "by")
 
 _ENCODING = Text("Encoding", "Such as utf-8 or cp1250, if letters come out wrong.", 40)
 _Name = Annotated[str, Text("Name", "A name, or a position from 1.", 2000)]
+_Names = Annotated[
+    Items[_Name],
+    BeforeValidator(lambda names: (names,) if isinstance(names, str) else names),
+    AfterValidator(lambda names: tuple(dict.fromkeys(names))),
+]
+_PEAKS = Count("Days between runs", "A longer gap below the threshold starts a new event.", 1, 10_000)
 _Meaning = Annotated[str, Choice("Plain observations", "What the table is not.", {kind: kind for kind in MEANINGS})]
 _Rows = Annotated[Items[int], AfterValidator(lambda rows: tuple(sorted(set(rows))))]
 
@@ -49,25 +61,40 @@ def _known_encoding(name: str | None) -> str | None:
     return name or None
 
 
+class Filter(NamedTuple):
+    column: str
+    sign: str
+    value: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Filter":
+        if not (found := re.fullmatch(r"(?s)(.+?)([!<>]?=)=?(.*)", text)):
+            raise InputError(f"must be COLUMN=VALUE, such as line=fire, or have !=, >= or <=, not {shown(text)}.")
+        return cls(found[1].strip(), found[2], found[3])
+
+
 class TableSettings(Model):
     """Each key is named as its command-line option. Rows count from 1, and run on through pooled files."""
 
     sheet: _Name | None = None
     encoding: Annotated[str | None, _ENCODING, AfterValidator(_known_encoding)] = None
     separator: Annotated[str, Choice("Separator", "What divides the file's columns.", SEPARATORS)] | None = None
-    header: Annotated[int, Count("Header row", "The row of the headings, or 0 if there is none.", 0)] | None = None
+    header: Annotated[int | None, Count("Header row", "The row of the headings, or 0 if there is none.", 0)] = None
     decimal: Annotated[str, Choice("Number format", "The file's decimal mark.", DECIMALS)] = "auto"
     column: _Name | None = None
     weights: _Name | None = None
     censored: _Name | None = None
     frequencies: _Name | None = None
     limits: _Name | None = None
-    clusters: _Name | None = None
+    clusters: _Names = ()
     strata: _Name | None = None
     dates: _Name | None = None
+    latest: _Name | None = None
     by: _Name | None = None
-    tally: Items[_Name] = ()
-    where: Items[_Name] = ()
+    tally: _Names = ()
+    where: Items[Annotated[_Name, AfterValidator(lambda rule: Filter.parse(rule) and rule)]] = ()
+    peaks: Annotated[int | None, _PEAKS] = None
+    returns: Annotated[bool, Flag("Returns", "The values are prices: take their log returns.")] = False
     losses: Annotated[bool, Flag("Losses", "Take the sizes of the negative values.")] = False
     magnitudes: Annotated[bool, Flag("Magnitudes", "The values are base-10 logarithms.")] = False
     logarithms: Annotated[str | None, Choice("Logarithms", "Fit the amounts that they stand for.", BASES)] = None
@@ -79,8 +106,31 @@ class TableSettings(Model):
     keep_rows: _Rows = ()
 
     @property
-    def roles(self) -> dict[str, str]:
-        return {role: name for role in ROLES if (name := getattr(self, role)) is not None}
+    def roles(self) -> dict[str, tuple[str, ...]]:
+        named = {role: getattr(self, role) for role in ROLES}
+        return {role: (names,) if isinstance(names, str) else names for role, names in named.items() if names}
+
+    @property
+    def filters(self) -> list[Filter]:
+        return [*map(Filter.parse, self.where)]
+
+    @property
+    def other_columns(self) -> tuple[str, ...]:
+        return sum(self.roles.values(), ())
+
+    @property
+    def is_thinned(self) -> bool:
+        """Then `clusters` name the series or claims, whose peaks, returns or latest values stand alone."""
+        return bool(self.peaks or self.returns or self.latest)
+
+    @property
+    def turns_sign(self) -> bool:
+        return self.losses and not self.returns
+
+    @property
+    def tail_start(self) -> float | None:
+        """The scale of a fit, where the sample depends on it."""
+        return None
 
     @property
     def reading_key(self) -> tuple[object, ...]:
@@ -88,8 +138,8 @@ class TableSettings(Model):
 
     @property
     def screening_key(self) -> tuple[object, ...]:
-        column = self.column or tuple(self.roles.values())  # an unnamed column is the one that has no other role
-        meaning = self.losses, self.logarithms, self.countries_only
+        column = self.column or self.other_columns  # an unnamed column is the one that has no other role
+        meaning = self.turns_sign, self.logarithms, self.countries_only
         return self.reading_key, self.decimal, column, self.tally, self.where, meaning
 
     def with_rows(self, rows: Iterable[int], used: bool) -> Self:

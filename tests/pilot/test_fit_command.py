@@ -22,7 +22,9 @@ def fit(tmp_path, capsys):
     path.write_text("\n".join(["wealth,weight,capped,year", *rows, "0,1,0,2001"]))
 
     def run(options):
-        code = main(["fit", str(path), "--column", "wealth", *options.split()])
+        code = main(
+            ["fit", str(path), "--column", "wealth", *["--plain", "weights", "--plain", "limits"], *options.split()]
+        )
         printed = capsys.readouterr()
         assert code == (2 if printed.err else 0)
         return printed.err or (json.loads(printed.out) if "--json" in options else printed.out)
@@ -38,8 +40,10 @@ def test_the_default_run_has_every_part(fit):
     assert data["prior"]["variance"] == pytest.approx(data["headline"]["se"] ** 2)
     text = fit("--resamples 100")
     assert all(words in text for words in ("exponent", "row 122", "BCa", "lognormal", "Gamma prior with mean"))
-    assert all(hint in text for hint in ("(--weights weight)", "(--dates year)", "(--by year)"))
-    assert "--weights" not in fit("--resamples 0 --weights weight")
+    assert all(
+        hint in text for hint in ("Each of 120 rows is a separate observation.", "(--dates year)", "(--by year)")
+    )
+    assert 'weighted by "weight"' in fit("--resamples 0 --weights weight")
 
 
 @pytest.mark.parametrize(

@@ -18,13 +18,18 @@ CLAIMS = "line,date,paid\nfire,2020-03-01,5\nMotor,2020-05-01,70\nfire,2021-01-0
         (["line=fire", "line = motor"], [5, 70, 11, 30]),
         (["line!=fire"], [70]),
         (["line=fire", "date=2020"], [5]),
+        (["date>=2020-04", "date<=2021"], [70, 11]),
+        (["paid>=11", "paid<=30"], [11, 30]),
     ],
 )
 def test_filters(sample_of, where, values):
     assert sample_of(CLAIMS, where=where).values.tolist() == values
 
 
-@pytest.mark.parametrize(("where", "cause"), [("line=fyre", 'never holds.*"fire"'), ("paid>=5", "COLUMN=VALUE")])
+@pytest.mark.parametrize(
+    ("where", "cause"),
+    [("line=fyre", 'never holds.*"fire"'), ("paid>5", "COLUMN=VALUE"), ("line>=5", "numbers or dates")],
+)
 def test_wrong_filters(sample_of, where, cause):
     with pytest.raises(InputError, match=cause):
         sample_of(CLAIMS, where=[where])

@@ -15,7 +15,7 @@ SURVEY = "id,year,Net worth (EUR),weight\n1,2020,15,2.5\n2,2021,70,1.5\n3,2020,4
 
 @pytest.mark.parametrize("column", ["Net worth (EUR)", "net worth (eur)", "net_worth", "3"])
 def test_columns_go_by_name_or_position(sample_of, column):
-    assert sample_of(SURVEY, column).values.tolist() == [15, 70, 41]
+    assert sample_of(SURVEY, column, plain=["weights"]).values.tolist() == [15, 70, 41]
 
 
 def test_the_only_sensible_column_is_taken(sample_of):
@@ -39,7 +39,7 @@ def test_the_only_sensible_column_is_taken(sample_of):
 )
 def test_wrong_choices(sample_of, choices, cause):
     with pytest.raises(InputError, match=cause):
-        sample_of(SURVEY, **choices)
+        sample_of(SURVEY, plain=["weights"], **choices)
 
 
 def test_every_filled_row_is_used_or_listed(sample_of):

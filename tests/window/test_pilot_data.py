@@ -109,22 +109,37 @@ def test_a_placeholder_date_and_a_gap_of_years_are_asked_about(analyst):
 def test_entries_are_tallied_and_losses_taken(analyst):
     words = [f"w{chr(97 + rank)}" for rank in range(20) for _ in range(40 // (rank + 1))]
     analyst.paste(csv("word,change", words, [-value for value in pareto(len(words))]))
-    analyst.click("More about the data")
-    analyst.do("Fit the negative values")
+    analyst.pick("Each row is", "A gain or a loss: fit the losses")
     assert analyst.result.summary.values == len(words)
-    analyst.do("Fit the negative values")
-    analyst.pick("Count entries of", "word")
+    analyst.pick("Each row is", "A word or link to count")
+    assert 'Each of 20 entries of "word" is counted' in analyst.texts()
     assert (analyst.result.summary.values, analyst.result.fit.largest) == (20, 40)
+
+
+def test_a_series_is_asked_about_and_one_control_says_what_a_row_is(analyst):
+    flows = np.convolve(np.kron(VALUES[:20], np.arange(20) == 0), 0.6 ** np.arange(6))[:400] + np.arange(400) % 7 + 1
+    analyst.paste(csv("day,flow", np.datetime64("2020-01-01") + np.arange(400), flows))
+    analyst.give_scale(1000)
+    analyst.do("Keep the peak of each run")
+    assert (analyst.find("Each row is").currentText(), analyst.result.n) == ("A reading in a series", 20)
+    analyst.type("Days between runs", "5")
+    analyst.settle()
+    stated = analyst.study.data
+    assert "peaks more than 5 days apart is a separate event" in analyst.texts()
+    analyst.pick("Each row is", "A price")
+    assert (analyst.study.data.returns, analyst.sees("Days between runs")) == (True, False)
+    analyst.pick("Each row is", "A reading in a series")
+    assert analyst.study.data == stated
 
 
 def test_only_the_options_that_apply_are_in_sight_and_rows_can_be_filtered(analyst):
     analyst.paste(csv("line,paid", ["fire", "motor", "marine"] * 20, VALUES))
     analyst.give_scale(1000)
-    assert not any(map(analyst.sees, ("Only rows where", "Dates", "Sheet", "Clusters", "Seed", "Upper bound")))
+    assert not any(map(analyst.sees, ("Only rows where", "Dates", "Sheet", "Limits", "Seed", "Upper bound")))
     analyst.click("More about the data")
     analyst.pick("Only rows where", "line")
     analyst.click("More about the data")
-    assert analyst.index == pytest.approx(ml_index(VALUES[::3], 1000)) and not analyst.sees("Clusters")
+    assert analyst.index == pytest.approx(ml_index(VALUES[::3], 1000)) and not analyst.sees("Limits")
     analyst.pick("Its value", "is not marine")
     assert analyst.index == pytest.approx(ml_index(VALUES[::3] + VALUES[1::3], 1000))
     assert analyst.study.data.where == ("line!=marine",)
@@ -155,10 +170,11 @@ def test_weights_flags_and_a_cap(analyst):
     analyst.paste(csv("paid,weight,flag", capped, weights, (capped == 4000).astype(int)))
     analyst.pick("Column of values", "paid")
     analyst.give_scale(1000)
+    analyst.do("Yes, use the weights")
     analyst.do("They are exact")
-    analyst.do("Use the weights")
     assert analyst.index == pytest.approx(ml_index(capped, 1000, weights))
-    analyst.pick("Survey weights", "None")
+    analyst.pick("Each row is", "A separate observation")
+    analyst.do("No, leave it unused")
     analyst.click("More about the data")
     analyst.pick("Capped flags", "flag")
     assert analyst.index == pytest.approx(ml_index(capped, 1000) * np.mean(capped < 4000))

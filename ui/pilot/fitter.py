@@ -9,7 +9,6 @@ from weakref import ref
 
 from planner.base.errors import InputError
 from planner.base.progress import Progress
-from planner.pilot.likely_columns import likely_columns
 from planner.pilot.pipeline import Memory, Update, run_pilot
 from planner.pilot.result import PilotResult
 from planner.pilot.settings import PilotSettings
@@ -21,9 +20,10 @@ from planner.present.pilot.leading import leading_result
 from planner.present.pilot.looks import looks_table
 from planner.present.pilot.sentences import STAGES
 from planner.study.study import Study
+from planner.table.preview import Reading, dates_name
 from planner.table.screening.screen import Screening
 from ui.pilot.outcome import Exhibit, Outcome
-from ui.pilot.previewing import Reading, row_exhibits
+from ui.pilot.previewing import row_exhibits
 from ui.pilot.sources import PASTED, data_words, has_source
 
 _DRAWN_FIRST = ("survival", "hill")  # drawn beside the resampling, they would come later and add to its memory
@@ -45,18 +45,19 @@ class Fitter:
         self._screening: Screening | None = None
         self._drawn: dict[str, Exhibit] = {}
 
-    def read(self, settings: PilotSettings, folder: Path | None, progress: Progress) -> dict[str, str]:
-        """The columns that seem to hold dates and weights. The next run finds the data read."""
-        likely: dict[str, str] = {}
+    def read(self, settings: PilotSettings, folder: Path | None, progress: Progress) -> str | None:
+        """The column that seems to hold dates. The next run finds the data read."""
+        dates = None
 
         def stop(update: Update) -> None:
+            nonlocal dates
             if update.stage != "reading":
-                likely.update(likely_columns(update.table) if update.table else {})
+                dates = dates_name(update.table) if update.table else None
                 raise _WasRead
 
         with suppress(_WasRead):
             run_pilot(settings, progress, stop, data=self._text(settings), folder=folder, memory=self._memory)
-        return likely
+        return dates
 
     def run(
         self, study: Study, folder: Path | None, quick: bool, progress: Progress, send: Callable[[Outcome], object]
@@ -114,7 +115,7 @@ class Fitter:
         shown |= {key: self._drawn_now(key, shown[key]) for key in _DRAWN_FIRST}
         for key, tabulate in exhibits.tables(drawn, words).items():
             shown[f"{key}-table"] = Exhibit((ref(result), words), tabulate)
-        digest = fit_digest(study, result, words, reading.likely if reading else {})
+        digest = fit_digest(study, result, words, reading.dates if reading else None)
         return Outcome(study, "", reading, result, digest, shown, is_in_study(study, result), drawn=drawn)
 
     def _drawn_now(self, key: str, exhibit: Exhibit) -> Exhibit:

@@ -146,8 +146,8 @@ class Intake:
             settings = settings_for()
             if isinstance(data, str):
                 pasted[settings.files[0].sha256] = data
-            likely = fitter.read(settings, folder, job) if check else {}
-            return settings.changed(dates=likely.get("dates")) if wants_dates else settings
+            dates = fitter.read(settings, folder, job) if check else None
+            return settings.changed(dates=dates) if wants_dates else settings
 
         self.news = None
         self._bench.errand("Reading the data", work, self._commit)

@@ -13,7 +13,7 @@ from planner.study.study import Study
 if TYPE_CHECKING:  # the reader and the fit are imported off the GUI thread
     from planner.pilot.result import PilotResult
     from planner.present.pilot.digest import Digest
-    from ui.pilot.previewing import Reading
+    from planner.table.preview import Reading
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,66 +1,23 @@
-"""What was read from the user's table: its columns to choose from, and its rows as lists to look over."""
+"""The rows of the user's table, as lists to look over."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from weakref import ref
 
 import numpy as np
 
-from planner.base.errors import InputError
 from planner.base.tabular import Cell, ResultTable
-from planner.pilot.likely_columns import likely_columns
-from planner.table.parsing.categories import read_kinds
-from planner.table.parsing.cell_kinds import year_of_date
-from planner.table.parsing.columns import find_column, first_cells
-from planner.table.preview import first_rows, largest_values
+from planner.table.preview import first_rows, largest_values, one_line
 from planner.table.sample import LeftOutRows, Reason
 from planner.table.screening.screen import Screening
-from planner.table.settings import DataFile, TableSettings
+from planner.table.settings import TableSettings
 from planner.table.table import Table
-from ui.pilot.filters import Filter
 from ui.pilot.outcome import Exhibit, RowList
 
 _MOST_COLUMNS = 60
 _LARGEST = 50
 _MOST_FOR_EACH_REASON = 500
-_MOST_FILTER_VALUES = 500
 _LEFT_OUT_COLUMNS = ("In the fit", "Row", "Reason", "Cell")
-
-
-def _one_line(text: str, longest: int = 80) -> str:
-    shown = " ".join(text[: 4 * longest].split())
-    return f"{shown[: longest - 1]}…" if len(shown) > longest else shown
-
-
-class Reading:
-    """A table's columns, as a form offers them."""
-
-    def __init__(self, table: Table, files: tuple[DataFile, ...]) -> None:
-        self.table, self.files = table, files
-        self.columns = tuple(map(_one_line, table.columns))
-        self.likely = likely_columns(table)
-        self._filter_values: dict[str, list[str]] = {}
-
-    def place(self, name: str | None) -> int | None:
-        with suppress(InputError):
-            return None if name is None else find_column(self.table, name)
-        return None
-
-    def first_value(self, column: int) -> str:
-        cell = next(iter(first_cells(self.table, column)), "")
-        return str(year_of_date(cell) or cell.strip())
-
-    def list_filter_values(self, settings: TableSettings) -> None:
-        """It goes through whole columns, so it is not for the GUI thread."""
-        for name in {Filter.parse(text).column for text in settings.where} - self._filter_values.keys():
-            with suppress(InputError):  # the pipeline says what is wrong with the filter
-                names = read_kinds(self.table, find_column(self.table, name)).names
-                values = dict.fromkeys(str(year_of_date(value) or value) for value in names[1:] if value)
-                self._filter_values[name] = sorted(list(values)[:_MOST_FILTER_VALUES])
-
-    def filter_values(self, name: str) -> list[str]:
-        return self._filter_values.get(name, [])
 
 
 def row_exhibits(
@@ -80,11 +37,11 @@ def row_exhibits(
 
 def _first_rows(table: Table, column: int | None) -> RowList:
     lines: tuple[tuple[Cell, ...], ...] = tuple(
-        (str(line.row), line.role, *(_one_line(cell, 24) for cell in line.cells[:_MOST_COLUMNS]))
+        (str(line.row), line.role, *(one_line(cell, 24) for cell in line.cells[:_MOST_COLUMNS]))
         for line in first_rows(table)
     )
     title = "First rows" if len(table.columns) <= _MOST_COLUMNS else f"First rows of the first {_MOST_COLUMNS} columns"
-    headings = ("Row", "Read as", *(_one_line(name, 24) for name in table.columns[:_MOST_COLUMNS]))
+    headings = ("Row", "Read as", *(one_line(name, 24) for name in table.columns[:_MOST_COLUMNS]))
     if column is None:
         return RowList(ResultTable(title, headings, lines), "As they were understood.")
     return RowList(ResultTable(title, headings, lines), "The tinted column is fitted.", tinted=column + 2)
@@ -98,7 +55,7 @@ def _largest(screening: Screening, settings: TableSettings, left_out: LeftOutRow
         at = int(np.searchsorted(left_out.rows, large.row))
         reason = Reason(left_out.reasons[at]).words if at < len(left_out) and left_out.rows[at] == large.row else ""
         state = "unclear" if large.unclear else "yes" if not reason else "total" if large.total else "no"
-        lines.append((state, str(large.row), _one_line(large.label, 24), large.value))
+        lines.append((state, str(large.row), one_line(large.label, 24), large.value))
         # A row that is ticked, yet lacks a weight, flag or group, is not brought back by a tick.
         tickable.append(None if large.used and reason else large.row)
     table = ResultTable("Largest values", ("In the fit", "Row", "Label", "Value"), tuple(lines))
@@ -129,7 +86,7 @@ def _lines(screening: Screening, left_out: LeftOutRows) -> Iterator[tuple[tuple[
     for start in range(0, len(left_out), 20_000):
         part = LeftOutRows(left_out.rows[start : start + 20_000], left_out.reasons[start : start + 20_000])
         cells = screening.table.cells_at(part.rows - 1, screening.column)
-        yield tuple(("no", str(row), why.words, _one_line(cell)) for (row, why), cell in zip(part, cells, strict=True))
+        yield tuple(("no", str(row), why.words, one_line(cell)) for (row, why), cell in zip(part, cells, strict=True))
 
 
 def _delimited(screening: Screening, left_out: LeftOutRows, separator: str) -> str:

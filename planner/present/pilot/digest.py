@@ -1,7 +1,7 @@
 """A pilot at a glance: a headline, one sentence, and marked lines whose mends edit the study's data settings."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -19,6 +19,7 @@ from planner.present.pilot.findings import IN_VERDICT, pilot_findings
 from planner.present.pilot.kept import LAWS, kept_verdict
 from planner.present.pilot.leading import group_name, leading_result
 from planner.present.pilot.rivals import rival_p_values
+from planner.present.pilot.rows import how_read
 from planner.present.pilot.today import today_sentences
 from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.study.from_pilot import facts_to_ask, with_pilot
@@ -31,7 +32,7 @@ _OF_VERDICT: dict[str, Severity] = {
     "doubtful": "caution",
     "rejected": "problem",
 }
-_SUSPECT_ROWS = {"unread": "Left out", "namesake": "Data", "nines": "Data", "outweighs": "Data"}  # and their page
+_SUSPECT_ROWS = {"unread": "Left out", "nines": "Data", "outweighs": "Data"}  # and their page
 _BETTER = {"lognormal": "a lognormal", "cut-off": "one with a cut-off", "bound": "a bounded one"}
 _MOST_ANSWERS = 5
 
@@ -46,13 +47,12 @@ class Digest:
     prior: str = ""
 
 
-def fit_digest(study: Study, result: PilotResult, words: Vocabulary, likely: Mapping[str, str]) -> Digest:
-    """`likely` names the columns that seem to hold the "dates" and the "weights"."""
+def fit_digest(study: Study, result: PilotResult, words: Vocabulary, dates: str | None) -> Digest:
+    """`dates` is the column that seems to hold them."""
     whole, result = result, leading_result(result)
     group = group_name(result)
     found = pilot_findings(result, words)
-    lines = [*_on_the_law(result, found, words), *_on_the_rows(result), *_on_time(result, words, likely.get("dates"))]
-    lines += _on_weights(result, likely.get("weights"))
+    lines = [*_on_the_law(result, found, words), *_on_the_rows(result), *_on_time(result, words, dates)]
     details = [*sentences.comparisons(result, words), *filter(None, [sentences.power_text(result, words)])]
     details += [note.text for note in result.notes if note.kind not in _SUSPECT_ROWS]
     for finding in found:
@@ -69,7 +69,7 @@ def fit_digest(study: Study, result: PilotResult, words: Vocabulary, likely: Map
     return Digest(
         _of_group(group, headline),
         ("All groups are taken together here. " if result.history and not group else "")
-        + sentences.result_sentence(result, words),
+        + f"{sentences.result_sentence(result, words)} {how_read(whole, words)}".strip(),
         _of_group(group, _today_if_taken(study, whole)),
         tuple(sorted(by_severity(lines), key=lambda line: line.kind != "verdict")),
         tuple(details),
@@ -201,12 +201,6 @@ def _on_time(result: PilotResult, words: Vocabulary, date_column: str | None) ->
             yield Finding("years-pooled", "caution", text, (each,))
     if result.history:
         yield Finding("history", "note", sentences.history_text(result, words))
-
-
-def _on_weights(result: PilotResult, column: str | None) -> Iterator[Finding]:
-    if column is not None and column not in (result.fit.pilot.column, *result.settings.roles.values()):
-        mend = refit("Use the weights", weights=column)
-        yield Finding("weights", "caution", f"Column {quoted(column)} may hold survey weights. It is unused.", (mend,))
 
 
 def _answered(answer: Answer, study: Study) -> Study:

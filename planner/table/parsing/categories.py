@@ -1,4 +1,4 @@
-"""Columns that sort the rows into kinds: flags, groups, clusters and filters."""
+"""Columns that sort the rows into kinds: flags, groups and clusters."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from planner.base.errors import InputError
 from planner.table.grid import to_numpy
 from planner.table.parsing.cell_kinds import date_of_day_number, folded, full_year, is_missing, is_year, year_of_date
-from planner.table.parsing.columns import find_column, first_cells, heading_words
-from planner.table.questions import quoted, short_listing
+from planner.table.parsing.columns import first_cells
+from planner.table.questions import quoted
 from planner.table.sample import Groups, Mask, Note, Places
 from planner.table.table import Table
 
@@ -21,8 +21,6 @@ _NO = "0 no n false f nein falsch non faux não nee falso onwaar uncensored unca
 _FLAGS = dict.fromkeys(_YES.split(), 1) | dict.fromkeys(_NO.split(), 0)
 _HEADS_DATES = re.compile(r"date|datum|fecha|\bdata\b|\bday\b|time")
 _MONTH_OR_QUARTER = re.compile(r"\d{4}\D{1,2}\d\d?")
-_HEADS_TIME = re.compile(r"(.* )?(year|yr|[acfpu]y|\w*jahr|ann[eé]e|año|date|datum|period|era|wave|season)")
-_A_YEAR = re.compile(r"(?i)^=? *([a-z]y ?|q\d )?(19|20)\d\d(?!\d)")
 _MOST_KINDS = 100_000
 NEITHER = -1
 
@@ -61,36 +59,9 @@ def read_kinds(table: Table, column: int) -> Kinds:
     return Kinds(cells, names, np.concatenate(codes))
 
 
-def _key(text: str) -> str:
+def entry_key(text: str) -> str:
     """Alike for 2020 and 2020.0, in any letter case, and with a stray stop at the end."""
     return re.sub(r"^(-?\d+)[.,]00?$", r"\1", folded(text).removesuffix(".") or text)
-
-
-def matching_rows(table: Table, conditions: Sequence[str]) -> Mask:
-    """The values that are given for one column are alternatives. A year also matches its dates."""
-    wanted: dict[tuple[int, bool], list[str]] = {}
-    for condition in conditions:
-        if not (found := re.fullmatch(r"(?s)(.+?)(?<![<>])(!?)==?(.*)", condition)):
-            raise InputError(f"A filter is COLUMN=VALUE or COLUMN!=VALUE, such as line=fire, not {quoted(condition)}.")
-        wanted.setdefault((find_column(table, found[1].strip()), bool(found[2])), []).append(found[3])
-    kept = np.ones(table.height, np.bool_)
-    for (column, negated), values in wanted.items():
-        kinds = read_kinds(table, column)
-        keys = [{_key(c), _key(n), str(year_of_date(n) or n)} for c, n in zip(kinds.cells, kinds.names, strict=True)]
-        for value in values:
-            if not any(_key(value) in found for found in keys):
-                seen = short_listing([*map(quoted, dict.fromkeys(first_cells(table, column)))])
-                raise InputError(f"{table.describe(column)} never holds {quoted(value)}. It starts with {seen}.")
-        chosen = set(map(_key, values))
-        kept &= np.array([found.isdisjoint(chosen) == negated for found in keys])[kinds.codes]
-    return kept
-
-
-def is_about_time(table: Table, condition: str, dates: int) -> bool:
-    """Whether a filter chooses the period, and not a kind of row."""
-    name, _, value = condition.partition("=")
-    column = find_column(table, name.removesuffix("!").strip())
-    return column == dates or bool(_HEADS_TIME.fullmatch(heading_words(table, column)) or _A_YEAR.search(value))
 
 
 def check_readable(table: Table, column: int, kinds: Kinds, unread: Mask, used: Mask, most: float, text: str) -> Mask:
@@ -102,11 +73,20 @@ def check_readable(table: Table, column: int, kinds: Kinds, unread: Mask, used: 
     return others
 
 
+def is_flag(table: Table, column: int) -> bool:
+    """Whether it says yes of some rows, and no of others."""
+    entries = table.entries(column).unique()
+    said = [_FLAGS.get(entry_key(cell or "no")) for cell in entries.to_pylist()] if len(entries) < 10 else []
+    return {0, 1} <= {*said} and said.count(None) < 3
+
+
 def read_flags(table: Table, column: int, used: Mask) -> Places:
     """1, 0 or NEITHER for every row. Where only the yeses are marked, a blank is a no."""
     cells, names, codes = kinds = read_kinds(table, column)
     pairs = zip(names, cells, strict=True)
-    flags = np.array([_FLAGS.get(_key(name), _FLAGS.get(_key(cell), NEITHER)) for name, cell in pairs], np.intp)
+    flags = np.array(
+        [_FLAGS.get(entry_key(name), _FLAGS.get(entry_key(cell), NEITHER)) for name, cell in pairs], np.intp
+    )
     if not (flags[codes[used]] == 0).any():
         flags[[not cell for cell in cells]] = 0
     # Coding such as 1 and 2 would otherwise lose a whole class of rows.
@@ -146,7 +126,7 @@ def read_groups(table: Table, column: int, used: Mask, notes: list[Note]) -> Gro
         names = numbers
     else:
         spellings: dict[str, str] = {}
-        names = {at: spellings.setdefault(_key(name), name) for at, name in names.items()}
+        names = {at: spellings.setdefault(entry_key(name), name) for at, name in names.items()}
     places = {name: place for place, name in enumerate(_in_order(list(dict.fromkeys(names.values()))))}
     recoded = np.full(len(cells), NEITHER, np.intp)
     recoded[list(names)] = [places[name] for name in names.values()]
@@ -182,6 +162,16 @@ def identifiers(entries: pa.ChunkedArray) -> Places:
     distinct, codes = encoded(entries)
     absent = to_numpy(pc.match_substring_regex(distinct, "^([-–—.]?|NA|N/A|n/a|NaN|NULL)$"), "u1")
     return np.where(absent[codes], NEITHER, codes)
+
+
+def joint_codes(columns: Sequence[Places]) -> Places:
+    """A code for each combination that occurs, and NEITHER where a part is missing."""
+    codes = columns[0]
+    for more in columns[1:]:
+        known = (codes != NEITHER) & (more != NEITHER)
+        pairs, codes = (codes * (more.max() + 1) + more)[known], np.full(codes.size, NEITHER)
+        codes[known] = np.unique(pairs, return_inverse=True)[1]
+    return codes
 
 
 def renumbered(codes: Places) -> tuple[Places, Places]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from planner.table.parsing.categories import NEITHER, check_readable, check_two_digit_dates, filled_down, read_kinds
 from planner.table.parsing.cell_kinds import TIME_OF_DAY, date_of_day_number, folded, full_year, is_year, year_of_date
+from planner.table.parsing.columns import find_column, first_cells, heading_words
 from planner.table.sample import Days, Mask, Note, Places, Resolution
 from planner.table.table import Table
 
@@ -17,6 +18,7 @@ _FINEST_FIRST: tuple[Resolution, ...] = ("day", "month", "quarter", "year")
 _MONTHS = "ja|jä|ene|gen f m[aä]r|mrz|mrt a[pvb]r ma[yig]|mei jun|juin|giu jul|juil|lug au|ao|ago se o n d"
 _YEAR_AND_MORE = re.compile(r"(?:[a-z]y ?)?(\d{4})(?:[/-](\d\d|\d{4})|([.,]\d+))?")
 _WITH_HOUR = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d[0-2]\d(?:[0-5]\d){0,2}")
+_HEADS_DATES = re.compile(r"(.* )?(\w*year|yr|\w*jahr|\w*date|\w*datum|time)")
 _Read = tuple[date, Resolution] | None
 
 
@@ -41,6 +43,22 @@ def read_dates(table: Table, column: int, used: Mask, notes: list[Note]) -> Date
         return Dates(days[kinds.codes], resolution)
     codes = filled_down(np.where(undated, NEITHER, kinds.codes), used, notes)
     return Dates(np.append(days, np.datetime64("NaT", "D"))[codes], resolution)
+
+
+def is_dated(table: Table, column: int) -> bool:
+    """Numbers that only might be dates, such as 1995.37 or 87, also need a heading that says so."""
+    cells = first_cells(table, column)[:40]
+    if _HEADS_DATES.fullmatch(heading_words(table, column)):
+        return bool(2 * np.isnat(dates_of(cells, table.columns[column]).days).sum() < len(cells))
+    return sum(bool(is_year(cell) or year_of_date(cell)) for cell in cells) > 0.9 * len(cells)
+
+
+def time_column(table: Table, beside: int | None = None, named: str | None = None) -> int | None:
+    """The one that is `named`, or else the first column of dates, or else of years."""
+    if named is not None:
+        return find_column(table, named)
+    dated = [at for at in range(min(len(table.columns), 60)) if at != beside and is_dated(table, at)]
+    return min(dated, key=lambda at: is_year(first_cells(table, at)[0]), default=None)
 
 
 def dates_of(cells: Sequence[str], heading: str = "") -> Dates:

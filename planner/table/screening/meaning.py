@@ -4,24 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
-import pyarrow as pa
+from scipy.special import bdtrc
 
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
-from planner.table.grid import Grid
-from planner.table.parsing.categories import NEITHER, identifiers, read_kinds
+from planner.table.parsing.categories import NEITHER, identifiers, is_flag, read_kinds
 from planner.table.parsing.columns import first_cells, heading_words, label_column
-from planner.table.parsing.numbers import read_numbers
 from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
 from planner.table.sample import Ledger, Mask, Places
+from planner.table.screening.excerpt import MOST_COLUMNS, Excerpt, spread_rows
 from planner.table.settings import BASES
 from planner.table.table import Table
 
-_ROWS_LOOKED_AT, _COLUMNS_LOOKED_AT, _MOST_SUMMARY_ROWS = 2000, 30, 200
+_ROWS_LOOKED_AT, _MOST_SUMMARY_ROWS = 2000, 200
 _ROWS_FOR_REPEATS = 50_000
 # Headings, as `heading_words` gives them.
 _FREQUENCY = r"(.* )?(counts?|freq\w*|häufigkeit|anzahl|occurrences|effectifs?)|n|n ?obs|(number|num|no) of .*"
@@ -30,10 +29,15 @@ _SOURCE = r"(source|src|from|citing|sender)( ?node)?( ?id)?|(node|id|vertex) ?[1
 _TARGET = r"(target|tgt|dst|dest\w*|to|cited|receiver)( ?node)?( ?id)?|(node|id|vertex) ?[2b]|v"
 _MAGNITUDE = r"(.* )?(mag|magnitud[eo]?|richter)( .*)?|m ?[wlbsd]?"
 _LIMIT = r"(.* )?(limits?|cap|sum insured|tsi|coverage|cover|versicherungssumme|deckungssumme)( .*)?"
+_CENSORED = r"(is |right )?(censor\w*|cens|capped|top ?cod\w*|at limit|zensiert)( flag| ind\w*)?"
+_WEIGHT = (
+    r"(?!(.* )?(birth|body|net|gross|kg|g|lbs?|t|tons?|tonnes)\b)(.* )?"
+    r"(\w{0,6}weights?|\w*wgt\w*|(per|hh|final|samp|asec)?wt|\w*gewicht|hochrechnungsfaktor|pond[eé]ra\w+)( ?\d+)?"
+    r"|hw0010|[dr]b0[59]0|x42001"
+)
 _IMPLICATE = r"implicate|imputation|imp|mi m|im0100"
-_CLUSTER = r"(household|hh|cluster|psu|haushalt)( ?(id|no|nr|number))?|family ?id|hid|yy1|sa0010"
-_NUMBER = r" ?(id|no|nr|num|number|nummer|ref|reference)"
-_PERSON, _CLAIM = f"(person|respondent){_NUMBER}", f"(claim|loss|schaden|sinistre){_NUMBER}"
+_CLUSTER = r"(household|cluster|psu|haushalt)( ?(id|no|nr|number))?|(family|hh) ?id|hid|yy1|sa0010"
+_CLAIM = r"(claim|loss|schaden|sinistre) ?(id|no|nr|num|number|nummer|ref|reference)"
 _CURRENCY = r"(.* )?(currency|ccy|curr?|währung|waehrung|devise|moneda|valuta)( code)?"
 _LOGARITHM = r"(.* )?(log ?(10|2|e)?|ln|lg|logged|logarithm)( .*)?|(log|ln)(?!in|on|ged|istic|[gs]$)\w+"
 _PROBABILITY = r"pr? ?[kxs]( .*)?|(.* )?(pdf|pmf|probability|prob)( .*)?"
@@ -67,19 +71,14 @@ def _ask(table: Table, kind: str, text: str, columns: list[int], *answers: Answe
 
 
 def meaning_questions(file: Table, column: int, values: Floats, records: Mask, decimal: str) -> list[Question]:
-    step = np.count_nonzero(records) // _ROWS_LOOKED_AT + 1
-    rows = step * np.flatnonzero(records[::step])
-    others = [at for at in range(len(file.columns)) if at != column]
-    telling = [at for at in others[_COLUMNS_LOOKED_AT:] if re.fullmatch(_LIMIT, heading_words(file, at))]
-    others, numbers = others[:_COLUMNS_LOOKED_AT] + telling[:_COLUMNS_LOOKED_AT], {column: values[rows]}
-    for other in sorted({*others} & {*file.layout.numeric}):
-        grid = Grid([pa.chunked_array([file.grid.take(rows, other).combine_chunks()])], len(rows))
-        with suppress(InputError):
-            alone = replace(file, grid=grid, layout=replace(file.layout, first_data=0))
-            numbers[other] = read_numbers(alone, 0, decimal).values
+    rows, others = spread_rows(records, _ROWS_LOOKED_AT), [at for at in range(len(file.columns)) if at != column]
+    named = re.compile(f"{_LIMIT}|{_CENSORED}|{_WEIGHT}")
+    telling = [at for at in others[MOST_COLUMNS:] if named.fullmatch(heading_words(file, at))]
+    others, excerpt = others[:MOST_COLUMNS] + telling[:MOST_COLUMNS], Excerpt(file, column, rows, decimal)
+    numbers = {column: values[rows]} | {at: found for at in others if (found := excerpt.numbers(at)) is not None}
     cells = {other: file.cells_at(rows[: _MOST_SUMMARY_ROWS + 1], other) for other in others}
     sketch = _Sketch(file, column, values[rows], numbers, cells)
-    signs = _summary, _distribution, _edges, _frequencies, _scale, _limits
+    signs = _summary, _distribution, _edges, _frequencies, _scale, _limits, _weights
     return [question for sign in signs for question in sign(sketch)] if len(rows) > 2 else []
 
 
@@ -108,10 +107,23 @@ def _summary(sketch: _Sketch) -> Iterator[Question]:
             found.append(other)
     for (lower, low), (_, high) in permutations(sketch.numbers.items(), 2):
         adjoining = np.all((low[1:] >= high[:-1]) & (low[1:] <= high[:-1] + 1) & (high[:-1] > low[:-1] + 1))
-        found += [lower] if adjoining and len(low) <= _MOST_SUMMARY_ROWS else []
+        fractiles = np.mean(low[1:] == high[:-1]) > 0.8 and (low < high).all() and high.max() in (1, 100)
+        found += [lower] if fractiles or (adjoining and len(low) <= _MOST_SUMMARY_ROWS) else []
+    if _rises_smoothly(sketch.values):
+        rising = (at for at, numbers in sketch.numbers.items() if at != sketch.column and (np.diff(numbers) > 0).all())
+        found += [at for at in rising if not sketch.named(at, f"{_ROW_NAME}|{_CLUSTER}")]
     text = "Going by {}, this is a summary in percentiles, return periods or brackets, which cannot be fitted. "
     text += "Open the records behind it."
     return (_ask(sketch.table, "summary", text, [column]) for column in found[:1])
+
+
+def _rises_smoothly(values: Floats) -> bool:
+    """The gaps in a sorted sample vary wildly: two in a row are within a factor of 1.5 one time in five."""
+    gaps = np.diff(values)
+    if len(values) > _MOST_SUMMARY_ROWS or gaps.min() <= 0 or 2 * len(np.unique(gaps)) <= len(gaps):
+        return False
+    alike = np.abs(np.diff(np.log(gaps))) < np.log(1.5)
+    return bool(alike.mean() > 0.5 and bdtrc(alike.sum() - 1, alike.size, 0.2) < 0.002)
 
 
 def _falls(size: Floats, mass: Floats) -> bool:
@@ -196,18 +208,33 @@ def _limits(sketch: _Sketch) -> Iterator[Question]:
     for other, limits in sketch.numbers.items():
         reached = (sketch.values == limits) & (limits > 0)
         few = 10 * len(np.unique(limits)) <= len(limits) and reached.sum() >= 3 and np.median(limits[reached]) > 100
-        bounds = (sketch.values > limits).sum() < 0.1 * reached.sum() and (sketch.values < limits).any()
+        bounds = ((sketch.values > limits) & (limits > 0)).sum() < 0.1 * reached.sum() and (
+            sketch.values < limits
+        ).any()
         if bounds and (few or sketch.named(other, _LIMIT)):
             text = "Some values of {} stop exactly at {}. Is that each row's limit, at which it was capped?"
             answer = Answer("Yes, these are limits", {"limits": sketch.table.name_for(other)})
             yield _ask(sketch.table, "limits", text, [sketch.column, other], answer)
+    for other in sketch.cells:
+        if sketch.named(other, _CENSORED) and is_flag(sketch.table, other):
+            answer = Answer("Yes, these are capped", {"censored": sketch.table.name_for(other)})
+            yield _ask(sketch.table, "limits", "Does {} mark the values that were cut off at a limit?", [other], answer)
+
+
+def _weights(sketch: _Sketch) -> Iterator[Question]:
+    for other, weights in sketch.numbers.items():
+        if other != sketch.column and sketch.named(other, _WEIGHT) and np.unique(weights[weights > 0]).size > 1:
+            name = sketch.table.columns[other]
+            text = f"Does {quoted(name)} hold survey weights? Without them, the fit is of the sample only."
+            answer = Answer("Yes, use the weights", {"weights": sketch.table.name_for(other)})
+            yield Question("weights", text, [answer, plain_answer("weights", "No, leave it unused")], columns=[name])
 
 
 def currency_questions(table: Table, column: int, ledger: Ledger) -> Iterator[Question]:
     """Every row is looked at, since a few in yen would be the whole tail. A heading such as "paid USD" settles it."""
     if re.search(rf"\b({_MONEY})\b|[$€£]", heading_words(table, column)):
         return
-    for other in range(min(len(table.columns), 10 * _COLUMNS_LOOKED_AT)):
+    for other in range(min(len(table.columns), 10 * MOST_COLUMNS)):
         cells = [] if other in table.layout.numeric else first_cells(table, other)[:20]
         if re.fullmatch(_CURRENCY, heading_words(table, other)) or (cells and _mostly(_MONEY, cells)):
             with suppress(InputError):  # a pooled file may lack the column
@@ -223,14 +250,10 @@ def currency_questions(table: Table, column: int, ledger: Ledger) -> Iterator[Qu
 
 
 def cluster_questions(table: Table, column: int, values: Floats, ledger: Ledger) -> Iterator[Question]:
-    """A household or cluster that recurs, or an identifier that always recurs equally often, as implicates do."""
+    """Going by headings: even if their values differ, the rows of a household or a claim are not independent."""
     headings = {other: heading_words(table, other) for other in range(len(table.columns)) if other != column}
     imputed = [other for other, heading in headings.items() if re.fullmatch(_IMPLICATE, heading)]
-    numbering = "" if table.pooled else "|id"  # each file may number its rows afresh
-    units = f"{_CLUSTER}|{_PERSON}|{_CLAIM}{numbering}"
-    named = [other for other, heading in headings.items() if re.fullmatch(units, heading)]
-    possible = [other for other, heading in headings.items() if imputed or re.fullmatch(r"(.* |p|case)?id", heading)]
-    for other in [*dict.fromkeys(named + possible)][:5]:
+    for other in [other for other, heading in headings.items() if re.fullmatch(f"{_CLUSTER}|{_CLAIM}", heading)][:5]:
         with suppress(InputError):  # a pooled file may lack the column
             if table.height > 4 * _ROWS_FOR_REPEATS:  # spares a huge column in which nothing recurs
                 drawn = np.unique(np.random.default_rng(0).integers(table.height, size=_ROWS_FOR_REPEATS))
@@ -238,8 +261,7 @@ def cluster_questions(table: Table, column: int, values: Floats, ledger: Ledger)
                     continue
             sizes = np.bincount(identifiers(table.entries(other))[ledger.used() & (values > 0)] - NEITHER)[1:]
             sizes = sizes[sizes > 0]
-            regular = sizes.max(initial=0) > 1 and np.mean(sizes == sizes.max()) > 0.8
-            if len(sizes) > 10 and (regular or (other in named and sizes.mean() > 1.1)):
+            if len(sizes) > 10 and sizes.mean() > 1.1:
                 yield _about_repeats(table, other, sizes)
     for other in imputed:
         with suppress(InputError):
@@ -259,5 +281,5 @@ def _about_repeats(table: Table, column: int, sizes: Places) -> Question:
         text += "If they are a claim's payments or valuations, open a file with one row and the full amount for each."
         return _ask(table, "clusters", text, [column])
     text += "Do rows that share one belong together, as a household's implicates do?"
-    answer = Answer("Yes, these are clusters", {"clusters": table.name_for(column)})
+    answer = Answer("Yes, these are clusters", {"clusters": (table.name_for(column),)})
     return _ask(table, "clusters", text, [column], answer)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -12,9 +12,10 @@ from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
 from planner.table.grid import in_parallel, is_blank, is_filled, rows_where
-from planner.table.parsing.categories import NEITHER, identifiers, matching_rows
+from planner.table.parsing.categories import NEITHER, identifiers
 from planner.table.parsing.cell_kinds import COMMENT, is_words, is_year
 from planner.table.parsing.columns import find_column, first_cells, label_column, only_value_column, value_columns
+from planner.table.parsing.filters import matching_rows
 from planner.table.parsing.number_forms import form_of
 from planner.table.parsing.numbers import COMMA, POINT, Numbers, read_numbers
 from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
@@ -52,6 +53,7 @@ class Screening:
     questions: list[Question]
     notes: list[Note]
     label_column: int | None = None
+    named_clusters: list[Question] = field(default_factory=list)  # asked if the values themselves show none
 
     def ledger_after(self, settings: TableSettings) -> Ledger:
         if outside := [row for row in settings.omit_rows + settings.keep_rows if not 1 <= row <= len(self.values)]:
@@ -67,7 +69,7 @@ class Screening:
         ledger.leave_out(odd[np.isnan(values)], Reason.TEXT)
         if not settings.magnitudes:
             ledger.leave_out(odd[values == 0], Reason.ZERO)
-            ledger.leave_out(odd[values < 0], Reason.GAIN if settings.losses else Reason.NEGATIVE)
+            ledger.leave_out(odd[values < 0], Reason.GAIN if settings.turns_sign else Reason.NEGATIVE)
         ledger.leave_out(odd[np.isinf(values)], Reason.TOO_LARGE)
         return ledger
 
@@ -83,9 +85,12 @@ class Screening:
 
 def screen(table: Table, settings: TableSettings, progress: Progress = no_progress) -> Screening:
     name = settings.tally[0] if settings.tally else settings.column
-    taken = [find_column(table, other) for other in settings.roles.values()]
+    taken = [find_column(table, other) for other in settings.other_columns]
     column = find_column(table, name) if name is not None else _only_column(table, settings, taken)
-    unwanted, parts = np.flatnonzero(~matching_rows(table, settings.where) if settings.where else []), []
+    unwanted, parts = (
+        np.flatnonzero(~matching_rows(table, settings.where, settings.decimal) if settings.where else []),
+        [],
+    )
     for file, place, span in table.parts(column):
         own = unwanted[(unwanted >= span.start) & (unwanted < span.stop)] - span.start
         step = stage(progress, span.start / table.height, span.stop / table.height)
@@ -93,13 +98,13 @@ def screen(table: Table, settings: TableSettings, progress: Progress = no_progre
     whole = parts[0] if len(parts) == 1 else _joined(table, parts)
     if not settings.tally:
         whole.questions.extend(currency_questions(table, column, whole.ledger))
-        whole.questions.extend(cluster_questions(table, column, whole.values, whole.ledger))
+        whole.named_clusters.extend(cluster_questions(table, column, whole.values, whole.ledger))
     return whole
 
 
 def screen_numbers(table: Table, values: Floats, settings: TableSettings) -> Screening:
     """For a script's array, in which nothing is a heading, a comment or a total."""
-    values, ledger = -values if settings.losses else values, Ledger(np.zeros(values.size, np.uint8))
+    values, ledger = -values if settings.turns_sign else values, Ledger(np.zeros(values.size, np.uint8))
     ledger.leave_out(np.isnan(values), Reason.BLANK)
     marked = {"odd": _odd_rows(values), "lower-bound": np.empty(0, np.intp)}
     return Screening(table, 0, values, ledger, marked, [], [])
@@ -138,7 +143,7 @@ def _screen_file(file: Table, column: int, unwanted: Places, settings: TableSett
         numbers = Numbers(np.where(identifiers(file.entries(column)) == NEITHER, np.nan, 1))
     else:
         numbers = read_numbers(file, column, settings.decimal, stage(progress, 0, 0.7))
-    values, ledger = -numbers.values if settings.losses else numbers.values, Ledger(np.zeros(grid.height, np.uint8))
+    values, ledger = -numbers.values if settings.turns_sign else numbers.values, Ledger(np.zeros(grid.height, np.uint8))
     if settings.logarithms:
         with np.errstate(over="ignore"):
             values = (np.e if settings.logarithms == "e" else float(settings.logarithms)) ** values

@@ -54,7 +54,20 @@ ASKED = {
     "limits under another name": ("limits", table("paid;plafond", np.minimum(PAID, LIMITS), LIMITS), "paid"),
     "households": ("clusters", table("hhid;wealth", rng.integers(1, 80, 200), PAID), "wealth"),
     "implicates": ("clusters", table("case;implicate;wealth", np.arange(200) // 5, np.arange(200) % 5, PAID), "wealth"),
-    "a repeated id": ("clusters", table("id;wealth", np.arange(200) % 40, PAID), "wealth"),
+    "a repeated id": ("clusters", table("id;wealth", np.arange(200) % 40, np.tile(PAID[:40], 5)), "wealth"),
+    "limits with a code for none": (
+        "limits",
+        table("paid;limit", np.minimum(PAID, LIMITS), np.where(np.arange(200) % 2, LIMITS, -99)),
+        "paid",
+    ),
+    "flags of capped values": ("limits", table("paid;censored", PAID, PAID > 9000), "paid"),
+    "unused weights": ("weights", table("wgt;wealth", PAID[::-1], PAID), "wealth"),
+    "group means": ("summary", table("ventile;income", range(1, 21), (np.arange(19.5, 0, -1) / 20) ** -0.6), "income"),
+    "shares of fractiles": (
+        "summary",
+        table("a;b;share", np.arange(20) / 20, np.arange(1, 21) / 20, PAID / 1e5),
+        "share",
+    ),
     "groups by name": ("aggregates", countries("name", "Arab World", "South Asia", "Low income"), "2"),
     "the World Bank's codes": ("aggregates", countries("alpha_3", "ARB", "WLD", "HIC"), "2"),
     "Eurostat's codes": ("aggregates", countries("alpha_2", "EU27_2020", "EA20", "EA"), "2"),
@@ -110,7 +123,14 @@ def test_a_likely_meaning_is_asked_and_every_answer_settles_it(kind, text, colum
 
 
 def test_every_meaning_is_tried():
-    assert {kind for kind, _, _ in ASKED.values()} == set(MEANINGS) - {"dates", "reporting", "units"}  # tried elsewhere
+    assert {kind for kind, _, _ in ASKED.values()} == set(MEANINGS) - {
+        "dates",
+        "reporting",
+        "units",
+        "series",
+        "types",
+        "completeness",
+    }
 
 
 RANKED = np.sort(PAID)[::-1]
@@ -133,6 +153,8 @@ ORDINARY = {
     "a top code": (table("wealth", np.minimum(PAID, 9999)), None),
     "a policy's claims": (table("policy id;paid", rng.integers(1, 150, 200), PAID), "paid"),
     "a flag for imputed values": (table("imputation;wealth", np.arange(200) % 2, PAID), "wealth"),
+    "an hour": (table("DD;hh;height", np.arange(200) // 24, np.arange(200) % 24, PAID), "height"),
+    "birth weights": (table("birth weight;charges", PAID[::-1], PAID), "charges"),
     "megawatts": (table("MW", PAID), None),
     "some debts": (table("net worth", np.where(np.arange(200) % 8, PAID, -PAID)), None),
     "limits never reached": (table("paid;limit", PAID, [10**9] * 200), "paid"),
