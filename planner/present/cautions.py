@@ -117,7 +117,7 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
         yield Finding(
             "single-claim", "note", f"{capitalised(level_name(target, words))} is a single claim's, not a year's total."
         )
-    if standard := credibility_standard(problem):
+    if len(item.design.goals) == 1 and (standard := credibility_standard(problem)):
         text = f"Classical full credibility asks for {count(standard.frequency, 'claim')} for the frequency alone"
         burning = f", and {standard.burning_cost:,} for the burning cost" if standard.burning_cost else ""
         yield Finding("credibility", "note", f"{text}{burning}.")

@@ -113,6 +113,10 @@ class Period:
         years, (starts, ends) = floats(self.calendar_years)[:, None], floats(self.spans).T
         return floats((np.clip(ends - years, 0, 1) - np.clip(starts - years, 0, 1)).sum(axis=1))
 
+    @property
+    def covered_years(self) -> list[int]:
+        return [year for year, share in zip(self.calendar_years, self.shares, strict=True) if share]
+
     def lasting(self, years: float) -> "Period":
         """Longer by an earlier start, or shorter by as much at each end."""
         (start, end), cut = self.whole.spans[0], (self.years - years) / 2

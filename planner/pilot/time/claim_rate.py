@@ -69,7 +69,7 @@ def time_covered(found: Period, gaps: Period, stated: float | str | None) -> Per
 
 def count_by_year(dated: NDArray[np.int64], frequencies: Floats | None, period: Period, years: Years) -> YearlyCounts:
     """`dated` are the tail values' years. A year of the table with no rows is covered if chance can explain that."""
-    if outside := Period.of_years(np.setdiff1d(dated, np.compress(period.shares, period.calendar_years)).tolist()):
+    if outside := Period.of_years(np.setdiff1d(dated, period.covered_years).tolist()):
         raise InputError(f"is {period}, and there are rows for {outside}. Widen it, or filter them out.", ("period",))
 
     def counted(period: Period) -> YearlyCounts:

@@ -32,7 +32,7 @@ class YearlyCounts(Model):
         if len(self.counts) not in (0, len(self.period.calendar_years)):
             raise InputError("must be one for each calendar year. Fit the data again.", ("counts",))
         if any(row.exposure for row in self.years):
-            needed = {*np.compress(self.period.shares > 0, self.period.calendar_years).tolist(), self.year}
+            needed = {*self.period.covered_years, self.year}
             if lacking := sorted(needed - {row.year for row in self.years if row.exposure}):
                 raise InputError(f"has no exposure for {short_listing(lacking, 4)}. Add it to the table.", ("years",))
         for year, claims, weight in zip(self.period.calendar_years, self.counts, self.weights, strict=False):

@@ -295,8 +295,8 @@ class _Update:
             fields |= rate_fields(rate_of(yearly, self.settings))
         elif old.events_per_year and old.rate_basis and span is not None:
             rate, basis = pooled_rate(old.events_per_year, old.rate_basis, tail.n, span)
-            yearly = YearlyCounts(covers=str(pilot.period), years=self.new.years) if pilot.period else None
-            fields |= {"events_per_year": rate, "rate_basis": basis, "yearly": yearly}
+            uncounted = YearlyCounts(covers=str(pilot.period), years=self.new.years) if pilot.period else None
+            fields |= {"events_per_year": rate, "rate_basis": basis, "yearly": uncounted}
         return merged(old, tail).changed(**fields)
 
     def _updated_rate(self) -> tuple[float, int] | None:

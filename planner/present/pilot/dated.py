@@ -73,10 +73,10 @@ def years_table(yearly: YearlyCounts, words: Vocabulary = GENERAL, totals: list[
 
 def years_table_of(result: PilotResult, words: Vocabulary = GENERAL) -> ResultTable:
     """With the rows at hand, amounts are added up too."""
-    tail, yearly = result.fit.tail, result.rate and result.rate.yearly
-    assert yearly is not None and tail.years is not None
+    assert result.rate is not None and result.fit.tail.years is not None
+    tail, dated, yearly = result.fit.tail, result.fit.tail.years, result.rate.yearly
     amounts, years = tail.values * (1 if tail.frequencies is None else tail.frequencies), yearly.period.calendar_years
-    totals = np.bincount(tail.years - years[0], amounts, len(years)).tolist()
+    totals = np.bincount(dated - years[0], amounts, len(years)).tolist()
     return years_table(yearly, words, None if result.fit.pilot.magnitudes else totals)
 
 
