@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,8 @@ from numpy.typing import NDArray
 from planner.base.arrays import Floats, Reals, floats
 from planner.base.errors import InputError
 from planner.models.law import log_integral
-from planner.models.model import TailModel
+from planner.models.model import ModelFacts, TailModel
 from planner.models.recording import Observed
-
-if TYPE_CHECKING:
-    from planner.models.population import Population
 
 
 @dataclass(frozen=True)
@@ -26,7 +23,7 @@ class Bounded(TailModel):
     upper: float = math.log(1000)  # the bound, as an excess
 
     @classmethod
-    def of(cls, population: "Population") -> Self:
+    def of(cls, population: ModelFacts) -> Self:
         if population.upper is None:
             raise InputError("is missing, and a bounded tail needs it. Give the largest possible value.", ("upper",))
         return cls(upper=population.excess_of("upper"))

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +11,8 @@ from scipy import special
 from planner.base.arrays import Floats, Reals, floats
 from planner.models.generalized_fit import fit_intervals, fit_points
 from planner.models.law import log_integral
-from planner.models.model import TailModel
+from planner.models.model import ModelFacts, TailModel
 from planner.models.recording import EXACT, Observed, Recording
-
-if TYPE_CHECKING:
-    from planner.models.population import Population
 
 _LARGEST_POWER = 600.0  # e to this is still a float
 _LARGEST_XI = 50.0  # past this a fit has run off towards a spike on values that equal the scale
@@ -38,7 +35,7 @@ class Generalized(TailModel):
     local_index: Reals | None = None
 
     @classmethod
-    def of(cls, population: "Population") -> Self:
+    def of(cls, population: ModelFacts) -> Self:
         return cls(local_index=population.local_index)
 
     @property

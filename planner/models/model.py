@@ -1,7 +1,7 @@
 """A family of tail laws that data can be fitted to. A new one needs only `hazard_at` and `excess_at`."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +10,18 @@ from planner.base.arrays import Floats, Reals, floats
 from planner.models.law import TailLaw
 from planner.models.recording import EXACT, Observed, Recording
 
-if TYPE_CHECKING:
-    from planner.models.population import Population
-
 _DIFFERENCE = 1e-5  # the step of a numerical derivative
 # The cells in which information is summed. They are narrow enough to lose about a thousandth of it.
 _CELL_HAZARDS = 30 * np.linspace(0, 1, 161) ** 2
+
+
+class ModelFacts(Protocol):
+    """What a population states that some model needs."""
+
+    upper: float | None
+    local_index: float | None
+
+    def excess_of(self, key: str) -> float: ...
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class TailModel(TailLaw):
     index: Reals = 1.0
 
     @classmethod
-    def of(cls, population: "Population") -> Self:
+    def of(cls, population: ModelFacts) -> Self:
         """Raises InputError if the population lacks a fact that the model needs."""
         return cls()
 

@@ -41,9 +41,11 @@ def run():
     with scratch_window() as window:
         # The last walk repeats the one before it, so it has no new form to build and no new answer to keep.
         _, before, after = (walk(window, each) for each in (seed + 1000, seed, seed))
+    # Forms keep the fields that they have built, and background work lets walks differ by a form or two. A leak of one
+    # widget in four steps would miss the bound.
     return [
         Row("Unexpected errors in 6,000 random steps", len(errors), at_most=0, unit="errors"),
         Row("Resident memory after the last 2,000 steps", after[0], before[0], "before them", 1.1, "MB"),
-        Row("Live widgets", after[1], before[1], "before them", 1.1, "widgets"),
+        Row("Live widgets", after[1], before[1], "before them", 1.25, "widgets"),
         Row("Live Python objects", after[2], before[2], "before them", 1.05, "objects"),
     ]

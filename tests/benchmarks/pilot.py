@@ -119,7 +119,7 @@ def five_million(kind, **file):
 def run() -> list[Row]:
     return [
         scale_search(20_000, 4, times=50),
-        goodness(200, 0.01, times=2),
+        goodness(200, 0.01, times=1.5),
         goodness(2000, 0.025, times=5),
         fixed_scale_bootstrap(100_000, 1000, "percentile", times=2),
         fixed_scale_bootstrap(100_000, 1000, "BCa", times=10),

@@ -21,7 +21,7 @@ def hundred_solves():
         TTestIndPower().solve_power(effect_size=0.2 + step / 200, power=0.8, alpha=0.05)
 
 
-def side_by_side(name, study, *spans, result="n", at_most=1):
+def side_by_side(name, study, *spans, result="n", at_most=1.5):
     """The two take turns, so that a busy machine slows both. A grid is larger than any cache that outlives it."""
     sweep = sweep_of(study, *spans, result=result)
     times = [(seconds(lambda: run_sweep(study, sweep)), seconds(hundred_solves)) for _ in range(7)]

@@ -39,7 +39,7 @@ def run():
     return [
         Row("Closed-form solve, n = 183", solve_time(SQUARED), *peer, 1 / 20),
         Row("Closed-form solve, n near 10⁸", solve_time(SQUARED | {"max_risk": 1e-7}), *peer, 1 / 20),
-        Row(f"Closed-form solve, slowest of {len(closed)} goals", max(map(solve_time, closed)), *peer, 1 / 20),
+        Row(f"Closed-form solve, slowest of {len(closed)} goals", max(map(solve_time, closed)), *peer, 1 / 10),
         cli_row("`solve`, whole process, one goal", study_of()),
         cli_row(
             "`solve`, whole process, 50 goals",

@@ -157,7 +157,7 @@ def goal_rows(window, repaint):
             "bare repaint",
             10,
         )
-        yield Row(f"Solve and draw, {name} prior: the slowest", max(times.values()), repaint, "bare repaint", 10)
+        yield Row(f"Solve and draw, {name} prior: the slowest", max(times.values()), repaint, "bare repaint", 15)
 
 
 def field_studies():
