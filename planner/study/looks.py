@@ -22,6 +22,7 @@ class Look(Model):
     goal: Annotated[str, Text("Goal", "A checksum of it, which shows whether two looks can be compared.", 40)] = ""
     estimate: Annotated[float | None, Number("Estimate", "Of the target, from the data so far.", closed="[")] = None
     precision: Annotated[float | None, Number("Precision", "The tightest that the held observations meet.")] = None
+    factor: Annotated[float | None, Number("Factor", "The same as a factor, where it is too wide for ±.")] = None
     n: Annotated[int | None, Count("Needed", "The sample size.", high=_MOST)] = None
     missing: Annotated[int | None, Count("Still needed", "Tail observations.", 0, _MOST)] = None
     years: Annotated[float | None, Number("Years", "To collect those.", closed="[")] = None

@@ -246,7 +246,7 @@ def test_every_kind_of_data_updates_to_the_fit_of_all_without_the_old_rows(tmp_p
     old, new = tmp_path / "old.csv", tmp_path / "new.csv"
     old.write_text("\n".join(["size,weight", *rows[:600]]))
     new.write_text("\n".join(["size,weight", *rows[600:]]))
-    settings = {"column": "size", "scale": SCALE, "resamples": 0} | kind
+    settings = {"column": "size", "scale": SCALE, "resamples": 0, "plain": "weights"} | kind
     goal = {"target": "index", "loss": "squared", "method": "ml", "max_risk": 0.001}
     study, whole = (
         with_pilot(treaty(goal), fit(old, **settings), {"events_per_year": None}),

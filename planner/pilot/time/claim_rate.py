@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,7 +86,9 @@ def count_by_year(dated: NDArray[np.int64], frequencies: Floats | None, period: 
 
 
 def rate_of(yearly: YearlyCounts, settings: PilotSettings) -> YearlyRate:
-    if "reporting" not in settings.plain and not isinstance(settings.period, float):
+    if isinstance(settings.period, float):  # a length does not say which years were partial or empty
+        return replace(yearly_rate(yearly, settings.rate_from.replace("auto", "average")), trend=None)
+    if "reporting" not in settings.plain:
         _ask_about_last_year(yearly)
     return yearly_rate(yearly, settings.rate_from)
 

@@ -14,7 +14,7 @@ from planner.base.rounding import rounded_down
 from planner.pilot.scripting import Paths, paths_in
 from planner.pilot.time.years import with_years_read
 from planner.plan.plan import Plan, make_plan
-from planner.plan.precision import reached
+from planner.plan.precision import as_stated_at, is_factor, reached
 from planner.plan.recruiting import collection_for
 from planner.plan.today import today
 from planner.plan.update.updating import Restatement, with_new_data
@@ -99,12 +99,15 @@ def look_at(plan: Plan) -> Look:
     how = recruitment_in_force(design) or Recruitment()
     worth, prior, now = rounded_down(how.held / design.design_effect), design.priors.index, today(design, item.goal)
     effort = collection_for(design, how, plan.n).groups[0] if plan.n else None
+    stated_at = as_stated_at(item.problem, worth)
+    width = reached(stated_at, worth) if worth and is_factor(stated_at) else None
     figures = {
         "index": prior.law.mean if prior else None,
         "index_sd": math.sqrt(prior.law.variance) if prior else None,
         "events_per_year": design.population.events_per_year or how.events_per_year,
         "estimate": now.estimate if now else None,
         "precision": reached(item.problem, worth) if worth else None,
+        "factor": width and 1 + width,
         "years": effort.years if effort else None,
     }
     rounded = {key: float(f"{value:.5g}") for key, value in figures.items() if value is not None and value < 1e99}

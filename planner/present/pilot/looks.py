@@ -23,6 +23,8 @@ def _goal_of(study: Study, look: Look) -> Goal | None:
 
 
 def _precision(goal: Goal | None, look: Look, words: Vocabulary) -> str | None:
+    if goal and look.factor:
+        return f"a factor of {number(look.factor)}"
     if goal is None or look.precision is None:
         return None
     if goal.has_margin:
