@@ -43,19 +43,19 @@ def heading_says_counts(heading: str) -> bool | None:
 def rounding_grid(values: Floats, ties: Floats, magnitudes: bool, least_share: float) -> Grid | None:
     """The grid that at least that share of the observations lie on, in any unit. `values` are distinct.
 
-    Where rounding matters the commonest values are neighbours on it, so their smallest gap is its step.
+    Where rounding matters the commonest values are neighbours on it, so their usual or smallest gap is its step.
     """
     tied = np.flatnonzero(ties > 1)
     if values.size < 4 or tied.size < 2:
         return None
     positions = np.log10(values) if magnitudes else values
     commonest = positions[np.sort(tied[np.argsort(-ties[tied], kind="stable")[:30]])]
-    origin = round(float(commonest[0]), 6) if magnitudes else 0.0
-    for gap in (np.diff(commonest).min(), np.diff(positions).min()):
-        reach = commonest[-1] - origin  # a long reach gives the step more digits than one gap does
-        if not reach < 1e6 * gap:
+    origin, gaps = round(float(positions[ties.argmax()]), 6) if magnitudes else 0.0, np.sort(np.diff(commonest))
+    reaches = np.sort(np.abs(commonest - origin))[commonest.size // 2 :]  # they give more digits than one gap does
+    for gap in (gaps[(gaps.size - 1) // 2], gaps[0], np.diff(positions).min()):
+        if not reaches[-1] < 1e6 * gap:
             continue
-        step = _tidied(reach / max(round(reach / gap), 1))
+        step = _tidied(float(np.quantile(reaches / np.maximum(np.rint(reaches / gap), 1), 0.5, method="lower")))
         steps = np.minimum(positions - origin, 1e15 * step) / step
         on_grid = np.abs(steps - np.rint(steps)) < 1e-3 + 3e-7 * np.abs(steps)  # files may hold single precision
         if ties[on_grid].sum() >= least_share * ties.sum() and np.count_nonzero(on_grid) >= 4:

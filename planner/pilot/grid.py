@@ -24,8 +24,8 @@ class Grid:
         return floats(10.0**positions if self.magnitudes else positions)
 
     def nearest(self, values: Floats) -> Floats:
-        """An amount that would be rounded to nothing stays as it is."""
-        rounded = self._values(np.rint(self._steps(values)))
+        """An amount that would be rounded to nothing stays as it is. Halves go up, so all steps are as wide."""
+        rounded = self._values(np.floor(self._steps(values) + 0.5 + 1e-4))
         return np.where(rounded > 0, rounded, values)
 
     def at_or_above(self, values: Reals) -> Floats:

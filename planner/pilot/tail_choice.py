@@ -17,7 +17,8 @@ from planner.pilot.prepare import Pilot
 from planner.pilot.search import Tick, choose_scales, fit_from_first
 from planner.table.questions import Answer, Question
 
-_SHARE_ON_GRID = 0.8  # lists often give a few entries more digits than the rest
+_SHARE_ON_GRID, _SHARE_IN_GROUPS = 0.8, 0.98  # lists often give a few entries more digits than the rest
+_FEWEST_FOR_A_GRID = 20
 _VISIBLE_JUMP = 0.15  # a step's share of the tail, times √n, from which ties move the Kolmogorov–Smirnov distance
 _CLEAR_GAIN = 2.0  # in log-likelihood: odds of 7 to 1
 _STEPS_COMPARED = 8
@@ -34,16 +35,14 @@ def choose_tail(pilot: Pilot, options: FitOptions, tick: Tick) -> TailChoice:
     """Raises a Question if two readings of the values are both likely, and give different indices."""
     _ask_about_piles(pilot, options)
     exact = pilot.rows
-    rows, certain = _discrete_reading(pilot, options)
-    lowest_is_clear = True
-    if rows.grid is not None and not pilot.magnitudes:
-        rows, lowest_is_clear = _with_lowest_interval(rows, options)
-    # The discrete reading looks first: ties alone push an exact one's scale up, however well the law would fit.
-    choice = TailChoice(rows, scale_of(rows, pilot, options, tick))
-    if not certain and not _ties_matter(choice, choice.scale):
-        plain = TailChoice(exact, scale_of(exact, pilot, options, tick))
-        if not _ties_matter(choice, plain.scale):
-            return plain
+    start = 0.0 if isinstance(options.scale, str) else pilot.stored(options.scale)
+    grid = (_grid_from(pilot, start) if start > 0 else None) or _grid_from(pilot, 0.0)
+    choice, lowest_is_clear, certain = _read_on(grid, pilot, options, tick)
+    if options.scale == "auto" and (own := _coarser_grid(pilot, options, choice)):
+        again = _read_on(own, pilot, options, tick)
+        if (found := _grid_from(pilot, again[0].scale)) and math.isclose(found.step, own.step):
+            choice, lowest_is_clear, certain = again
+    rows = choice.rows
     if rows.grid is not None and not lowest_is_clear and choice.scale == rows.values[0]:
         # A second parameter bends a law to suit either reading, unless that interval holds a good part of them.
         is_slight = len(options.family.PARAMETERS) > 1 and rows.ties()[1][0] < _SLIGHT_SHARE * rows.total
@@ -53,6 +52,38 @@ def choose_tail(pilot: Pilot, options: FitOptions, tick: Tick) -> TailChoice:
     if not certain and could_be_either and options.is_strict and not pilot.magnitudes:
         _ask_about_counts(choice, exact, options)
     return choice
+
+
+def _grid_from(pilot: Pilot, start: float) -> Grid | None:
+    """The rounding of the values from there up. Groups may each have their own, so nearly all must share it."""
+    rows = pilot.rows.tail(start * (1 - 1e-12))
+    if start and rows.total < _FEWEST_FOR_A_GRID:
+        return None
+    return rounding_grid(*rows.ties(), pilot.magnitudes, _SHARE_IN_GROUPS if pilot.groups else _SHARE_ON_GRID)
+
+
+def _coarser_grid(pilot: Pilot, options: FitOptions, choice: TailChoice) -> Grid | None:
+    """That of the chosen tail, if it matters. Catalogues often give large events fewer digits than small ones."""
+    if options.step is not None or options.counts is not None or choice.rows.counts:
+        return None
+    grid, step = _grid_from(pilot, choice.scale), choice.rows.grid.step if choice.rows.grid else 0.0
+    if grid is None or grid.step < 1.01 * step:
+        return None
+    return grid if pilot.magnitudes or _ties_matter(replace(pilot.rows, grid=grid), choice.scale) else None
+
+
+def _read_on(grid: Grid | None, pilot: Pilot, options: FitOptions, tick: Tick) -> tuple[TailChoice, bool, bool]:
+    """The tail, whether the width of its lowest interval is clear, and whether its reading is."""
+    (rows, certain), lowest_is_clear = _discrete_reading(pilot, options, grid), True
+    if rows.grid is not None and not pilot.magnitudes:
+        rows, lowest_is_clear = _with_lowest_interval(rows, options)
+    # The discrete reading looks first: ties alone push an exact one's scale up, however well the law would fit.
+    scale = scale_of(rows, pilot, options, tick)
+    if not certain and not _ties_matter(rows, scale):
+        plain = TailChoice(pilot.rows, scale_of(pilot.rows, pilot, options, tick))
+        if not _ties_matter(rows, plain.scale):
+            return plain, True, True
+    return TailChoice(rows, scale), lowest_is_clear, certain
 
 
 def scale_of(rows: Observations, pilot: Pilot, options: FitOptions, tick: Tick) -> float:
@@ -77,7 +108,7 @@ def _given_scale(rows: Observations, pilot: Pilot, given: float) -> float:
     return rows.at_or_above(scale)
 
 
-def _discrete_reading(pilot: Pilot, options: FitOptions) -> tuple[Observations, bool]:
+def _discrete_reading(pilot: Pilot, options: FitOptions, grid: Grid | None) -> tuple[Observations, bool]:
     """The rows as counts or as rounded, if they may be, and whether that holds even where it hardly matters."""
     rows = pilot.rows
     if options.counts and pilot.magnitudes:
@@ -92,8 +123,6 @@ def _discrete_reading(pilot: Pilot, options: FitOptions) -> tuple[Observations, 
         return replace(rows, counts=options.counts), True
     if options.is_strict and not pilot.magnitudes and (pilot.tallied or _look_like_counts(pilot)):
         return replace(rows, counts=True), pilot.tallied
-    # Groups may each have a rounding of their own, so only one that all their values share is taken.
-    grid = rounding_grid(*rows.ties(), pilot.magnitudes, 1.0 if pilot.groups else _SHARE_ON_GRID)
     return (rows, True) if grid is None else (rows.rounded(grid), pilot.magnitudes)
 
 
@@ -103,8 +132,7 @@ def _look_like_counts(pilot: Pilot) -> bool:
     return bool(likely) and may_be_counts(rows.values)
 
 
-def _ties_matter(choice: TailChoice, scale: float) -> bool:
-    rows = choice.rows
+def _ties_matter(rows: Observations, scale: float) -> bool:
     steps, tail = scale / (rows.grid.step if rows.grid else 1.0), rows.tail(scale)
     if steps < COARSE_BELOW or not tail.size:
         return True

@@ -71,17 +71,18 @@ def test_a_huge_sample_has_the_power_of_the_normal_limit():
     assert size_for(CutOff(cutoff), index) == pytest.approx(limit, rel=0.03)
 
 
-@pytest.mark.parametrize(
-    "rival",
-    [
-        *(Lognormal(1e-9), Lognormal(0.99), CutOff(1.0), CutOff(50.0), CutOff(1e9)),
-        *(Lognormal(0.99, recorded=FROM_1), CutOff(10.0, recorded=FROM_1), Lognormal(0.1, recorded=COARSE)),
-    ],
-)
+@pytest.mark.parametrize("rival", [Lognormal(1e-9), Lognormal(0.99), CutOff(1.0), CutOff(50.0), CutOff(1e9)])
 def test_power_rises_with_n_from_the_level(rival):
     misses = np.array([type_two_error(rival, np.geomspace(1e-4, 1e4, 60), n, 0.05) for n in np.geomspace(5, 1e9, 60)])
     assert misses.min() >= 0 and misses.max() <= 0.95 + 1e-9
     assert np.diff(misses, axis=0).max() < 0.005
+
+
+@pytest.mark.parametrize("law", [FROM_1, COARSE])
+def test_power_rises_with_n_for_recorded_values_too(law):
+    for rival in Lognormal(0.3, recorded=law), CutOff(10.0, recorded=law):
+        misses = [type_two_error(rival, np.geomspace(0.2, 4, 12), n, 0.05) for n in np.geomspace(5, 1e9, 40)]
+        assert np.diff(misses, axis=0).max() < 0.005 and misses[-1].max() < 1e-9
 
 
 def test_a_lognormal_of_counts_is_as_wide_as_gives_a_fit_the_index():

@@ -128,3 +128,16 @@ def test_flags_that_may_be_the_wrong_way_round_are_pointed_out():
 def test_counts_stay_counts_under_a_cap_between_whole_numbers():
     values = zipf(np.random.default_rng(8), 900, 1)
     assert fit_of(values, 1.0, cap=10.5).index == fit_of(values, 1.0, cap=11.0).index
+
+
+@pytest.mark.parametrize("scale", [4.5, "auto"])
+@pytest.mark.parametrize("strays", [(), (4.63, 4.63, 5.12)])
+def test_the_rounding_is_that_of_the_tail_whatever_smaller_or_stray_values_have(scale, strays):
+    rng = np.random.default_rng(3)
+    large = np.round(4.45 + rng.exponential(1 / (1.1 * np.log(10)), 1500), 1)
+    magnitudes = np.concatenate([np.round(rng.uniform(0.5, 4.4, 4000), 2), large, strays])
+    fit = fit_of(magnitudes, magnitudes=True, scale=scale)
+    assert (fit.step, fit.scale) == (0.1, pytest.approx(4.6, abs=0.11))
+    tail = large[large > fit.scale - 0.05]
+    assert fit.index == pytest.approx(np.log10(1 + 0.1 / (tail.mean() - fit.scale)) / 0.1, rel=0.003)
+    assert fit.estimate.p_value > 0.05
