@@ -86,7 +86,7 @@ def collection_section(study: Study, place: int) -> Section:
     else:
         items.append(effect.rare())
     if is_surveyed and study.population.tail_size and TopFit.takes(study.goals[place].TARGET):
-        items.append(item_of(study.population, "known_top", words, "none").rare(not words.interviews))
+        items.append(item_of(study.population, "known_top", words, "none").rare())
     items.append(item_of(how, "held", words).rare(is_surveyed or is_bare, 0))
     items += [
         item.rare(is_bare, "observation") if item.key == "cost_per" else item.rare(is_bare)

@@ -57,8 +57,8 @@ def test_strata_give_a_top_share_its_population_size():
 
 
 def test_the_sides_of_a_test_use_the_groups_names():
-    waves = start("wealth", "two-group-test")
-    assert named(waves, "To show that").kind.options["greater"] == "The new wave is less unequal"
+    waves = edit(start("wealth", "two-group-test"), first_name="the north")
+    assert named(waves, "To show that").kind.options["greater"] == "The north is less unequal"
     note = next(caution.text for caution in cautions(make_plan(waves)) if caution.kind == "same-body")
     assert note.endswith("both groups to have 5% in the tail, and a mean of 200,000 below it.")
 

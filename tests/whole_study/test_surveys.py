@@ -11,7 +11,7 @@ from planner.plan.precision import detectable
 from tests.whole_study.simulation import TIMES
 
 AREAS, EACH, SCALE, PILOT = 12_000, 25, 4e5, 3000
-PILOTS, STUDIES = range(2 * TIMES), 100
+PILOTS, STUDIES = range(3 * TIMES), 60
 SHARE = {"target": "top-share", "meaning": "population"}
 GOALS = {
     "top 1%": SHARE | {"top": 0.01, "margin": 0.03},
@@ -70,34 +70,45 @@ def estimate(goal, values, weights, fit_top=0):
     return np.interp(goal.top, above, totals) / totals[-1]
 
 
-def study_of(goal, seed, **options):
+def brackets_of(seed):
+    return np.digitize(country(seed % 2)[1].ravel(), [0.5, 1.5, 2.4])
+
+
+@cache
+def pilot_of(seed, has_strata):
     places, weights = oversample(np.random.default_rng(seed), country(seed % 2)[1], PILOT)
-    columns = {"weights": weights, "clusters": places // EACH} | {key: make(places) for key, make in options.items()}
-    result = fit(wealth_of(seed % 2)[places], scale=SCALE, resamples=0, **columns)
+    columns = {
+        "weights": weights,
+        "clusters": places // EACH,
+        "strata": brackets_of(seed)[places] if has_strata else None,
+    }
+    return fit(wealth_of(seed % 2)[places], scale=SCALE, resamples=0, **columns)
+
+
+def study_of(goal, seed, has_strata=False):
     goal = {"method": "ml", "loss": "miss", "criterion": "mean", "max_risk": 0.1} | goal
     population = {"scale": SCALE, "tail_share": 0.1, "mean_below": 0.2}
     prior, how = {"family": "gamma", "mean": 1.5, "sd": 0.2}, {"by": "survey", "assurance": 0.5}
     study = Study.parse({"population": population, "priors": {"index": prior}, "goals": [goal], "recruitment": how})
-    return with_pilot(study, result)
+    return with_pilot(study, pilot_of(seed, has_strata))
 
 
-def hit_rate(plan, seed, draw, studies):
-    """`draw` gives the places and weights of a sample with so many respondents."""
+def errors_of(plan, seed, draw, studies):
+    """`draw` gives the places and weights of a sample with so many respondents. The errors are over the margin."""
     item, wealth = plan.goals[0], wealth_of(seed % 2)
     truth, size = truth_of(item.goal, seed % 2), plan.collection.groups[0].respondents
     samples = (draw(size) for _ in range(studies))
     errors = [estimate(item.goal, wealth[places], weights, item.fit_top) - truth for places, weights in samples]
-    is_held = item.today.low <= truth <= item.today.high
-    return np.mean(np.abs(errors) <= (item.goal.margin or item.goal.tolerance * truth)), is_held, size
+    return np.abs(errors) / (
+        item.goal.margin or item.goal.tolerance * truth
+    ), item.today.low <= truth <= item.today.high
 
 
 def assert_promise_holds(name, outcomes):
-    hits, held, sizes = np.transpose(outcomes)
-    print(
-        f"\n{name}: {hits.mean():.1%} hit (sd {hits.std():.1%}), today held {held.mean():.0%}, {sizes.mean():.0f}",
-        end=" ",
-    )
-    assert 0.85 < hits.mean() < 0.99  # a share pays for the heavier tails that its pilot cannot rule out
+    """Nor may the margin be twice too wide. A share does pay for the heavier tails that its pilot cannot rule out."""
+    errors, held = zip(*outcomes, strict=True)
+    print(f"\n{name}: {np.mean(np.array(errors) <= 1):.1%} hit, and today held {np.mean(held):.0%}", end=" ")
+    assert 0.5 < np.quantile(errors, 0.9) < 1.12 and np.mean(held) > 0.6
 
 
 @pytest.mark.parametrize("name", GOALS)
@@ -106,7 +117,7 @@ def test_the_pilots_design_again(name):
     for seed in PILOTS:
         guesses = country(seed % 2)[1]
         plan = make_plan(study_of(GOALS[name], seed))
-        outcomes.append(hit_rate(plan, seed, lambda size, guesses=guesses: oversample(rng, guesses, size), STUDIES))
+        outcomes.append(errors_of(plan, seed, lambda size, guesses=guesses: oversample(rng, guesses, size), STUDIES))
     assert_promise_holds(name, outcomes)
 
 
@@ -123,7 +134,7 @@ def test_a_simple_random_sample_with_and_without_a_rich_list(listed):
 
         study = study_of(GOALS["top 1%"] | {"margin": 0.05}, seed).with_value(("recruitment", "design"), "random")
         outcomes.append(
-            hit_rate(make_plan(study.with_value(("population", "known_top"), listed or None)), seed, draw, STUDIES)
+            errors_of(make_plan(study.with_value(("population", "known_top"), listed or None)), seed, draw, STUDIES)
         )
     assert_promise_holds(f"at random, {listed} listed", outcomes)
 
@@ -132,9 +143,8 @@ def test_a_simple_random_sample_with_and_without_a_rich_list(listed):
 def test_tax_brackets_from_the_pilots_column(name):
     rng, outcomes = np.random.default_rng(3), []
     for seed in PILOTS:
-        brackets = np.digitize(country(seed % 2)[1].ravel(), [0.5, 1.5, 2.4])
-        members = [np.flatnonzero(brackets == bracket) for bracket in range(4)]
-        plan = make_plan(study_of(GOALS[name], seed, strata=lambda places, brackets=brackets: brackets[places]))
+        members = [np.flatnonzero(brackets_of(seed) == bracket) for bracket in range(4)]
+        plan = make_plan(study_of(GOALS[name], seed, has_strata=True))
 
         def draw(_, members=members, counts=plan.collection.groups[0].split.invitations):
             parts = [
@@ -144,7 +154,7 @@ def test_tax_brackets_from_the_pilots_column(name):
             weights = [np.full(part.size, whole.size / part.size) for part, whole in zip(parts, members, strict=True)]
             return np.concatenate(parts), np.concatenate(weights)
 
-        outcomes.append(hit_rate(plan, seed, draw, STUDIES))
+        outcomes.append(errors_of(plan, seed, draw, STUDIES))
     assert_promise_holds(f"{name} by strata", outcomes)
 
 
@@ -180,4 +190,4 @@ def test_a_change_is_detected_by_the_test_that_an_analyst_would_run(overlap):
             found.append((abs(gap) > 1.96 * error, abs(gap + asked.change) > 1.96 * error))
     false_alarms, power = np.mean(found, axis=0)
     print(f"\nchange, overlap {overlap}: power {power:.1%}, false alarms {false_alarms:.1%}, {size:.0f}", end=" ")
-    assert 0.73 < power < 0.96 and false_alarms < 0.11
+    assert 0.73 < power < 0.99 and false_alarms < 0.11

@@ -154,7 +154,7 @@ def test_strata_paste_from_a_spreadsheet_and_can_be_edited(open_window):
     ],
 )
 def test_pasted_columns_are_read_as_a_whole(text, first):
-    assert strata_cells(text)[0] == first
+    assert strata_cells(text)[0] == [*first, ""]
 
 
 @pytest.mark.parametrize("text", ["", "Some words", "Stratum\tSize\tTail share", "A\t1000\t0.5\n" * 501])

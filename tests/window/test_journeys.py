@@ -88,14 +88,12 @@ def test_a_wealth_survey_from_a_margin_in_points_to_a_budget_and_a_second_wave(o
     assert_fits_without_scrolling(user)
     user.press("Ctrl+Z")
 
-    user.choose("Question", "A change since the last wave")
-    user.type("First group's name", "2027")
-    user.type("Second group's name", "2021")
-    user.type("Second group already has", "3000")
-    user.type("The first group's value", "30%")
-    user.type("The second group's value", "24%")
-    assert "6 points above" in user.texts() and user.answer.startswith("Invite ")
-    assert user.window.plan_tab.overview.plan.second_size == 0
+    user.choose("Judged by", "A change since the last wave")
+    user.type("Last wave had", "3000")
+    user.choose("To detect", "A fall")
+    user.type("Change to detect", "12")
+    assert "detecting a fall of 12 points" in user.texts() and user.answer.startswith("Invite ")
+    assert user.study.goals[0].change == -0.12 and user.window.plan_tab.overview.plan.second_size == 0
     assert_fits_without_scrolling(user)
 
 
