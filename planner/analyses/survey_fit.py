@@ -46,6 +46,11 @@ class SurveyFit(TopFit):
     def has_floor(self) -> bool:
         return super().has_floor or not self.sampling.is_simple
 
+    @property
+    def fits_all(self) -> bool:
+        """A weighted fit to the whole tail may be poorer than one to its oversampled top."""
+        return super().fits_all and self.sampling.is_simple and not self.population.known_top
+
     @cached_property
     def _facts(self) -> Tail:
         return self.tail_of(self.population.tail_model)
@@ -110,9 +115,7 @@ class SurveyFit(TopFit):
         """How far each column of ratios moves the log estimate."""
         shares, facts = self._seen(cells, np.hstack([np.ones_like(ratios[:, :1]), ratios]))
         studies = Studies(_ranked(cells, law.excess_at(-np.log(shares))), 0.0, facts, floats(0.0))
-        fitted = (
-            -1 if self.fits_all or not (self.takes(type(self.target)) and self.allows_values_alone(_FINE_SIZE)) else 0
-        )
+        fitted = 0 if self.takes(type(self.target)) and self.allows_values_alone(_FINE_SIZE) else -1
         estimates = self.analyse(studies, np.array([fitted]))[0]
         return floats(estimates[1:] - estimates[0])
 

@@ -67,8 +67,8 @@ class TopFit(Estimator[Quantity]):
 
     @property
     def fits_all(self) -> bool:
-        """An exact law leaves no analysis to choose, unless the largest values are known as they are."""
-        return not (self.population.may_bend or self.population.known_top)
+        """An exact law leaves no analysis to choose."""
+        return not self.population.may_bend
 
     def tail_of(self, law: TailLaw) -> Tail:
         """Counts start half a count below the smallest."""

@@ -47,8 +47,13 @@ def goal_section(study: Study, place: int) -> Section:
     analysis, precision = _analysis_items(study, goal, words), _precision_items(goal, words)
     precision += [] if study.problem(goal).is_certain else _criterion_items(goal, words)
     items += analysis + precision if words.is_technical else precision + analysis
-    if words.interviews:  # whether a level or a change is wanted settles what follows
-        items.sort(key=lambda item: item.key not in ("question", "loss"))
+    if words.interviews and goal.quantity:  # whether a level or a change is wanted settles what follows
+        first = {"question", *goal.quantity.keys()}
+        leading = [item for item in items if item.key in first]
+        loss = [
+            item.joined() if len(leading) > 1 and not item.is_rare else item for item in items if item.key == "loss"
+        ]
+        items = [*leading, *loss, *(item for item in items if item.key not in (*first, "loss"))]
     return Section(items, partial(_edited, place), _note(study, goal, words), f"goals.{place}")
 
 

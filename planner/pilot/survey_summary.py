@@ -25,7 +25,11 @@ class FramePart(Model):
     tail_share: Annotated[float, Share("Tail share", "The share of the stratum at or above the scale.", "[]")]
     tail_mean: Annotated[
         float | None,
-        Number("Tail mean", "The mean of its values in the tail. Left empty, its tail is as rich as the others'."),
+        Number(
+            "Tail mean",
+            "The mean of its values in the tail. Left empty, its tail is as rich as the others'.",
+            is_amount=True,
+        ),
     ] = None
 
 

@@ -174,7 +174,9 @@ def _steps(design: Design, how: Recruitment, effort: Effort) -> list[Step]:
     if effort.missing != effort.needed:
         steps.append((f"{items} to collect", effort.missing, _in_hand(design, how)))
     if split := effort.split:
-        why = f"design effect {number(split.design_effect)} of the strata's weights"
+        why = (
+            f"design effect {number(split.design_effect)} of the strata's weights" if split.frame.has_formulas else sure
+        )
         steps += [
             (f"{items}, on average", _whole(float(split.observations.sum())), why),
             ("Invitations to send", effort.invitations, sure),

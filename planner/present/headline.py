@@ -158,7 +158,7 @@ def chain(plan: Plan, words: Vocabulary) -> tuple[str, ...]:
         steps.append(count(respondents, words.respondent if is_survey else words.member))
     elif collection.years is not None:
         steps.append(duration(design.given.years if design.given and design.given.years else collection.years))
-    if splits := [group.split for group in groups if group.split]:  # whose weights take more than the design effect
+    if splits := [group.split for group in groups if group.split and group.split.frame.has_formulas]:
         found = round(sum(float(split.observations.sum()) for split in splits)) + needed - missing
         return (*steps, count(found, words.item), f"n = {sizes} effective")
     if collection.pool:

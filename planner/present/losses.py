@@ -37,7 +37,7 @@ LOSS_WORDS = {
 
 
 def loss_label(goal: Goal, loss: str) -> str:
-    return "A change since the last wave" if goal.quantity and loss == "type-ii" else LOSS_WORDS[loss].label
+    return "Change since last wave" if goal.quantity and loss == "type-ii" else LOSS_WORDS[loss].label
 
 
 def loss_words(goal: Goal) -> LossWords:
