@@ -126,7 +126,7 @@ class SurveyFit(TopFit):
         return cells, moved / (_NUDGE * cells.masses) * np.where(cells.hazards < 0, 1, -1)
 
     def log_bias(self, law: TailLaw, response: float) -> float:
-        cells = self.cells(_FINE_SIZE)
+        cells = self.cells(_FINE_SIZE**2)
         return float(self._moved(law, cells, self._tilt(cells, response))[0])
 
 

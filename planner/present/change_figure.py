@@ -8,7 +8,7 @@ from planner.analyses.change_test import ChangeTest
 from planner.base.figure import Axis, Figure, Line, Rule, round_end
 from planner.base.formatting import stated_percent
 from planner.present.comparison import Curve
-from planner.present.targets import change_phrase, target_name
+from planner.present.targets import show_margin, target_name
 from planner.present.vocabulary import Vocabulary
 
 
@@ -23,7 +23,7 @@ def change_figure(curves: Sequence[Curve], words: Vocabulary) -> Figure | None:
     changes = np.linspace(0, high, 101)
     lines = [Line(changes, test.power(changes / factor, curve.n), curve.label, at) for at, curve in enumerate(curves)]
     rules = (
-        Rule(factor * abs(target.change), True, change_phrase(target, words)),
+        Rule(factor * abs(target.change), True, show_margin(target.of, abs(target.change), words)),
         Rule(power, False, f"goal {stated_percent(power)}"),
     )
     return Figure(

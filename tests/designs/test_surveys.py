@@ -106,7 +106,7 @@ def test_the_split_is_the_cheapest_for_its_own_target():
             invitations * (costs @ best) / (costs @ invitations),
         )
         studies = analysis.studies(laws, analysis.log_values(laws), round(scaled @ frame.chances), Ladder(4096))
-        return np.quantile(np.abs(analysis.analyse(studies, np.array([-1]))[0] - studies.log_truth), 0.9)
+        return np.quantile(np.abs(analysis.analyse(studies, np.array([0]))[0] - studies.log_truth), 0.9)
 
     others = [margin(best * factor**place) for place in np.eye(3) for factor in (0.4, 2.5)]
     assert margin(best) < 1.02 * min(others)
