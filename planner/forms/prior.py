@@ -183,20 +183,23 @@ def _single_family(pool: Prior, way: str) -> str:
     return first.family if way in first.WAYS else "gamma"
 
 
-def prior_feedback(study: Study, place: int) -> str:
-    """What the prior means for the goal, in the user's units."""
-    goal, words = study.goals[place], vocabulary(study)
+def prior_feedback(study: Study, place: int, expert: int = 0) -> str:
+    """What the prior means for the goal, in the user's units. Of a pool, what that one expert's does."""
+    goal, words, expects = study.goals[place], vocabulary(study), "You expect"
     prior = study.priors.of(goal.parameter)
+    if isinstance(prior, Mixture):
+        expects, prior = f"{prior.names()[expert]} expects", prior.parts[expert]
+        study = study.with_value(("priors", goal.parameter), prior)
     if groups.has_two_values(study, goal):
         return groups.difference_sentence(study)
     problem = study.problem(goal)
     value = expected_phrase(problem, words) if goal.target not in ("index", "scale") else ""
     if value:
         is_typed = chosen_terms(prior, goal) in (GOALS_SHARE, "gini" if goal.target == "gini" else "")
-        expectation = f"You expect {value}." if is_typed else f"That puts {goals.subject(goal, words)} at {value}."
+        expectation = f"{expects} {value}." if is_typed else f"That puts {goals.subject(goal, words)} at {value}."
     else:
-        expectation = "" if prior.law.is_fixed else belief_sentence(prior, goal.parameter, words)
+        expectation = "" if prior.law.is_fixed else belief_sentence(prior, goal.parameter, words, expects)
     if problem.degree == 0 and goal.target == "rival-test":
         return "This sets the picture alone: the size does not depend on it."
     has_chances = words.is_technical and goal.parameter == "index" and not prior.law.is_fixed
-    return f"{expectation} {heavy_tail_chances(prior.law)}" if has_chances else expectation
+    return " ".join(filter(None, (prior.misfit(), expectation, heavy_tail_chances(prior.law) * has_chances)))

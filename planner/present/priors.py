@@ -97,11 +97,11 @@ def heavy_tail_chances(law: Law) -> str:
     return f"Chance of an infinite variance: {no_variance}; of an infinite mean: {no_mean}."
 
 
-def belief_sentence(prior: Prior, parameter: str, words: Vocabulary) -> str:
+def belief_sentence(prior: Prior, parameter: str, words: Vocabulary, expects: str) -> str:
     """Its middle and its central 90%, in the field's words."""
     low, middle, high = (number(words.quoted(prior.law.quantile(level), parameter)) for level in LEVELS)
     spread = "" if low == high else f" (likely {low} to {high})"
-    return f"You expect {with_the(parameter_name(parameter, words))} to be about {middle}{spread}."
+    return f"{expects} {with_the(parameter_name(parameter, words))} to be about {middle}{spread}."
 
 
 def describe_prior(prior: Prior, parameter: str, words: Vocabulary = GENERAL) -> str:

@@ -2,21 +2,25 @@
 
 import math
 from abc import abstractmethod
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Annotated, Any
 
 import numpy as np
 
+from planner.base.arrays import floats
 from planner.base.errors import InputError
-from planner.base.formatting import count, listing, number, percent, stated, stated_percent, with_article
+from planner.base.formatting import count, listing, stated, stated_percent, with_article
 from planner.base.inputs import Count, Input, Number, Share
 from planner.priors.fitting import LEAST_SPREAD, Statement, fit_mode, fit_quantiles
 from planner.priors.law import Law
 from planner.priors.prior import Prior, Way, central_values, tidy
 from planner.priors.terms import Terms
+from planner.priors.through_points import LawThroughPoints
 
 MOST_STATEMENTS = 30
 MOST_CHIPS = 20  # in one column of the grid
+_MOST_MISS = 0.02  # in probability, by which a family's law may miss a statement
+_SLIVER = 0.001
 _LINEAR = ("index", "exponent")
 SHARED_WAYS = {
     "variance": Way("Mean and variance", ("mean", "variance"), _LINEAR),
@@ -75,7 +79,7 @@ class Elicited(Prior):
     ] = None
     quantiles: Annotated[
         tuple[Statement, ...] | None,
-        Quantiles("Quantiles", "Two are met exactly. Three or more are fitted by least squares."),
+        Quantiles("Quantiles", "Where the family misses one by over 2 points, a smooth curve meets them all."),
     ] = None
     chips: Annotated[
         tuple[int, ...] | None, Chips("Chips", "Pile chips on each range in proportion to how likely you find it.")
@@ -106,17 +110,17 @@ class Elicited(Prior):
         if self.mode is not None and self.bound is not None and self.probability is not None:
             mode, bound = self.as_index(self.mode, "mode"), self.as_index(self.bound, "bound")
             return fit_mode(self.member, mode, bound, self.probability)
-        statements = self._statements()
-        if not statements:
+        if not (statements := self._statements()):
             return self.with_parameters()
         key, quantity = "quantiles" if self.quantiles else "high", self.quantity
         on_index = sorted(
             (quantity.level(level), self.as_index(value, "low" if value == self.low else key))
             for level, value in statements
         )
-        if on_index[0][1] >= on_index[-1][1]:
+        if any(lower[1] >= upper[1] for lower, upper in pairwise(on_index)):
             raise InputError("are too close together. Move them apart, or fix the value.")
-        return fit_quantiles(self.member, on_index)
+        law, (levels, values) = fit_quantiles(self.member, on_index), floats(on_index).T
+        return law if np.abs(law.cdf(values) - levels).max() <= _MOST_MISS else LawThroughPoints(tuple(on_index))
 
     def _statements(self) -> list[Statement]:
         """What was said about quantiles, in the user's terms."""
@@ -127,20 +131,17 @@ class Elicited(Prior):
         if self.chips is None:
             tail = (1 - (self.probability or 0)) / 2
             return [(tail, self.low), (1 - tail, self.high)]
-        total, edges = sum(self.chips), np.linspace(self.low, self.high, len(self.chips) + 1).tolist()
-        piled = zip(accumulate(self.chips), edges[1:], strict=True)
-        return [(below / total, edge) for below, edge in piled if 0 < below < total]
+        # An empty column keeps a sliver, so that the levels rise. As little lies beyond the outer chips.
+        used, edges = np.flatnonzero(self.chips), np.linspace(self.low, self.high, len(self.chips) + 1).tolist()
+        piles = np.maximum(self.chips[used[0] : used[-1] + 1], _SLIVER * sum(self.chips))
+        levels = np.clip(np.append(0, piles.cumsum() / piles.sum()), _SLIVER / 2, 1 - _SLIVER / 2).tolist()
+        piled = zip(levels, edges[used[0] :], strict=False)
+        return [(level, edge) for level, edge in piled if self.quantity.range.admits(edge)]
 
     def misfit(self) -> str:
-        statements, quantity = self._statements(), self.quantity
-        if len(statements) < 3:
+        if not isinstance(self.build_law(), LawThroughPoints):
             return ""
-        fitted = [quantity.level(float(self.law.cdf(quantity.to_index(value)))) for _, value in statements]
-        (level, value), got = max(zip(statements, fitted, strict=True), key=lambda pair: abs(pair[0][0] - pair[1]))
-        return (
-            f"The fit misses by at most {number(100 * abs(got - level), 2)} percentage points: it puts "
-            f"{percent(got)} below {quantity.show(value)}, against the stated {percent(level)}."
-        )
+        return f"No {self.LABEL} prior says all of this, so a smooth curve through it is used."
 
     def belief(self) -> str:
         if self.quantiles:

@@ -39,6 +39,11 @@ class Law(ABC):
         return ((1.0, self),)
 
     @property
+    def corners(self) -> tuple[float, ...]:
+        """Values at which a quadrature needs a new panel, as the density turns sharply there."""
+        return ()
+
+    @property
     def is_fixed(self) -> bool:
         return False
 

@@ -125,7 +125,7 @@ class Prior(Model):
         return stated_percent(value) if self.quantity.range.percent else stated(value)
 
     def misfit(self) -> str:
-        """How far the law is from statements that it could only approach, or nothing where it meets them."""
+        """A sentence, where the family could not meet what was stated."""
         return ""
 
     def restated(self, kind: type["Prior"] | None = None, way: str | None = None, terms: str | None = None) -> "Prior":

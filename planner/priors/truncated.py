@@ -33,7 +33,7 @@ class TruncatedLaw(Law):
     @cached_property
     def _rule(self) -> tuple[Floats, Floats]:
         """Values and their masses, on panels between quantiles."""
-        edges = np.log([self.bound, *(self.quantile(level) for level in special.ndtr(np.arange(-7, 8.5, 0.5)))])
+        edges = np.log(sorted([self.bound, *self.corners, *map(self.quantile, special.ndtr(np.arange(-7, 8.5, 0.5)))]))
         logs, widths = (part.ravel() for part in gauss_rule(edges[:-1], edges[1:], 10))
         masses = widths * np.exp(logs) * self.whole.pdf(np.exp(logs))
         return np.exp(logs), masses / masses.sum()
@@ -44,6 +44,10 @@ class TruncatedLaw(Law):
 
     def peak(self, power: int) -> float:
         return max(self.whole.peak(power), self.bound)
+
+    @property
+    def corners(self) -> tuple[float, ...]:
+        return tuple(value for value in self.whole.corners if value > self.bound)
 
     def describe(self) -> str:
         return f"{self.whole.describe()} above {stated(self.bound)}"

@@ -42,7 +42,8 @@ def _prior_edges(law: Law) -> Floats:
 def panel_edges(law: Law, breakpoints: Floats) -> Floats:
     """`law` has no point masses."""
     edges = _prior_edges(law)
-    extra = np.log(np.maximum(breakpoints, 1e-300))
+    corners = [value for _, part in law.parts for value in part.corners]
+    extra = np.log(np.maximum(np.append(breakpoints, corners), 1e-300))
     return np.union1d(edges, extra[(extra > edges[0]) & (extra < edges[-1])]) if extra.size else edges
 
 

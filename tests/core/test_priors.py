@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +7,10 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 from planner.base.errors import InputError
+from planner.forms.prior import prior_feedback
 from planner.priors.elicited import Elicited
+from planner.priors.fitting import fit_quantiles
+from planner.priors.gamma import Gamma
 from planner.priors.mixture import FAMILIES, in_family
 from tests.studies import INCOME, fixed, study_of
 
@@ -65,10 +70,40 @@ def test_two_quantiles_are_met_closely_enough_for_a_billion(family, ratio, lower
     assert [law.quantile(lower), law.quantile(upper)] == pytest.approx([1, ratio], rel=1e-10)
 
 
-def test_quartiles_give_prelizs_gamma_and_show_the_misfit():
-    prior = prior_of(family="gamma", quantiles=[[0.25, 0.5], [0.5, 1], [0.75, 2.5]])
-    assert (prior.law.shape, prior.law.rate) == pytest.approx((0.89420, 0.52362), abs=1e-4)
-    assert "percentage points" in prior.misfit()
+def test_the_gamma_nearest_to_quartiles_is_prelizs():
+    law = fit_quantiles(Gamma.member, [(0.25, 0.5), (0.5, 1), (0.75, 2.5)])
+    assert (law.shape, law.rate) == pytest.approx((0.89420, 0.52362), abs=1e-4)
+
+
+SKEWED = {"family": "gamma", "quantiles": [[0.25, 1.3], [0.5, 1.45], [0.75, 2.4]]}
+CHIPS = {"family": "gamma", "low": 1, "high": 4.5, "chips": [6, 2, 0, 1, 1, 4, 6]}
+
+
+def test_beliefs_that_the_family_cannot_meet_are_met_by_a_curve_through_them():
+    prior, chips = prior_of(**SKEWED), prior_of(**CHIPS).law
+    assert [prior.law.quantile(level) for level in (0.25, 0.5, 0.75)] == pytest.approx([1.3, 1.45, 2.4])
+    assert chips.cdf(np.array([1, 1.5, 2, 2.5, 4, 4.5])) == pytest.approx([0, 0.3, 0.4, 0.4, 0.7, 1], abs=0.001)
+    near = prior_of(family="gamma", quantiles=[[0.25, 1.3], [0.5, 1.5], [0.75, 1.7]])
+    assert "smooth curve" in prior.misfit() and not near.misfit() and near.law.shape > 1
+
+
+@pytest.mark.parametrize(
+    "keys", [SKEWED, CHIPS, CHIPS | {"above": 1.2}, CHIPS | {"terms": "xi", "low": 0.2}]
+)
+def test_a_plan_under_such_a_curve_averages_over_its_quantiles(keys):
+    law, goal = prior_of(**keys).law, {"target": "index", "method": "ml", "loss": "miss", "margin": 0.2}
+    draws = np.array([law.quantile(level) for level in (np.arange(4000) + 0.5) / 4000])
+    assert (law.mean, law.moment(-2)) == pytest.approx((draws.mean(), (draws**-2).mean()), rel=5e-3)
+    study = study_of(goal | {"criterion": "mean", "max_risk": 0.1}, index=keys)
+    problem = study.problem(study.goals[0])
+    assert problem.summary(300) == pytest.approx(problem.risk(draws, 300).mean(), abs=3e-4)
+
+
+def test_under_one_expert_stand_that_experts_figures():
+    parts = [{"family": "gamma", "mean": mean, "sd": 0.01, "name": name} for name, mean in (("Ann", 1.2), ("Bo", 3))]
+    study = study_of(index={"family": "mixture", "parts": parts})
+    assert re.match(r"Ann expects .* about 1.2 ", prior_feedback(study, 0, 0))
+    assert re.match(r"Bo expects .* about 3 ", prior_feedback(study, 0, 1))
 
 
 @pytest.mark.parametrize("family", ELICITED)
@@ -78,7 +113,9 @@ def test_least_squares_cannot_be_bettered_by_scipy(family, gaps):
     prior = prior_of(family=family, quantiles=np.column_stack([levels, values]).tolist())
     misses = lambda logs: prior.member(*np.exp(logs)).cdf(values) - levels  # noqa: E731
     best = optimize.least_squares(misses, np.log([values[-1] * 1.01, 0.3]))
-    assert ((prior.law.cdf(values) - levels) ** 2).sum() <= 2 * best.cost * 1.001 + 1e-9
+    law = fit_quantiles(prior.member, list(zip(levels, values, strict=True)))
+    assert np.abs(prior.law.cdf(values) - levels).max() <= 0.02
+    assert ((law.cdf(values) - levels) ** 2).sum() <= 2 * best.cost * 1.001 + 1e-9
 
 
 @pytest.mark.parametrize("family", ["gamma", "lognormal"])

@@ -69,11 +69,13 @@ def test_changing_the_way_of_entry_keeps_the_answer(user):
     assert user.find("Lower end").text().endswith("%")
 
 
-def test_three_quantiles_show_their_misfit(user):
+def test_three_quantiles_are_met_where_the_family_cannot(user):
     user.choose("Given by", "Quantiles")
     user.click("Add a quantile")
     assert len(user.study.priors.index.quantiles) == 3
-    assert "The fit misses by at most" in user.texts()
+    user.type("Quantile 2, value", "0.9")
+    assert user.study.priors.index.law.quantile(0.5) == pytest.approx(0.9)
+    assert "a smooth curve through it" in user.texts()
 
 
 def test_chips_go_where_the_mouse_and_keys_put_them(user):

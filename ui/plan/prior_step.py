@@ -58,16 +58,15 @@ class PriorStep(QWidget):
 
     def _show_expert(self) -> None:
         study = self._session.study
-        prior = edited = study.priors.of(self._parameter)
+        prior = study.priors.of(self._parameter)
         self._pool.setVisible(isinstance(prior, Mixture))
         if isinstance(prior, Mixture):
-            edited = prior.parts[self._expert]
             self.experts.set_options({str(place): name for place, name in enumerate(prior.names())})
             self.experts.choose(str(self._expert))
             self.add.setEnabled(len(prior.parts) < MOST_EXPERTS)
             self.remove.setEnabled(len(prior.parts) > 1)
         self.expert_form.show_sections([expert_section(study, self._place, self._expert)] if self._experts else [])
-        show_text(self.feedback, f"{edited.misfit()} {prior_feedback(study, self._place)}".strip())
+        show_text(self.feedback, prior_feedback(study, self._place, self._expert))
 
     def _select(self, place: int) -> None:
         self._chosen = place
