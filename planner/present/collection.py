@@ -213,7 +213,7 @@ def pool_phrase(how: Recruitment, words: Vocabulary) -> str:
     """Its size and what is assumed of it."""
     apart = f"with your {words.index} ± {stated_percent(how.pool_difference)}"
     tail = apart if how.pool_difference else "with your tail"
-    return f"{number(how.events_per_year or 0)} a year, {tail}"
+    return f"{number(how.events_per_year or 0)} {words.event}s a year, {tail}"
 
 
 def pool_sentence(plan: Plan) -> str:

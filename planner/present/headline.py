@@ -141,9 +141,9 @@ def _verdict(plan: Plan, size: int, words: Vocabulary, is_disputed: bool) -> str
 
 
 def chain(plan: Plan, words: Vocabulary) -> tuple[str, ...]:
-    """From what is collected down to n. It is empty where n is all that there is to collect."""
+    """From what is collected down to n. It is empty where n is all there is to collect, or is out of reach."""
     design, collection, n = plan.design, plan.collection, plan.size
-    if collection is None or not n or collection.shortage:
+    if collection is None or not n or collection.shortage or is_beyond_horizon(plan):
         return ()
     groups, steps = collection.groups, []
     missing, needed = (sum(getattr(group, key) for group in groups) for key in ("missing", "needed"))

@@ -42,14 +42,13 @@ def report_headline(plan: Plan) -> str:
 def key_facts(plan: Plan, said: Answer) -> list[tuple[str, str]]:
     """Each under its label. What is given is kept apart from what the goal takes."""
     design, has_size, words = plan.design, bool(plan.size), vocabulary(plan.design)
-    is_table, is_far = layers_table(plan) is not None, is_beyond_horizon(plan)
-    states_need = design.given or is_far
+    is_table, states_need = layers_table(plan) is not None, design.given or is_beyond_horizon(plan)
     today = [] if is_table or not _holds_data(plan) else today_sentences(design, plan.binding)
     needed = f"That is n = {plan.n:,}." if plan.n and plan.collection and said.chain and said.comparison else ""
     facts = [
         (
             "What that buys" if design.given else "What to collect",
-            " → ".join(said.chain) if has_size and not is_far else "",
+            " → ".join(said.chain) if has_size else "",
         ),
         *([] if is_table else _goals(plan, "What it will tell" if has_size else "Why")),
         ("How" if plan.goals[plan.binding].fit_top_at(plan.size) is not None else "If not", said.shape),

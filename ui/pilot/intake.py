@@ -94,6 +94,18 @@ class Intake:
                 )
 
     def replace(self, data: Data) -> None:
+        """Dated data that the study rests on may be coming back revalued, as at a renewal."""
+        study = self._session.study
+        if not (rests_on_its_data(study) and study.pilot and study.pilot.yearly):
+            return self._start_afresh(data)
+        answers = (
+            Mend("Yes, keep the threshold", act=partial(self.renew, data, replace=True)),
+            Mend("No, start afresh", act=partial(self._start_afresh, data)),
+        )
+        text = f"Do the new data hold everything so far, from {study.pilot.yearly.period.calendar_years[0]} on?"
+        return self._tell(Finding("new-data", "caution", text, answers))
+
+    def _start_afresh(self, data: Data) -> None:
         settings = self._settings.for_other_data()
         if isinstance(data, str):
             self._load(data, lambda: settings.changed(files=(pasted_file(data),)), are_new=True)
