@@ -27,6 +27,15 @@ class Input:
 
 
 @dataclass(frozen=True, eq=False)
+class About(Input):
+    """Only describes a value, which its own type checks."""
+
+    def __get_pydantic_core_schema__(self, source: object, handler: Any) -> CoreSchema:
+        schema: CoreSchema = handler(source)
+        return schema
+
+
+@dataclass(frozen=True, eq=False)
 class Number(Input):
     """A number between `low` and `high`. The ends are excluded unless `closed` holds "[" or "]"."""
 

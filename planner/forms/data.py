@@ -39,19 +39,8 @@ _ROW_KINDS = {
 }
 _OF_ROWS = ("weights", "frequencies", "tally", "peaks", "returns", "losses", "clusters", "strata", "latest")
 _ROW_HELP = "What one row of the table stands for. The sentence under the fit says how it was read."
-_COLUMNS = {
-    "column": ("Column of values", "The sizes to fit."),
-    "dates": ("Dates", "The column of dates or years. They give the yearly rate and the count in hand."),
-    "by": ("Year or group", "Fits each year or group on its own too, which gives a prior from history."),
-    "weights": ("Survey weights", "The column that says how many units of the population each row stands for."),
-    "clusters": ("Belong together by", "The column that names the household, sampling unit, claim or series."),
-    "strata": ("Strata", "The column of the frame's parts, among which the next wave is split."),
-    "frequencies": ("Frequencies", "The column that says how many times each value was seen."),
-    "latest": ("Keep the latest by", "The column of valuation dates or development years."),
-    "tally": ("Count entries of", "Fits how often each entry occurs, such as words or the nodes of an edge list."),
-    "limits": ("Limits", "The column of each row's own cap, such as a policy limit."),
-    "censored": ("Capped flags", "The column that marks values cut off at a limit, with 1 and 0 or yes and no."),
-}
+_DECLARED = PilotSettings.inputs()
+_COLUMNS = {key: (_DECLARED[key].label, _DECLARED[key].help) for key in ("column", "tally", *ROLES)}
 _FURTHER = {
     "clusters": ("And by", "For clusters that are numbered afresh within another column."),
     "tally": ("And of", "The other end of an edge list."),
@@ -63,7 +52,6 @@ _NUMBER_FORMAT = Choice(
     "Which mark starts the decimals in this file.",
     {"auto": "Detect it", "point": "Decimal point: 1,234.5", "comma": "Decimal comma: 1.234,5"},
 )
-_COUNTRIES = Flag("Leave out regions and income groups", "For a table that lists them among countries.")
 # What another column, or another table, makes void.
 _OF_A_COLUMN = dict.fromkeys(("plain", "missing", "logarithms", "undated", "omit_rows", "keep_rows"))
 _OF_DATES = dict.fromkeys(("inflation", "period", "years"))
@@ -84,7 +72,7 @@ def column_items(reading: Reading, settings: PilotSettings, words: Vocabulary, f
     """`fitted` is the column of the fit on screen, if there is one."""
     has_others = len(reading.columns) > 1
     if len(sheets := reading.table.sheets) > 1:
-        kind = Choice("Sheet", "The table in the file to read.", {str(at): name for at, name in enumerate(sheets)})
+        kind = Choice("Sheet", _DECLARED["sheet"].help, {str(at): name for at, name in enumerate(sheets)})
         sheet = settings.sheet if settings.sheet in sheets else reading.table.sheet
         yield Item("sheet", kind, str(sheets.index(sheet))), True
     if has_others and not settings.tally:
@@ -99,7 +87,7 @@ def column_items(reading: Reading, settings: PilotSettings, words: Vocabulary, f
         yield from ((item, True) for item in items_of(settings, key) if item.value)
     for place, rule in enumerate([*settings.filters, None] if has_others else []):
         number = f" ({place + 1})" if place else ""
-        label = f"Only rows where{number}", "Values of one column are alternatives. Other columns must match too."
+        label = f"Only rows where{number}", _DECLARED["where"].help
         yield _column(reading, f"where {place}", label, rule and rule.column, "No filter"), rule is not None
         if rule:
             values = dict.fromkeys([*reading.filter_values(rule.column), rule.value])
@@ -125,7 +113,7 @@ def _row_items(reading: Reading, settings: PilotSettings, words: Vocabulary) -> 
         if not (value or (key in takes and (key == "losses" or len(reading.columns) > 1))):
             continue
         if key == "peaks":
-            yield Item(key, settings.inputs()[key], value, None if key in needs else "Keep all"), True
+            yield Item(key, _DECLARED[key], value, None if key in needs else "Keep all"), True
         elif key == "losses" and key not in needs:
             yield Item(key, _FALLS, value), True
         elif key in _FURTHER:
@@ -141,16 +129,16 @@ def _row_items(reading: Reading, settings: PilotSettings, words: Vocabulary) -> 
 def file_items(reading: Reading, settings: PilotSettings, words: Vocabulary) -> Iterator[Shown]:
     if reading.table.separator is not None:
         names = {name: name.capitalize() for name in SEPARATORS} | {"none": "None (one column)"}
-        kind = Choice("Separator", "What divides the file's columns.", {"": "Detect it"} | names)
+        kind = Choice("Separator", _DECLARED["separator"].help, {"": "Detect it"} | names)
         yield Item("separator", kind, settings.separator or ""), settings.separator is not None
         yield (
-            Item("encoding", settings.inputs()["encoding"], settings.encoding or "", "Detect it"),
+            Item("encoding", _DECLARED["encoding"], settings.encoding or "", "Detect it"),
             bool(settings.encoding),
         )
-    yield Item("header", settings.inputs()["header"], settings.header, "Detect it"), settings.header is not None
+    yield Item("header", _DECLARED["header"], settings.header, "Detect it"), settings.header is not None
     yield Item("decimal", _NUMBER_FORMAT, settings.decimal), settings.decimal != "auto"
     if settings.countries_only or not words.insures:
-        yield Item("countries_only", _COUNTRIES, settings.countries_only), settings.countries_only
+        yield Item("countries_only", _DECLARED["countries_only"], settings.countries_only), settings.countries_only
 
 
 def _column(reading: Reading, key: str, names: tuple[str, str], name: str | None, blank: str = "None") -> Item:

@@ -7,7 +7,7 @@ from typing import Any
 from planner.base.formatting import capitalised
 from planner.base.inputs import Choice, Input, Number, Text
 from planner.forms.items import Item, items_of
-from planner.pilot.options import CAP, RESAMPLES
+from planner.pilot.options import CAP
 from planner.pilot.settings import PilotSettings
 from planner.present.vocabulary import Vocabulary
 
@@ -37,7 +37,6 @@ YEARS = Input(
     "Exposure and late reports, by year",
     "The rate is brought to the exposure of the table's last year, and amounts to its prices.",
 )
-_RESAMPLES = replace(RESAMPLES, help=f"{RESAMPLES.help} 0 skips the bootstrap and the test of fit.")
 _DEFAULTS = PilotSettings()
 
 
@@ -108,9 +107,12 @@ def _items(settings: PilotSettings, words: Vocabulary) -> Iterator[Item]:
     yield Item("cap_rule", _CAP_RULE, _rule(settings.cap))
     if not isinstance(settings.cap, str):
         yield Item("cap", replace(CAP, label=words.labels.get("cap", CAP.label), low=least), settings.cap)
-    yield from items_of(settings, "trust", "confidence")
-    yield Item("resamples", _RESAMPLES, settings.resamples, "Until the answer settles")
-    yield from items_of(settings, "seed", "whole_population")
+    yield Item("trust", replace(kinds["trust"], label=f"Trust in the {words.pilot}"), settings.trust)
+    yield from items_of(settings, "confidence")
+    yield Item("resamples", kinds["resamples"], settings.resamples, "Until the answer settles")
+    yield from items_of(
+        settings, "seed", *(["whole_population"] if settings.whole_population or not words.insures else [])
+    )
 
 
 def edited_fit(settings: PilotSettings, key: str, value: Any, found: Callable[[str], float]) -> PilotSettings:

@@ -21,9 +21,11 @@ CapOption = float | Literal["none", "auto", "piles"]
 SCALE = Number("Scale η", "Where the Pareto tail starts.")
 CAP = Number("Cap", "A limit at which larger values were cut off.")
 CONFIDENCE = Share("Confidence", "How often an interval should hold the true index.")
-RESAMPLES = Count("Resamples", "More give steadier bootstrap results, and take longer.", low=0, high=10**6)
+RESAMPLES = Count(
+    "Resamples", "More are steadier, and slower. 0 skips the bootstrap and the test of fit.", low=0, high=10**6
+)
 SEED = Count("Seed", "The same seed gives the same random draws.", low=0, high=2**53)
-TRUST = Share("Trust in the pilot", "The share of its information that the prior keeps.", "]")
+TRUST = Share("Trust in the pilot", "The share of the data's information that the prior keeps.", "]")
 LOWEST = {"auto": "Detected", "whole": "A whole step wide", "half": "Half a step wide"}
 RATE_SOURCES = {"auto": "Automatic", **RATE_BASES}
 PRIOR_SOURCES = {
@@ -70,7 +72,8 @@ class FitOptions(Model):
     model: Annotated[str, Choice("Tail model", "The law that is fitted.", MODEL_LABELS)] = "pareto"
     upper: Annotated[float | None, Number("Upper bound", "No value can be larger than this.", low=-1e100)] = None
     inflation: Annotated[
-        float | None, Share("Inflation a year", "Brings dated amounts to the latest year.", low=-0.5, high=1)
+        float | None,
+        Share("Inflation a year", "Brings dated amounts to the latest year: 0.03 is 3%.", low=-0.5, high=1),
     ] = None
     period: Annotated[
         float | str | None,

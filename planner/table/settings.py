@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import AfterValidator, BeforeValidator
 
 from planner.base.errors import InputError
-from planner.base.inputs import Choice, Count, Flag, Text, shown
+from planner.base.inputs import About, Choice, Count, Flag, Text, shown
 from planner.base.schema import Items, Model
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " ", "none": ""}
@@ -41,14 +41,16 @@ MEANINGS = (
 # Of columns beside the values.
 ROLES = ("weights", "censored", "frequencies", "limits", "clusters", "strata", "dates", "latest", "by")
 
-_ENCODING = Text("Encoding", "Such as utf-8 or cp1250, if letters come out wrong.", 40)
+_ENCODING = Text("Encoding", "A text file's, such as utf-8 or cp1250, if letters come out wrong.", 40)
 _Name = Annotated[str, Text("Name", "A name, or a position from 1.", 2000)]
 _Names = Annotated[
     Items[_Name],
     BeforeValidator(lambda names: (names,) if isinstance(names, str) else names),
     AfterValidator(lambda names: tuple(dict.fromkeys(names))),
 ]
-_PEAKS = Count("Days between runs", "A longer gap below the threshold starts a new event.", 1, 10_000)
+_PEAKS = Count(
+    "Days between runs", "Keeps each run's peak. A longer gap below the threshold starts a new run.", 1, 10_000
+)
 _Meaning = Annotated[str, Choice("Plain observations", "What the table is not.", {kind: kind for kind in MEANINGS})]
 _Rows = Annotated[Items[int], AfterValidator(lambda rows: tuple(sorted(set(rows))))]
 
@@ -76,34 +78,72 @@ class Filter(NamedTuple):
 class TableSettings(Model):
     """Each key is named as its command-line option. Rows count from 1, and run on through pooled files."""
 
-    sheet: _Name | None = None
+    sheet: Annotated[
+        _Name | None, About("Sheet", "The sheet of a workbook, the file in a zip, or the object in R data.")
+    ] = None
     encoding: Annotated[str | None, _ENCODING, AfterValidator(_known_encoding)] = None
-    separator: Annotated[str, Choice("Separator", "What divides the file's columns.", SEPARATORS)] | None = None
+    separator: Annotated[str | None, Choice("Separator", "What divides the file's columns.", SEPARATORS)] = None
     header: Annotated[int | None, Count("Header row", "The row of the headings, or 0 if there is none.", 0)] = None
     decimal: Annotated[str, Choice("Number format", "The file's decimal mark.", DECIMALS)] = "auto"
-    column: _Name | None = None
-    weights: _Name | None = None
-    censored: _Name | None = None
-    frequencies: _Name | None = None
-    limits: _Name | None = None
-    clusters: _Names = ()
-    strata: _Name | None = None
-    dates: _Name | None = None
-    latest: _Name | None = None
-    by: _Name | None = None
-    tally: _Names = ()
-    where: Items[Annotated[_Name, AfterValidator(lambda rule: Filter.parse(rule) and rule)]] = ()
+    column: Annotated[
+        _Name | None,
+        About("Column of values", "The sizes to fit. A column is named by its heading, or by its position from 1."),
+    ] = None
+    weights: Annotated[
+        _Name | None,
+        About("Survey weights", "The column that says how many units of the population each row stands for."),
+    ] = None
+    censored: Annotated[
+        _Name | None,
+        About("Capped flags", "The column that marks values cut off at a limit, with 1 and 0 or yes and no."),
+    ] = None
+    frequencies: Annotated[
+        _Name | None, About("Frequencies", "The column that says how many times each value was seen.")
+    ] = None
+    limits: Annotated[_Name | None, About("Limits", "The column of each row's own cap, such as a policy limit.")] = None
+    clusters: Annotated[
+        _Names, About("Belong together by", "The column that names the household, sampling unit, claim or series.")
+    ] = ()
+    strata: Annotated[
+        _Name | None, About("Strata", "The column of the frame's parts, among which the next wave is split.")
+    ] = None
+    dates: Annotated[
+        _Name | None, About("Dates", "The column of dates or years. They give the yearly rate and the count in hand.")
+    ] = None
+    latest: Annotated[
+        _Name | None, About("Keep the latest by", "The column of valuation dates or development years.")
+    ] = None
+    by: Annotated[
+        _Name | None,
+        About("Year or group", "Fits each year or group on its own too, which gives a prior from history."),
+    ] = None
+    tally: Annotated[
+        _Names,
+        About("Count entries of", "Fits how often each entry occurs, such as words or the nodes of an edge list."),
+    ] = ()
+    where: Annotated[
+        Items[Annotated[_Name, AfterValidator(lambda rule: Filter.parse(rule) and rule)]],
+        About("Only rows where", "Keeps rows by =, !=, >= or <=. Values of one column are alternatives."),
+    ] = ()
     peaks: Annotated[int | None, _PEAKS] = None
     returns: Annotated[bool, Flag("Returns", "The values are prices: take their log returns.")] = False
     losses: Annotated[bool, Flag("Losses", "Take the sizes of the negative values.")] = False
-    magnitudes: Annotated[bool, Flag("Magnitudes", "The values are base-10 logarithms.")] = False
-    logarithms: Annotated[str | None, Choice("Logarithms", "Fit the amounts that they stand for.", BASES)] = None
-    undated: Annotated[str | None, Choice("Undated rows", "Those with no date, or a placeholder.", UNDATED)] = None
-    missing: Items[float] = ()
-    countries_only: Annotated[bool, Flag("Countries only", "Leave out regions and income groups.")] = False
-    plain: Items[_Meaning] = ()
-    omit_rows: _Rows = ()
-    keep_rows: _Rows = ()
+    magnitudes: Annotated[
+        bool, Flag("Magnitudes", "The values are base-10 logarithms, and the index is the b-value.")
+    ] = False
+    logarithms: Annotated[
+        str | None, Choice("Logarithms", "The values are logarithms: fit the amounts that they stand for.", BASES)
+    ] = None
+    undated: Annotated[
+        str | None, Choice("Undated rows", "What to do with rows that have no date, or a placeholder.", UNDATED)
+    ] = None
+    missing: Annotated[Items[float], About("Missing", "A code that stands for a missing value.")] = ()
+    countries_only: Annotated[
+        bool, Flag("Countries only", "Leaves out regions and income groups, where a table lists them too.")
+    ] = False
+    plain: Annotated[Items[_Meaning], About("Plain observations", "Answers a question about the table with no.")] = ()
+    omit_rows: Annotated[_Rows, About("Omit rows", "Rows to leave out, such as 7,12 or 40-45.")] = ()
+    keep_rows: Annotated[_Rows, About("Keep rows", "Rows to fit although they look like totals.")] = ()
 
     @property
     def roles(self) -> dict[str, tuple[str, ...]]:

@@ -5,6 +5,8 @@ import pytest
 from scipy import stats
 
 from planner.cli.main import main
+from planner.forms.options import GROUPS
+from planner.pilot.settings import PilotSettings
 from planner.study.editing import new_study
 from planner.study.file import load_study, save_study
 from tests.pilot.samples import pareto
@@ -121,6 +123,11 @@ def test_the_separator_can_be_given(tmp_path, capsys):
 def test_the_result_names_the_column_that_was_fitted(fit):
     assert fit("--resamples 0").startswith("survey.csv, wealth\n")
     assert fit("--resamples 0 --json")["column"] == "wealth"
+
+
+def test_every_setting_has_its_option():
+    listed = {key for keys in GROUPS.values() for key in keys.split()}
+    assert PilotSettings.model_fields.keys() - listed == {"files", "simulate", "counts"}
 
 
 def test_dates_give_the_rate_and_inflation_brings_amounts_to_the_latest_year(fit):

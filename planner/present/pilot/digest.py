@@ -98,7 +98,7 @@ def problem_digest(problem: InputError) -> Digest:
             Mend(answer.label.strip('"'), partial(_answered, answer)) for answer in problem.answers[:_MOST_ANSWERS]
         )
         text = "Several columns hold numbers. Which is to be fitted?" if problem.kind == "column" else problem.text
-        if len(problem.answers) > _MOST_ANSWERS:
+        if len(problem.answers) > _MOST_ANSWERS or problem.kind == "column":
             text += " The form lists them all."
         return Digest("A question about these data", findings=(Finding("question", "caution", text, mends),))
     kind = PilotSettings.inputs().get(str(problem.path[0])) if problem.path else None
