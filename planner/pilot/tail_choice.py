@@ -22,6 +22,7 @@ _FEWEST_FOR_A_GRID = 20
 _VISIBLE_JUMP = 0.15  # a step's share of the tail, times √n, from which ties move the Kolmogorov–Smirnov distance
 _CLEAR_GAIN = 2.0  # in log-likelihood: odds of 7 to 1
 _STEPS_COMPARED = 8
+_FINE_FROM = 10_000  # steps, from which half of one moves no index
 _SLIGHT_SHARE = 0.05
 _GAP_WORTH_ASKING = 0.5  # between the indices of two readings, in standard errors; it must also pass 1%
 
@@ -33,7 +34,8 @@ class TailChoice(NamedTuple):
 
 def choose_tail(pilot: Pilot, options: FitOptions, tick: Tick) -> TailChoice:
     """Raises a Question if two readings of the values are both likely, and give different indices."""
-    _ask_about_piles(pilot, options)
+    if not _are_tallies(pilot):
+        _ask_about_piles(pilot, options)
     exact = pilot.rows
     start = 0.0 if isinstance(options.scale, str) else pilot.stored(options.scale)
     grid = (_grid_from(pilot, start) if start > 0 else None) or _grid_from(pilot, 0.0)
@@ -122,8 +124,13 @@ def _discrete_reading(pilot: Pilot, options: FitOptions, grid: Grid | None) -> t
     if options.counts is not None:
         return replace(rows, counts=options.counts), True
     if options.is_strict and not pilot.magnitudes and (pilot.tallied or _look_like_counts(pilot)):
-        return replace(rows, counts=True), pilot.tallied
+        return replace(rows, counts=True), _are_tallies(pilot)
     return (rows, True) if grid is None else (rows.rounded(grid), pilot.magnitudes)
+
+
+def _are_tallies(pilot: Pilot) -> bool:
+    """Counted here, or tabulated with their frequencies, as degrees are. Those are neither rounded nor limited."""
+    return pilot.tallied or (pilot.rows.frequencies is not None and not pilot.magnitudes and _look_like_counts(pilot))
 
 
 def _look_like_counts(pilot: Pilot) -> bool:
@@ -154,6 +161,8 @@ def _with_lowest_interval(rows: Observations, options: FitOptions) -> tuple[Obse
     lowest = float(rows.values[0])
     if options.lowest != "auto" or (not isinstance(options.scale, str) and options.scale < lowest * (1 - 1e-9)):
         return _with_floor(rows, options.lowest == "half"), True
+    if lowest > _FINE_FROM * rows.grid.step:
+        return rows, True
     top = float(rows.grid.at_or_above(lowest + _STEPS_COMPARED * rows.grid.step))
     near = replace(rows, values=np.minimum(rows.values, top), censored=~rows.exact() | (rows.values >= top))
     if not near.exact().any():

@@ -19,6 +19,7 @@ from planner.present.bias import pilot_tail_figure
 from planner.present.pilot.dated import basis_phrase, period_phrase, prices_phrase, yearly_counts_figure, years_table
 from planner.present.pilot.kept import LAWS, kept_verdict
 from planner.present.pilot.looks import looks_table
+from planner.present.pilot.rows import rows_sentence
 from planner.present.pilot.today import today_table
 from planner.present.thresholds import threshold_choices
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
@@ -77,9 +78,10 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
     pilot, words, place = study.pilot, vocabulary(study), plan.binding
     if pilot is not None:
         origin = f" from the file “{pilot.file}”" if pilot.file else ""
-        other_fit = _fit_in_use(study, pilot, words)
+        other_fit, years = _fit_in_use(study, pilot, words), pilot.yearly.period.years if pilot.yearly else None
         yield sentences(
             f"A {LAWS[pilot.model]} tail was fitted by maximum likelihood to pilot data{origin}.",
+            rows_sentence(study.data, pilot.values, years, words) if study.data and study.data.files else "",
             kept_verdict(pilot, words),
             other_fit,
             "The study keeps only a summary, and none of the data.",

@@ -109,7 +109,7 @@ def sample_from(screening: Screening, settings: TableSettings, progress: Progres
         censored=capped,
         groups=groups,
         source=table.source,
-        column=table.columns[screening.column],
+        column="Log returns of " * settings.returns + table.columns[screening.column],
         notes=tuple(notes),
         frequencies=own["frequencies"].astype(np.int64) if "frequencies" in own else None,
         limits=own.get("limits"),

@@ -10,7 +10,18 @@ from planner.table.sample import Sample
 
 INDEX = 1.5
 KINDS = ("plain", "weighted", "capped", "flagged", "counts", "all at once")
-COLUMNS = ("weights", "censored", "groups", "frequencies", "clusters", "years", "period", "magnitudes", "column")
+COLUMNS = (
+    "weights",
+    "censored",
+    "groups",
+    "frequencies",
+    "clusters",
+    "years",
+    "period",
+    "magnitudes",
+    "column",
+    "tallied",
+)
 
 
 def sample_of(values, **columns):

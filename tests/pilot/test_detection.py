@@ -141,3 +141,10 @@ def test_the_rounding_is_that_of_the_tail_whatever_smaller_or_stray_values_have(
     tail = large[large > fit.scale - 0.05]
     assert fit.index == pytest.approx(np.log10(1 + 0.1 / (tail.mean() - fit.scale)) / 0.1, rel=0.003)
     assert fit.estimate.p_value > 0.05
+
+
+def test_tallied_degrees_and_a_table_of_them_raise_no_question():
+    degrees = np.concatenate(([1, 1], np.rint(3 * pareto(np.random.default_rng(0), 4000)), [10] * 400))
+    sizes, times = np.unique(degrees, return_counts=True)
+    tallied, listed = fit_of(degrees, 2, tallied=True), fit_of(sizes, 2, frequencies=times, column="k")
+    assert (tallied.counts, listed.counts, listed.index) == (True, True, pytest.approx(tallied.index))

@@ -178,6 +178,7 @@ def _frequencies(sketch: _Sketch) -> Iterator[Question]:
         listed = distinct and _monotone(size) and len(table.columns) == 2 and len(size) >= 8
         numbered = np.all(np.diff(size) == 1) and not table.layout.aliases[sizes]
         ranks = np.all(np.diff(np.sort(count)) == 1) or sketch.named(counts, _ROW_NAME)
+        ranks |= len(size) >= 30 and np.all(np.diff(size) == 1) and _monotone(count) and counts == sketch.column
         signs = int(falls) + int(listed) + sketch.named(counts, _FREQUENCY)
         if signs >= 2 and smaller.mean() > larger.mean() / 2 and not (ranks or (numbered and counts == sketch.column)):
             changes = {"column": table.name_for(sizes), "frequencies": table.name_for(counts)}
