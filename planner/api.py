@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from planner.base.arrays import Floats
     from planner.check.run import check
     from planner.pilot.scripting import Paths
+    from planner.plan.analysed import analyse
     from planner.plan.update.renewal import update
     from planner.present.answer import Answer
     from planner.present.pilot.findings import ResultWithFindings
@@ -35,6 +36,7 @@ __all__ = [
     "Plan",
     "RiskDistribution",
     "Study",
+    "analyse",
     "answer",
     "check",
     "export_report",
@@ -51,6 +53,7 @@ __all__ = [
     "with_pilot",
 ]
 _LOADED_ON_USE = {
+    "analyse": "planner.plan.analysed",
     "check": "planner.check.run",
     "update": "planner.plan.update.renewal",
     "ways": "planner.present.ways",

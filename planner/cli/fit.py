@@ -8,7 +8,7 @@ from pathlib import Path
 from planner.base.errors import InputError
 from planner.base.formatting import count, listing, stated
 from planner.cli.fit_json import result_data
-from planner.cli.fit_options import add_arguments, as_options, option, settings_from
+from planner.cli.fit_options import add_arguments, as_options, naming_the_option, option, settings_from
 from planner.cli.output import Output
 from planner.pilot.pipeline import Update, run_pilot
 from planner.pilot.result import PilotResult
@@ -46,22 +46,13 @@ def run(arguments: argparse.Namespace) -> Output:
 
 
 def _fit(arguments: argparse.Namespace, publish: Callable[[Update], None]) -> PilotResult:
-    try:
+    with naming_the_option():
         settings = settings_from(arguments)
         if arguments.into is not None:  # so that the study finds its data again
             settings = settings.for_files(arguments.files, add=True)
         profile = arguments.into is not None or arguments.thresholds or arguments.json
         files = tuple(arguments.files) or None
         return run_pilot(settings, publish=publish, data=files, profile=profile)
-    except InputError as error:
-        raise _naming_the_option(error) from None
-
-
-def _naming_the_option(error: InputError) -> InputError:
-    if not error.path:
-        return error
-    part = f" {str(error.path[1]).upper()}" if error.path[0] == "simulate" else ""
-    return InputError(f"{option(str(error.path[0]))}{part} {error.message}")
 
 
 def _fit_into(arguments: argparse.Namespace, fit: Callable[[], PilotResult]) -> tuple[PilotResult, list[str]]:

@@ -2,7 +2,8 @@
 
 import argparse
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -131,3 +132,15 @@ def _rows(key: str, typed: list[str]) -> tuple[int, ...]:
             raise InputError(f'takes row numbers from 1, such as 7,12 or 40-45, not "{part[:40]}".', (key,))
         rows.update(span)
     return tuple(rows)
+
+
+@contextmanager
+def naming_the_option() -> Iterator[None]:
+    """An error in a setting names the option that sets it."""
+    try:
+        yield
+    except InputError as error:
+        if not error.path or error.path[0] not in PilotSettings.model_fields:
+            raise
+        part = f" {str(error.path[1]).upper()}" if error.path[0] == "simulate" else ""
+        raise InputError(f"{option(str(error.path[0]))}{part} {error.message}") from None

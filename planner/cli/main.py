@@ -23,6 +23,7 @@ COMMANDS = {
     "fit": "fit a Pareto tail to pilot data",
     "check": "simulate the planned study",
     "update": "add new data to a study, and see what is still needed",
+    "analyse": "run the planned analysis on the study's data",
 }
 # Users' text must not be able to steer the terminal.
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -17,14 +17,26 @@ from planner.models.piecewise import Piecewise
 
 HALVING = math.log(2)
 KNOTS = HALVING * np.arange(32.0)
-# docs/methods.md says where these come from.
-STRAIGHT_CHANCE, DRIFT, DRIFT_SD, STEP_SD, STEEPEST = 0.2, -0.05, 0.05, 0.16, 1.3
+STEEPEST = 1.3  # beyond the data, as a multiple of the last slope that is known
 _LEVEL_VARIANCE = 4.0
 _SURE_COUNT = 8  # values that must reach a halving for its slope to bound those beyond
 _BODY_SD = 0.5  # below the median the slope is the body's, which must not pose as drift
 _LEAST_SD = 0.01  # no band of a real tail is straight, however many values it has
 _END = -20.0  # the last log slope: a real population ends, here at one unit in two billion, and so it has a mean
 _LOWEST = -12  # halvings below the scale
+
+
+class Kind(NamedTuple):
+    """Of tail. From one halving to the next, ln ξ moves by a drift of the tail's own, and by a random step."""
+
+    chance: float
+    drift: float  # its mean over tails
+    drift_sd: float
+    step_sd: float
+
+
+# docs/bending.md says where these come from.
+STRAIGHT, USUAL, ERRATIC = KINDS = Kind(0.2, 0, 0, 0), Kind(0.65, -0.05, 0.05, 0.16), Kind(0.15, -0.12, 0.12, 0.32)
 
 
 class Band(NamedTuple):
@@ -67,16 +79,17 @@ def plausible_shapes(evidence: Evidence, size: int) -> Shapes:
     halvings = np.arange(_LOWEST, KNOTS.size, dtype=float)
     since = np.maximum(halvings - evidence.median / HALVING, 0.0)  # halvings since the median
     in_body = np.clip(evidence.median / HALVING - halvings, 0.0, 1.0)
-    level = np.full((halvings.size, 1), math.sqrt(_LEVEL_VARIANCE))
-    steps = STEP_SD * np.sqrt(np.diff(since, prepend=0.0)) * np.tri(halvings.size)
-    bending = np.hstack([level, DRIFT_SD * since[:, None], steps, np.diag(_BODY_SD * in_body)])
+    walk = np.sqrt(np.diff(since, prepend=0.0)) * np.tri(halvings.size)
+    draws, log_chances = [], []
+    for kind in KINDS:
+        level, body = np.full(halvings.size, math.sqrt(_LEVEL_VARIANCE)), _BODY_SD * in_body * (kind is not STRAIGHT)
+        root = np.column_stack([level, kind.drift_sd * since, kind.step_sd * walk, np.diag(body)])
+        logs, fit = _posterior(kind.drift * since, root, bands, halvings, size)
+        draws.append(logs[-_LOWEST:])
+        log_chances.append(math.log(kind.chance) + fit)
+    logs = np.choose(np.searchsorted(special.softmax(log_chances).cumsum()[:-1], stratified_levels(size, 1)), draws)
 
-    straight, straight_fit = _posterior(0 * since, level, bands, halvings, size)
-    bent, bent_fit = _posterior(DRIFT * since, bending, bands, halvings, size)
-    is_straight = stratified_levels(size, 1) < special.expit(special.logit(STRAIGHT_CHANCE) + straight_fit - bent_fit)
-    logs = np.where(is_straight, straight, bent)[-_LOWEST:]
-
-    # Without this bound, a few draws of infinite mean would decide the size for any share.
+    # Without this bound, a few draws with a vast mean would decide the size for any share.
     last = _last_sure_halving(bands)
     logs[last:] = np.minimum(logs[last:], logs[last] + math.log(STEEPEST))
     logs[-1] = _END

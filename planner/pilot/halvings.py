@@ -12,6 +12,7 @@ from planner.models.piecewise import Piecewise
 from planner.models.shapes import Band, Evidence
 from planner.pilot.summary import PilotSummary, ProfilePoint
 
+_HEAP = 3.0  # a ratio of neighbouring slopes
 _FURTHEST = 3.0  # in hazard: how far beyond its profile a pilot is still taken to bear on a scale
 
 
@@ -68,7 +69,8 @@ class Halvings:
         bands = (Band(*band) for band in zip(*parts, [*counts, in_last], strict=True))
         sizes = np.log([point.n for point in reversed(points)])
         median = float(np.interp(math.log(pilot.values / 2), sizes, hazards[::-1]))
-        return Evidence(tuple(band for band in bands if band.values > 0.5 and band.end > band.start + 1e-6), median)
+        usable = [band for band in bands if band.values > 0.5 and band.end > band.start + 1e-6]
+        return Evidence(_without_heaps(usable), median)
 
     @cached_property
     def fit(self) -> tuple[float, float]:
@@ -92,6 +94,18 @@ class Halvings:
         totals = -np.diff(np.exp(-whole.knots) * means / self.starts[0], append=0.0)
         boosts = np.log(np.maximum(totals, 1e-300))[:, None] - whole.log_totals()
         return Piecewise(np.maximum(hazards[kept], 0.0), slopes[kept], boosts[kept])
+
+
+def _without_heaps(bands: list[Band]) -> tuple[Band, ...]:
+    """Values that heap at a round amount make one band flat and its neighbour steep. Together they show the slope."""
+    kept: list[Band] = []
+    for band in bands:
+        while kept and band.end < math.inf and not 1 / _HEAP < band.slope / kept[-1].slope < _HEAP:
+            below = kept.pop()
+            rise = below.slope * (below.end - below.start) + band.slope * (band.end - band.start)
+            band = Band(below.start, band.end, rise / (band.end - below.start), below.values + band.values)
+        kept.append(band)
+    return tuple(kept)
 
 
 def _worth(point: ProfilePoint, above: ProfilePoint) -> float:

@@ -72,6 +72,12 @@ def run_pilot(
     return result if quick else run.conclude(result, profile)
 
 
+def refitted(result: PilotResult, settings: PilotSettings) -> PilotResult:
+    """The same rows, fitted by other settings."""
+    run = _Run(settings, no_progress, lambda _: None, None)
+    return run.conclude(run.fit(result.fit.pilot, result.left_out, result.notes), profile=True)
+
+
 @dataclass
 class _Run:
     settings: PilotSettings

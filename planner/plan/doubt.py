@@ -7,7 +7,7 @@ import numpy as np
 from planner.analyses.ladder import Ladder
 from planner.analyses.pareto_fit import FittedEstimator
 from planner.analyses.top_fit import TopFit
-from planner.base.arrays import Floats
+from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.goals.assembly import assemble
 from planner.goals.losses import Miss
@@ -16,6 +16,7 @@ from planner.models.shapes import Shapes, plausible_shapes, stratified_levels
 from planner.models.spliced import Ranked
 from planner.priors.law import quantiles
 from planner.risk.problem import Problem
+from planner.risk.simulated import SimulatedProblem
 from planner.study.design import Design
 from planner.targets.target import Quantity
 
@@ -38,6 +39,9 @@ def chance_if_bent(design: Design, problem: Problem, n: int) -> float | None:
     None for any other goal, and for an index, which is the one from the scale up whatever the shape.
     """
     analysis, loss, target = problem.risk.analysis, problem.risk.loss, problem.risk.target
+    if isinstance(problem, SimulatedProblem) and isinstance(loss, Miss):
+        bent = SimulatedProblem(problem.goal, problem.risk, design.belief(design.priors.of("index")))
+        return float(bent.within(n, floats(problem.limit)))
     if not (isinstance(analysis, FittedEstimator) and isinstance(loss, Miss) and TopFit.takes(type(target))):
         return None
     assert isinstance(target, Quantity)

@@ -32,8 +32,13 @@ class GoalPlan:
 
     def fit_top_at(self, n: int | None) -> int | None:
         """How many of the largest of n values to fit; 0 for the values alone. None where the law is taken as exact."""
-        problem = as_stated_at(self.problem, n) if n and isinstance(self.problem, SimulatedProblem) else None
+        problem = as_stated_at(self.problem, n) if n and self.may_bend else None
         return problem.fit_top(n) if n and isinstance(problem, SimulatedProblem) else None
+
+    @property
+    def may_bend(self) -> bool:
+        """Whether it is planned over the shapes that the tail may have."""
+        return isinstance(self.problem, SimulatedProblem) and self.design.population.may_bend
 
     @property
     def fit_top(self) -> int | None:
@@ -42,7 +47,7 @@ class GoalPlan:
     @cached_property
     def if_exact(self) -> Problem | None:
         """The same goal on an exactly Pareto tail, where the plan doubts that."""
-        return if_exact(self.design, self.problem) if isinstance(self.problem, SimulatedProblem) else None
+        return if_exact(self.design, self.problem) if self.may_bend else None
 
     @cached_property
     def n_if_exact(self) -> int | None:

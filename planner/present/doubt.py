@@ -26,7 +26,7 @@ def assumes_the_law(problem: Problem, words: Vocabulary) -> bool:
         return False
     if target.IS_THE_INDEX:
         return not population.family.IS_STRICT
-    return problem.risk.analysis.FITS_THE_MODEL and not isinstance(problem, SimulatedProblem)
+    return not population.may_bend if isinstance(problem, SimulatedProblem) else problem.risk.analysis.FITS_THE_MODEL
 
 
 def chosen_analysis(problem: Problem, fit_top: int, n: int, words: Vocabulary) -> str:
@@ -47,7 +47,7 @@ def shape_sentence(item: GoalPlan, n: int | None, words: Vocabulary) -> str:
             return ""
         sure = with_article(percent(round(chance, 2), 2)) if chance >= 0.005 else "next to no"
         return f"If it bends as real tails do, this size has {sure} chance of the goal."
-    fit_top, if_exact = item.fit_top_at(n), item.n_if_exact if isinstance(problem, SimulatedProblem) else None
+    fit_top, if_exact = item.fit_top_at(n), item.n_if_exact if item.may_bend else None
     said = [f"The study will {chosen_analysis(problem, fit_top, n, words)}."] if n and fit_top is not None else []
     if if_exact:
         who = "it would need" if said and not design.given else "the goal would take"

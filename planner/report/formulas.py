@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from planner.base.formatting import listing, number
 from planner.models.population import Population
-from planner.models.shapes import DRIFT, DRIFT_SD, STEEPEST, STEP_SD, STRAIGHT_CHANCE
+from planner.models.shapes import ERRATIC, STEEPEST, STRAIGHT, USUAL
 from planner.plan.credibility import credibility_standard
 from planner.plan.plan import GoalPlan, Plan
 from planner.plan.recruiting import Collection
@@ -32,10 +32,14 @@ _LAWS = {
 }
 _BENDING = Formula(
     r"\ln \xi_j = a + b j + W_j, \quad \sum\nolimits_j \xi_j 2^{-j - 1} = 1/\theta",
-    f"θ, the index that a Pareto fit finds, has the stated prior; with a chance of {STRAIGHT_CHANCE} the tail is "
-    f"exactly Pareto, and otherwise b is normal with mean −{-DRIFT} and standard deviation {DRIFT_SD}, and W is a "
-    f"random walk with steps of standard deviation {STEP_SD}; a pilot updates all of these; beyond the data no ξ "
-    f"passes {STEEPEST} times the last that is known",
+    "θ, the index that a Pareto fit finds, has the stated prior; b is normal, and W is a random walk; "
+    f"with a chance of {STRAIGHT.chance} both vanish; "
+    + "".join(
+        f"with {kind.chance}, b has mean −{-kind.drift} and standard deviation {kind.drift_sd}, and W's steps "
+        f"{kind.step_sd}; "
+        for kind in (USUAL, ERRATIC)
+    )
+    + f"a pilot updates all of these; beyond the data no ξ passes {STEEPEST} times the last that is known",
 )
 _CREDIBILITY = Formula(
     r"\left(\frac{z}{t}\right)^2 \frac{\mathrm{E}[Y^2]}{\mathrm{E}[Y]^2}",

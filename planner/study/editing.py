@@ -49,7 +49,7 @@ def with_question(study: Study, place: int, question: Question) -> Study:
         model = study.goals[-1]  # the scale is set in one way for the whole study
         keys = {key: getattr(model, key) for key in ("scale_known", "scale_chosen")}
         goal = suggested_goal(question, **(keys if question.target.PARAMETER != "scale" else {}))
-    goal = _offered_in(goal, study.population)
+    goal = offered_in(goal, study.population)
     stated = study.goals[place].model_fields_set if place < len(study.goals) else set()
     if "attachment" in goal.own_keys() and "attachment" not in stated:
         amount = _round(5 * (study.population.scale or FIRST_FACTS["scale"]))
@@ -74,7 +74,7 @@ def _suggested_level(study: Study, goal: Goal, key: str) -> float | None:
     return tidy(levels[key]) if key in levels else None
 
 
-def _offered_in(goal: Goal, population: Population) -> Goal:
+def offered_in(goal: Goal, population: Population) -> Goal:
     """The goal, or its nearest loss and method that make sense in this population."""
     offered = methods_for(goal, population)
     if not offered or goal.method in offered.get(goal.loss, ()):
@@ -109,7 +109,7 @@ def with_population(study: Study, **facts: Any) -> Study:
     priors = study.priors
     if priors.index is None and not population.is_plain_pareto:
         priors = priors.changed(index=FIRST_PRIORS["index"])
-    goals = tuple(_offered_in(goal, population) for goal in study.goals)
+    goals = tuple(offered_in(goal, population) for goal in study.goals)
     return keeping_given(study, population=population, goals=goals, priors=priors)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from planner.base.errors import InputError
@@ -11,8 +12,9 @@ from planner.goals.goal import Goal
 from planner.models.population import LOCAL_FACTS
 from planner.pilot.summary import PilotSummary
 from planner.pilot.survey_summary import FramePart
-from planner.study.editing import with_population
+from planner.study.editing import new_study, offered_in, with_population
 from planner.study.recruitment import Recruitment, recruitment_in_force
+from planner.study.refitting import following_pilot
 from planner.study.study import Study
 from planner.targets.rival import RivalHypothesis
 
@@ -76,16 +78,35 @@ def with_pilot(study: Study, result: "PilotResult", answers: Answers | None = No
         raise FactsNeeded(missing)
     facts = {key: value for key in FACTS if (value := getattr(summary, key, None)) is not None} | answers
     assert result.prior is not None
+    if result.settings.model != summary.model:  # a light tail has no index of its own, and plans as one that bends
+        study = with_population(study, model=summary.model, shape="bending")
     document = study.to_document()
     document["population"] = (
         document.get("population", {}) | _law(study, summary) | {key: facts[key] for key in facts if key != "held"}
     )
     document["priors"] = document.get("priors", {}) | {"index": {"family": "gamma", **result.prior._asdict()}}
-    goals = with_population(study, **_law(study, summary)).goals  # another model may not offer a goal's method
+    population = study.population.changed(**_law(study, summary))
+    goals = [offered_in(goal, population) for goal in study.goals]  # another model may not offer a goal's method
     document["goals"] = [_goal(study, goal, summary, facts) for goal in goals]
     document["recruitment"] = _recruitment(study, summary, facts, answers)
     document |= {"pilot": summary, "data": result.settings, "data_mark": result.settings.mark}
-    return Study.parse(document | {"adopted": None, "looks": None})
+    return _holding_the_goals(document | {"adopted": None, "looks": None}, summary)
+
+
+def _holding_the_goals(document: dict[str, Any], summary: PilotSummary) -> Study:
+    """A threshold that the data chose comes down, if a goal lies below it and the tail may bend."""
+    try:
+        return Study.parse(document)
+    except InputError as error:
+        if error.path[:1] != ("goals",) or summary.scale_rule != "auto":
+            raise
+        plain = Study.parse(document | {"goals": new_study().goals, "given": None})
+        lower = [point.threshold for point in summary.profile if point.threshold < summary.scale]
+        for scale in reversed(lower if plain.population.may_bend else []):
+            with suppress(InputError):
+                if moved := following_pilot(plain, scale):
+                    return moved.changed(goals=document["goals"], given=document.get("given"))
+        raise
 
 
 def _summary(result: "PilotResult") -> PilotSummary:

@@ -1,17 +1,33 @@
 """The parts of a plan whose tail may bend, each against plain arithmetic on raw values."""
 
+import json
+
 import numpy as np
 import pytest
 from scipy import integrate, stats
 
 from planner.analyses.ladder import Ladder
-from planner.api import Study, answer, check, fit, make_plan, parse_study, risk_distribution, sweep, with_pilot
+from planner.api import (
+    Study,
+    analyse,
+    answer,
+    check,
+    fit,
+    make_plan,
+    parse_study,
+    risk_distribution,
+    save_study,
+    sweep,
+    with_pilot,
+)
+from planner.cli.main import main
 from planner.models.pareto import Pareto
 from planner.models.piecewise import Piecewise
 from planner.models.shapes import KNOTS, NO_EVIDENCE, Band, Evidence, plausible_shapes
 from planner.models.spliced import Ranked, Spliced
 from planner.plan.doubt import chance_if_bent
 from planner.plan.precision import as_stated_at, reached
+from planner.present.pilot.tail_figure import pilot_tail_figure
 from planner.study.file import study_text
 from tests.studies import fixed, study_of
 
@@ -93,7 +109,7 @@ def test_shapes_follow_their_prior_and_then_the_data():
     logs = np.log(plausible_shapes(NO_EVIDENCE, 4000).slopes)
     steps = logs[1] - logs[0]
     assert np.mean(steps == 0) == pytest.approx(0.2, abs=0.001)
-    assert (steps[steps != 0].mean(), steps[steps != 0].std()) == pytest.approx((-0.05, 0.164), abs=0.01)
+    assert (steps[steps != 0].mean(), steps[steps != 0].std()) == pytest.approx((-0.07, 0.2), abs=0.015)
     assert (logs - logs[0]).max() == pytest.approx(np.log(1.3))
     slopes = 0.9 * 0.85 ** np.arange(6)
     bands = tuple(Band(KNOTS[j], KNOTS[j + 1], slopes[j], 20_000 / 2**j) for j in range(6))
@@ -208,3 +224,58 @@ def test_the_check_agrees_and_finds_what_a_departure_does(criterion):
     (item,) = result.goals
     assert item.verdict == "agrees" and item.criterion.value == pytest.approx(0.1, abs=0.035)
     assert criterion != "mean" or (item.effects[-1].mean.value > 0.5 and result.outcome == "bias")
+
+
+def test_values_that_heap_at_round_amounts_do_not_flatten_the_tail():
+    values = 10 * (1 + np.random.default_rng(3).pareto(1.8, 2000))
+    heaped = np.where(np.abs(values - 50) < 20, 50 + np.arange(2000) % 7 / 100, values)
+    now = (
+        make_plan(with_pilot(study_of(Q99), fit(heaped, scale=10, cap="none", counts=False, resamples=0)))
+        .goals[0]
+        .today
+    )
+    assert now.low < np.quantile(heaped, 0.99) < now.high
+
+
+@pytest.mark.parametrize("goal", [Q99, Q99 | {"probability": 0.9995}, LAYER])
+def test_the_planned_analysis_is_run_as_planned(goal):
+    values = 10 * (1 + np.random.default_rng(5).pareto(1.6, 1900))
+    study, x = bending(goal), np.sort(values)[::-1]
+    (found,) = analyse(study, fit(np.append(values, [3, 7]), dates=1925 + np.arange(1902) % 95, scale=20, resamples=0))
+    k = found.fit_top
+    assert (found.n, k) == (1900, make_plan(study).goals[0].fit_top_at(1900))
+    if goal is LAYER:
+        assert k == 0 and found.estimate == pytest.approx(np.clip(x - 50, 0, 50).sum() / 95, rel=1e-3)
+    elif k > (beyond := 1900 * (1 - goal["probability"])):
+        assert found.estimate == pytest.approx(x[k] * (k / beyond) ** np.log(x[:k] / x[k]).mean())
+    else:
+        assert found.estimate == pytest.approx(np.quantile(x, goal["probability"]), rel=1e-3)
+
+
+def test_the_command_runs_the_analysis_of_either_shape(tmp_path, capsys):
+    values = np.round(10 * (1 + np.random.default_rng(6).pareto(1.6, 3000)), 4)
+    (tmp_path / "claims.txt").write_text("\n".join(map(str, values)))
+    for shape, expected in ("bending", np.quantile(values, 0.99)), ("exact", 10 * 100 ** np.log(values / 10).mean()):
+        save_study(bending(Q99, population={"shape": shape}), tmp_path / "plan.toml")
+        assert main(["analyse", str(tmp_path / "plan.toml"), str(tmp_path / "claims.txt"), "--json"]) == 0
+        (found,) = json.loads(capsys.readouterr().out)["goals"]
+        assert found["estimate"] == pytest.approx(expected, rel=0.002) and "3,000" in found["sentence"]
+
+
+def test_the_pilots_plot_has_the_plausible_tails_and_the_target():
+    values = 500 + 1500 * np.random.default_rng(1).pareto(2.5, 600)
+    study = with_pilot(study_of(Q99 | {"probability": 0.9999}), fit(values, scale=500, resamples=0))
+    marks, now = {mark.label: mark for mark in pilot_tail_figure(study).marks}, make_plan(study).goals[0].today
+    assert marks["Target"].x.tolist() == [now.low, now.high] and marks["Target"].y == pytest.approx(1e-4)
+    band = marks["Plausible tails"]
+    assert np.interp(now.high, band.x, band.high) == pytest.approx(1e-4, rel=0.15)
+
+
+def test_an_automatic_threshold_comes_down_to_hold_the_layer():
+    values = np.append(np.linspace(20, 200, 600), 200 * (1 + np.random.default_rng(7).pareto(2, 300)))
+    result = fit(values, dates=2001 + np.arange(900) % 10, resamples=100)
+    study = with_pilot(
+        bending(LAYER | {"attachment": 150}, population={"tail_share": None, "mean_below": None}), result
+    )
+    assert study.population.scale <= 150 < result.scale and make_plan(study).n
+    assert study.population.events_per_year == pytest.approx(np.mean(values >= study.population.scale) * 90, rel=1e-3)
