@@ -12,13 +12,11 @@ from planner.cli.fit_options import add_arguments, as_options, naming_the_option
 from planner.cli.output import Output
 from planner.pilot.pipeline import Update, run_pilot
 from planner.pilot.result import PilotResult
-from planner.present.finding import Finding, Mend
-from planner.present.pilot import sentences
+from planner.present.finding import Finding
+from planner.present.pilot.account import fit_digest
 from planner.present.pilot.exhibits import tables
-from planner.present.pilot.findings import IN_VERDICT, pilot_findings
-from planner.present.pilot.rows import how_read
+from planner.present.pilot.findings import pilot_findings
 from planner.table.preview import dates_name
-from planner.table.questions import quoted
 
 __all__ = ["add_arguments", "run"]
 
@@ -37,12 +35,24 @@ def run(arguments: argparse.Namespace) -> Output:
 
     fit = partial(_fit, arguments, look_at_columns)
     result, moves = (fit(), []) if arguments.into is None else _fit_into(arguments, fit)
-    notes = [_with_mend(finding) for finding in pilot_findings(result) if finding.kind not in IN_VERDICT]
-    notes += [*(note.text for note in result.notes), *_on_unused_dates(result, dates)]
     if arguments.json:
-        return Output(result_data(result, notes + moves), "")
+        found = [finding for finding in pilot_findings(result, dates=dates) if finding.severity != "good"]
+        notes = [_with_mends(finding) for finding in found if finding.kind != "verdict"]
+        return Output(result_data(result, found, notes + moves), "")
+    digest, pilot = fit_digest(result, dates=dates), result.fit.pilot
+    shown = [make() for key, make in tables(result).items() if arguments.thresholds or key != "thresholds"]
     saved = [f"The study with this prior is in {arguments.output}.", *moves] if arguments.output else []
-    return Output({}, "\n\n".join(filter(None, (*_paragraphs(result, notes, arguments.thresholds), " ".join(saved)))))
+    paragraphs = [
+        ", ".join(filter(None, (pilot.source, pilot.column))),
+        digest.sentence,
+        "\n".join(f"{line.label}: {_with_mends(line)}" for line in digest.findings if line.kind != "left-out"),
+        "\n".join(digest.details),
+        _left_out(result),
+        *(f"{table.title}\n{table.aligned()}" for table in shown),
+        digest.prior if result.prior else "",
+        " ".join(saved),
+    ]
+    return Output({}, "\n\n".join(filter(None, paragraphs)))
 
 
 def _fit(arguments: argparse.Namespace, publish: Callable[[Update], None]) -> PilotResult:
@@ -78,44 +88,9 @@ def _fit_into(arguments: argparse.Namespace, fit: Callable[[], PilotResult]) -> 
     return result, moved_goals(study, taken)
 
 
-def _paragraphs(result: PilotResult, notes: list[str], with_thresholds: bool) -> list[str]:
-    pilot = result.fit.pilot
-    against = [finding for finding in pilot_findings(result) if finding.kind in IN_VERDICT]
-    mends = dict.fromkeys(_mend(mend) for finding in against for mend in finding.mends)
-    folded = () if with_thresholds else ("thresholds",)
-    power = sentences.power_text(result) if with_thresholds else ""
-    shown = [make() for key, make in tables(result).items() if key not in folded]
-    return [
-        ", ".join(filter(None, (pilot.source, pilot.column))),
-        "\n".join(
-            filter(None, (sentences.result_sentence(result), how_read(result), sentences.verdict(result), *mends))
-        ),
-        "\n".join(notes),
-        " ".join(filter(None, (*sentences.comparisons(result), power))),
-        _left_out(result),
-        *(f"{table.title}\n{table.aligned()}" for table in shown),
-        sentences.history_text(result),
-        sentences.rate_text(result),
-        sentences.prior_sentence(result) if result.prior else "",
-    ]
-
-
-def _mend(mend: Mend) -> str:
-    options = as_options(mend.settings)
-    return f"{mend.label}: {options}" if options else ""
-
-
-def _with_mend(finding: Finding) -> str:
-    mends = "; ".join(filter(None, map(_mend, finding.mends)))
+def _with_mends(finding: Finding) -> str:
+    mends = "; ".join(f"{mend.label}: {options}" for mend in finding.mends if (options := as_options(mend.settings)))
     return f"{finding.text} ({mends})" if mends else finding.text
-
-
-def _on_unused_dates(result: PilotResult, column: str | None) -> list[str]:
-    settings = result.settings
-    if column is None or settings.dates or settings.by or settings.where:
-        return []
-    rate, each = as_options({"dates": column}), as_options({"by": column})
-    return [f"All times are pooled. Column {quoted(column)} could give a yearly rate ({rate}) or a history ({each})."]
 
 
 def _left_out(result: PilotResult) -> str:

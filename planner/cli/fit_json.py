@@ -6,12 +6,12 @@ from typing import Any
 from planner.pilot.history import History
 from planner.pilot.intervals import index_intervals, scale_interval
 from planner.pilot.result import PilotResult
-from planner.present.pilot.findings import pilot_findings
+from planner.present.finding import Finding
 from planner.present.pilot.rows import how_read
 from planner.present.pilot.sentences import verdict
 
 
-def result_data(result: PilotResult, notes: list[str]) -> dict[str, Any]:
+def result_data(result: PilotResult, findings: list[Finding], notes: list[str]) -> dict[str, Any]:
     fit = result.fit
     data: dict[str, Any] = {
         "column": fit.pilot.column or None,
@@ -41,7 +41,7 @@ def result_data(result: PilotResult, notes: list[str]) -> dict[str, Any]:
                 "text": found.text,
                 "mend": dict(found.mends[0].settings) if found.mends else {},
             }
-            for found in pilot_findings(result)
+            for found in findings
         ],
         "thresholds": [asdict(row) | {"index": row.index} for row in result.thresholds],
     }

@@ -9,20 +9,19 @@ import numpy as np
 
 from planner.base.arrays import floats
 from planner.base.figure import Axis, Figure, Line, Points, axis_around
-from planner.base.formatting import capitalised, count, number, stated_percent
+from planner.base.formatting import count, number
 from planner.base.progress import Progress
-from planner.base.tabular import Cell, Percent, ResultTable
-from planner.pilot.summary import SCALE_RULES, PilotSummary
+from planner.pilot.summary import PilotSummary
 from planner.pilot.time.claim_rate import yearly_rate
 from planner.plan.plan import Plan
 from planner.present.bias import pilot_tail_figure
 from planner.present.pilot.dated import basis_phrase, period_phrase, prices_phrase, yearly_counts_figure, years_table
-from planner.present.pilot.kept import LAWS, kept_verdict
+from planner.present.pilot.kept import LAWS, kept_table, kept_verdict
 from planner.present.pilot.looks import looks_table
 from planner.present.pilot.rows import rows_sentence
 from planner.present.pilot.today import today_table
 from planner.present.thresholds import threshold_choices
-from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
+from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.report.numbering import Item
 from planner.report.text import sentences
 from planner.study.design import Design
@@ -90,7 +89,7 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
         which, data = "first fit" if other_fit else "fit", "latest group of the pilot" if is_latest else "pilot"
         title = f"The {which} to the {data} data"
         title += f" ({pilot.group})" if pilot.group else ""
-        yield ResultTable(title, ("Quantity", "Value", "Note"), tuple(_rows(pilot, words)))
+        yield kept_table(pilot, words, title)
         yield pilot_tail_figure(study)
         if (yearly := pilot.yearly) and len(yearly.counts) > 1:
             yield yearly_counts_figure(yearly_rate(yearly, pilot.rate_from), words)
@@ -116,33 +115,6 @@ def _fit_in_use(design: Design, pilot: PilotSummary, words: Vocabulary) -> str:
         f"{words.show_amount(fit.threshold, 6)}. Its {count(fit.n, words.item)} put {words.the_index} at "
         f"{words.show_index(fit.index)}{shape}."
     )
-
-
-def _rows(pilot: PilotSummary, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
-    interval = f"95% interval {words.show_index(pilot.low, 4)} to {words.show_index(pilot.high, 4)}"
-    yield "Values", pilot.values, "Usable numbers in the data"
-    yield heading_word(f"{words.item}s"), pilot.n, f"At or above {words.the_scale}"
-    yield heading_word(words.scale), pilot.scale, SCALE_RULES[pilot.scale_rule]
-    yield heading_word(words.index), words.quoted(pilot.index), interval
-    yield "Standard error", pilot.se, f"Of {words.the_index}"
-    if pilot.family.HAS_LOCAL_INDEX:
-        yield "Shape ξ", pilot.xi, f"Standard error {number(pilot.xi_se)}" if pilot.xi_se else ""
-        yield "Spread σ", pilot.sigma, f"Standard error {number(pilot.sigma_se)}" if pilot.sigma_se else ""
-    if pilot.largest is not None:
-        yield "Largest value", pilot.largest, "To two digits"
-    if pilot.capped:
-        yield "Capped values", pilot.capped, "Known only to reach their limit"
-    if pilot.events_per_year and (yearly := pilot.yearly):
-        basis = capitalised(basis_phrase(yearly, pilot.rate_from))
-        yield heading_word(f"{words.item}s a year"), pilot.events_per_year, basis
-        if scatter := yearly.variance_over_mean:
-            yield "Yearly counts' variance over their mean", scatter, "It is 1 for Poisson counts"
-        if pilot.rate_basis:
-            yield "Rate's standard error", Percent(pilot.rate_basis**-0.5), "Allowing for drift and dependent years"
-    if pilot.trust < 1:
-        yield "Trust", stated_percent(pilot.trust), "The share of the pilot's information that the prior keeps"
-    if pilot.design_effect > 1:
-        yield "Design effect", pilot.design_effect, "Multiplies the estimate's variance"
 
 
 def _history_figure(pilot: PilotSummary, words: Vocabulary) -> Figure:

@@ -89,7 +89,7 @@ def show_everything(result):
         make().aligned()
     for make in figures(result).values():
         assert_drawable(make())
-    Output(result_data(result, []), "").json()
+    Output(result_data(result, [], []), "").json()
     assert 0 < result.p_value <= 1
     assert result.prior.variance > 0 if result.prior else result.prior_problem
 

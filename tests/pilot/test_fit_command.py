@@ -43,7 +43,7 @@ def test_the_default_run_has_every_part(fit):
     text = fit("--resamples 100")
     assert all(words in text for words in ("exponent", "row 122", "BCa", "lognormal", "Gamma prior with mean"))
     assert all(
-        hint in text for hint in ("Each of 120 rows is a separate observation.", "(--dates year)", "(--by year)")
+        hint in text for hint in ("Each of 120 rows is a separate observation.", ": --dates year", ": --by year")
     )
     assert 'weighted by "weight"' in fit("--resamples 0 --weights weight")
 

@@ -52,7 +52,7 @@ def test_a_lognormal_sample_is_found_out(whole, size):
     values = np.random.default_rng(2).lognormal(2, 0.6, size)
     result = result_of(np.ceil(values) if whole else values, 6.0, resamples=120, counts=whole)
     assert "not Pareto" in verdict(result)
-    assert (pilot_findings(result)[0].kind, pilot_findings(result)[0].severity) == ("misfit", "problem")
+    assert (pilot_findings(result)[0].kind, pilot_findings(result)[0].severity) == ("verdict", "problem")
     assert result.summary.rejected and result.summary.rival in ("lognormal", "cut-off")
 
 
@@ -61,9 +61,9 @@ def test_a_borderline_fit_is_a_warning_only_if_a_rival_fits_better_too():
     alone = replace(passed, p_value=0.05, goodness=replace(passed.goodness, p_value=0.05))
     rivals = replace(passed.rivals, lognormal=replace(passed.rivals.lognormal, p_value=0.03))
     assert not any(finding.severity != "note" for finding in pilot_findings(alone) if finding.kind != "few-resamples")
-    assert "is borderline" in verdict(alone) and verdict(alone) == result_data(alone, [])["goodness"]["verdict"]
+    assert "is borderline" in verdict(alone) and verdict(alone) == result_data(alone, [], [])["goodness"]["verdict"]
     assert "rival" not in said(replace(passed, rivals=rivals))
-    assert {"misfit", "rival"} <= said(replace(alone, rivals=rivals)).keys()
+    assert "fits clearly better" in said(replace(alone, rivals=rivals))["verdict"]
     assert thresholds_table([replace(passed.thresholds[0], p_value=0.05)]).rows[0][2] == "Borderline"
 
 

@@ -15,7 +15,9 @@ from planner.pilot.settings import PilotSettings
 from planner.present.bias import pilot_tail_figure
 from planner.present.finding import Finding
 from planner.present.pilot import exhibits
-from planner.present.pilot.digest import Digest, fit_digest, is_in_study, kept_digest, kept_table, problem_digest
+from planner.present.pilot.account import Digest
+from planner.present.pilot.digest import is_in_study, kept_digest, problem_digest, study_digest
+from planner.present.pilot.kept import kept_table
 from planner.present.pilot.leading import leading_result
 from planner.present.pilot.looks import looks_table
 from planner.present.pilot.sentences import STAGES
@@ -115,7 +117,7 @@ class Fitter:
         shown |= {key: self._drawn_now(key, shown[key]) for key in _DRAWN_FIRST}
         for key, tabulate in exhibits.tables(drawn, words).items():
             shown[f"{key}-table"] = Exhibit((ref(result), words), tabulate)
-        digest = fit_digest(study, result, words, reading.dates if reading else None)
+        digest = study_digest(study, result, words, reading.dates if reading else None)
         return Outcome(study, "", reading, result, digest, shown, is_in_study(study, result), drawn=drawn)
 
     def _drawn_now(self, key: str, exhibit: Exhibit) -> Exhibit:

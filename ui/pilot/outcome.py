@@ -12,7 +12,7 @@ from planner.study.study import Study
 
 if TYPE_CHECKING:  # the reader and the fit are imported off the GUI thread
     from planner.pilot.result import PilotResult
-    from planner.present.pilot.digest import Digest
+    from planner.present.pilot.account import Digest
     from planner.table.preview import Reading
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from planner.base.formatting import capitalised, count, number, percent, stated, stated_percent
+from planner.base.formatting import capitalised, count, listing, number, percent, stated, stated_percent
 from planner.pilot.batches import STEADY_RESAMPLES
 from planner.pilot.detection import rounding_grid
 from planner.pilot.fit import PilotFit
@@ -13,12 +13,20 @@ from planner.pilot.intervals import scale_interval
 from planner.pilot.other_models import CHOSEN_SCALE_WIDENING
 from planner.pilot.result import PilotResult
 from planner.present.finding import Finding, Mend, Severity, by_severity, refit
-from planner.present.pilot.evidence import fit_sentence
-from planner.present.pilot.kept import LAWS, RIVAL_LAWS
+from planner.present.pilot import sentences
+from planner.present.pilot.kept import LAWS
 from planner.present.pilot.labels import the_index
+from planner.present.pilot.rivals import rival_p_values
 from planner.present.vocabulary import GENERAL, Vocabulary
+from planner.table.questions import quoted
 
-IN_VERDICT = ("misfit", "rival")  # the kinds that `sentences.verdict` also states
+OF_VERDICT: dict[str, Severity] = {
+    "consistent": "good",
+    "borderline": "note",
+    "doubtful": "caution",
+    "rejected": "problem",
+}
+_SUSPECT_ROWS = {"unread": "Left out", "nines": "Data", "outweighs": "Data"}  # and their page
 _SMALL_TAIL = 50
 _FEW_CLUSTERS = 20
 
@@ -28,26 +36,61 @@ class ResultWithFindings(PilotResult):
 
     @property
     def findings(self) -> tuple[Finding, ...]:
-        return pilot_findings(self)
+        return tuple(finding for finding in pilot_findings(self) if finding.severity != "good")
 
 
-def pilot_findings(result: PilotResult, words: Vocabulary = GENERAL) -> tuple[Finding, ...]:
+def pilot_findings(result: PilotResult, words: Vocabulary = GENERAL, dates: str | None = None) -> tuple[Finding, ...]:
+    """The most severe first. `dates` is a column that seems to hold them."""
     fit = result.fit
-    found = [*_on_the_law(result, words), *_on_the_values(fit), *_on_caps(fit), *_on_the_design(fit)]
+    found = [_verdict(result, words), *_on_the_law(result, words), *_on_the_rows(result)]
+    found += [*_on_time(result, words, dates), *_on_the_values(fit), *_on_caps(fit), *_on_the_design(fit)]
     return by_severity([*found, *_on_the_scale(result, words), *_on_resampling(result), *_on_the_prior(result, words)])
 
 
+def _verdict(result: PilotResult, words: Vocabulary) -> Finding:
+    if result.verdict is None and result.settings.resamples == 0:
+        mend = refit("Test it", resamples=None)
+        return Finding("verdict", "caution", "Without resamples, the fit is not tested.", (mend,))
+    if result.verdict is None:
+        return Finding("verdict", "note", "The interval and the test of fit are not final until resampling ends.")
+    text, is_against = sentences.verdict(result, words), result.verdict in ("doubtful", "rejected")
+    if result.rivals and result.verdict != "rejected":
+        text += f" {rival_p_values(result.rivals)}"
+    severity = "caution" if result.rival and not is_against else OF_VERDICT[result.verdict]
+    return Finding("verdict", severity, text, _better_fit(result, words) if is_against else ())
+
+
+def _on_the_rows(result: PilotResult) -> Iterator[Finding]:
+    for note in result.notes:
+        if page := _SUSPECT_ROWS.get(note.kind):
+            yield Finding(note.kind, "caution", note.text, (Mend("Show the rows", tab=page),))
+        else:
+            yield Finding(note.kind, "note", note.text)
+    if reasons := [f"{len(rows):,} ({why.words})" for why, rows in result.left_out.by_reason().items()]:
+        text = f"{count(len(result.left_out), 'row')} left out: {listing(reasons)}."
+        yield Finding("left-out", "note", text, (Mend("Show them", tab="Left out"),))
+
+
+def _on_time(result: PilotResult, words: Vocabulary, date_column: str | None) -> Iterator[Finding]:
+    if rate := result.rate:
+        yield Finding("rate", "note" if rate.trend is None else "caution", sentences.rate_text(result, words))
+    elif date_column is not None and not result.settings.by:
+        each = refit("Fit each year", by=date_column)
+        if not words.interviews:
+            mend = refit("Use the dates", dates=date_column)
+            yield Finding("dates", "note", f"Column {quoted(date_column)} could give the yearly rate.", (mend, each))
+        elif not any(rule.startswith(date_column) for rule in result.settings.where):
+            text = f"Every year of column {quoted(date_column)} is pooled, so one fortune may count several times."
+            yield Finding("years-pooled", "caution", text, (each,))
+    if result.history:
+        yield Finding("history", "note", sentences.history_text(result, words))
+
+
 def _on_the_law(result: PilotResult, words: Vocabulary) -> Iterator[Finding]:
-    p_value, rivals = result.p_value, result.rivals
-    if p_value is not None and result.verdict in ("doubtful", "rejected"):
-        severity: Severity = "problem" if result.verdict == "rejected" else "caution"
-        text = fit_sentence(LAWS[result.settings.model], p_value, is_beaten=True)
-        yield Finding("misfit", severity, text, _better_fit(result, words))
+    if result.verdict in ("doubtful", "rejected"):
         yield from _on_ties(result.fit)
-    elif p_value is not None and result.fit.effective_n < _SMALL_TAIL:
+    elif result.verdict and result.fit.effective_n < _SMALL_TAIL:
         yield Finding("small-tail", "note", "With so few values in the tail, only a gross misfit would show.")
-    if rivals is not None and result.rival:
-        yield Finding("rival", "caution", f"{RIVAL_LAWS[result.rival]} fits clearly better.")
     if not result.fit.estimate.is_heavy:
         text = "This tail is not heavy. A plan takes it as a Pareto tail that bends as these data do."
         yield Finding("not-heavy", "caution", text)
@@ -147,10 +190,9 @@ def _on_the_scale(result: PilotResult, words: Vocabulary) -> Iterator[Finding]:
         yield Finding("scale-interval", "note", f"The {level} interval for {the_scale} is {low} to {high}.")
     if fit.scale_rule == "auto" and not fit.options.is_strict:
         yield _scale_choice(CHOSEN_SCALE_WIDENING, words)
-    elif lead.ignores_scale_choice:
-        mends = (refit("Resample", resamples=None),) if result.settings.resamples is not None else ()
+    elif lead.ignores_scale_choice and (result.settings.resamples == 0 or result.resampled):  # or they are on their way
         text = f"This interval is too narrow until the bootstrap has allowed for choosing {the_scale}."
-        yield Finding("scale-choice-ignored", "caution", text, mends)
+        yield Finding("scale-choice-ignored", "caution", text, (refit("Resample", resamples=None),))
     elif result.resampled is not None and result.resampled.scales is not None and lead.method != "exact":
         if not result.unstable_scale:
             yield _scale_choice(lead.se / fit.se, words)

@@ -1,11 +1,15 @@
 """What a study's summary says of its pilot, in words. It needs neither the data nor the fitting code."""
 
-from planner.base.formatting import capitalised
+from collections.abc import Iterator
+
+from planner.base.formatting import capitalised, number, stated_percent
+from planner.base.tabular import Cell, Percent, ResultTable
 from planner.models.catalogue import MODELS
-from planner.pilot.summary import PilotSummary
+from planner.pilot.summary import SCALE_RULES, PilotSummary
 from planner.pilot.verdicts import verdict_of
+from planner.present.pilot.dated import basis_phrase
 from planner.present.pilot.evidence import fit_sentence, shown_p
-from planner.present.vocabulary import GENERAL, Vocabulary
+from planner.present.vocabulary import GENERAL, Vocabulary, heading_word
 
 LAWS = {key: kind.name() for key, kind in MODELS.items()}
 RIVAL_LAWS = {
@@ -33,3 +37,34 @@ def kept_verdict(summary: PilotSummary, words: Vocabulary = GENERAL) -> str:
     if summary.unstable_scale:
         parts.append(f"{capitalised(words.the_index)} depends much on where the tail is taken to start.")
     return " ".join(parts)
+
+
+def kept_table(pilot: PilotSummary, words: Vocabulary, title: str = "The saved fit") -> ResultTable:
+    return ResultTable(title, ("Quantity", "Value", "Note"), tuple(_rows(pilot, words)))
+
+
+def _rows(pilot: PilotSummary, words: Vocabulary) -> Iterator[tuple[Cell, ...]]:
+    interval = f"95% interval {words.show_index(pilot.low, 4)} to {words.show_index(pilot.high, 4)}"
+    yield "Values", pilot.values, "Usable numbers in the data"
+    yield heading_word(f"{words.item}s"), pilot.n, f"At or above {words.the_scale}"
+    yield heading_word(words.scale), pilot.scale, SCALE_RULES[pilot.scale_rule]
+    yield heading_word(words.index), words.quoted(pilot.index), interval
+    yield "Standard error", pilot.se, f"Of {words.the_index}"
+    if pilot.family.HAS_LOCAL_INDEX:
+        yield "Shape ξ", pilot.xi, f"Standard error {number(pilot.xi_se)}" if pilot.xi_se else ""
+        yield "Spread σ", pilot.sigma, f"Standard error {number(pilot.sigma_se)}" if pilot.sigma_se else ""
+    if pilot.largest is not None:
+        yield "Largest value", pilot.largest, "To two digits"
+    if pilot.capped:
+        yield "Capped values", pilot.capped, "Known only to reach their limit"
+    if pilot.events_per_year and (yearly := pilot.yearly):
+        basis = capitalised(basis_phrase(yearly, pilot.rate_from))
+        yield heading_word(f"{words.item}s a year"), pilot.events_per_year, basis
+        if scatter := yearly.variance_over_mean:
+            yield "Yearly counts' variance over their mean", scatter, "It is 1 for Poisson counts"
+        if pilot.rate_basis:
+            yield "Rate's standard error", Percent(pilot.rate_basis**-0.5), "Allowing for drift and dependent years"
+    if pilot.trust < 1:
+        yield "Trust", stated_percent(pilot.trust), "The share of the pilot's information that the prior keeps"
+    if pilot.design_effect > 1:
+        yield "Design effect", pilot.design_effect, "Multiplies the estimate's variance"
