@@ -107,7 +107,10 @@ def test_the_headline_is_what_they_collect():
     study = study_of(SHARE | {"margin": 0.03}, index=fixed(1.5), population=WEALTH, recruitment=how, field="wealth")
     said, invited = answer(study), make_plan(study).collection.invitations
     assert said.headline == f"Invite {invited:,} households"
-    assert said.sentence == "A 90% chance that the top 1% share, about 25.8%, is estimated to ±3 points."
+    assert (
+        said.sentence
+        == "If the tail is exactly Pareto: a 90% chance that the top 1% share, about 25.8%, is estimated to ±3 points."
+    )
     assert (
         said.chain[-2:] == ("at least 1,924 tail households", "n = 962 effective")
         and said.cost == f"{25 * invited:,} EUR"
@@ -115,10 +118,7 @@ def test_the_headline_is_what_they_collect():
     poor = answer(study.changed(given={"budget": 1_000_000}))
     assert poor.comparison == f"The goal of ±3 points takes {invited:,} invitations, for {25 * invited:,} EUR."
     claims = answer(study_of(LAYER, index=TIGHT, population=CLAIMS, recruitment={"held": 110}, field="claims"))
-    assert (
-        claims.headline.startswith("You need 300 more large claims in 32.")
-        and "110 in hand give ±" in claims.comparison
-    )
+    assert claims.headline.startswith("Within reach: ") and "takes 300 more large claims in 32." in claims.comparison
 
 
 def test_an_infinite_mean_is_no_success_and_the_prior_can_be_cut_off():

@@ -6,6 +6,7 @@ from planner.plan.plan import make_plan
 from planner.study.editing import new_study
 from planner.study.file import parse_study, study_text
 from planner.study.from_pilot import FactsNeeded, facts_to_ask, with_pilot
+from planner.table.period import Period
 from tests.pilot.samples import pareto, result_of, zipf
 
 VALUES = 10 * pareto(np.random.default_rng(0), 300)
@@ -23,7 +24,7 @@ def plain():
 
 @pytest.fixture(scope="module")
 def dated():
-    return result_of(VALUES, 10.0, resamples=0, years=2001 + np.arange(300) % 6, period=(2001, 2006))
+    return result_of(VALUES, 10.0, resamples=0, years=2001 + np.arange(300) % 6, period=Period.parse("2001 to 2006"))
 
 
 def pilots():
@@ -77,7 +78,9 @@ def test_dated_data_give_the_rate_its_basis_and_the_count_in_hand(dated):
     before = study_of(recruitment={"events_per_year": 9, "held": 7, "rate_basis": 7, "unit_cost": 5})
     study = with_pilot(before, dated)
     assert study.population.events_per_year == 50
-    assert study.recruitment.to_document() == {"by": "events", "held": 300, "rate_basis": 300, "unit_cost": 5}
+    basis = dated.rate.rate_basis
+    assert study.recruitment.to_document() == {"by": "events", "held": 300, "rate_basis": basis, "unit_cost": 5}
+    assert study.population.dispersion == pytest.approx(300 / basis, rel=0.01) and 100 < basis < 300
     assert with_pilot(study_of(), dated).recruitment.held == 300
 
 

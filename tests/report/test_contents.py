@@ -18,7 +18,7 @@ from tests.report.readers import pdf_pages, squeezed
 from tests.studies import fixed, study_of
 
 HAS = {
-    "layer": ["Classical full credibility", "The 110 in hand give", "Mowbray"],
+    "layer": ["Classical full credibility", "Within reach", "Ways to get there", "Mowbray"],
     "bent": ["The answer by threshold and model"],
     "bent, taken as exact": ["That is not assured", "What the data say today"],
     "generalized": ["Davison", "is the shape"],

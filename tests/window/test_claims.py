@@ -62,12 +62,14 @@ def test_a_thin_last_year_is_asked_about_and_the_answer_fills_the_table(actuary)
 
 def test_replacing_by_revalued_claims_keeps_the_threshold_and_says_what_changed(actuary):
     opened(actuary, DAYS)
+    actuary.give_scale(20, "Threshold")
     actuary.click("Make it the prior")
     actuary.show_tab("Pilot data")
     actuary.open(csv("date,paid", DAYS, 1.1 * np.array(pareto(120, scale=10))), "revalued.csv", "Replace")
     actuary.do("Yes, keep the threshold")
-    assert "of 2021-07 to 2023-06 are now 120, and their total is 10% higher" in actuary.texts()
-    assert (actuary.result.scale, actuary.study.recruitment.held) == (10, 120)
+    old, new = ((factor * np.array(pareto(120, scale=10)) >= 20).sum() for factor in (1, 1.1))
+    assert f"The {old} large claims of 2021-07 to 2023-06 are now {new}, and their total" in actuary.texts()
+    assert (actuary.result.scale, actuary.study.recruitment.held) == (20, new)
 
 
 def test_a_new_goal_starts_as_the_layer_above(open_window):

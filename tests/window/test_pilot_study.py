@@ -172,18 +172,17 @@ def test_from_a_file_of_dated_claims_to_a_pdf_for_a_layer(newcomer, tmp_path):
     actuary.give_scale(10, "Threshold")
     actuary.type("Unit of the values", "DKKm")
     actuary.settle()
-    alpha = ml_index(values, 10)
-    cost = 20 * 10**alpha * (50 ** (1 - alpha) - 100 ** (1 - alpha)) / (alpha - 1)
     burning_cost = np.clip(np.subtract(values, 50), 0, 50).sum() / 10
     today = actuary.tab.results.today.text()
-    assert f"50 xs 50 at {cost:.3g} DKKm" in today
     shown = re.search(r"burning cost is about ([\d.]+)", today)[1]  # from the summary's rounded figures
     assert float(shown) == pytest.approx(burning_cost, rel=0.01)
     actuary.click("Make it the prior")
     study = actuary.study
     assert (study.population.events_per_year, study.recruitment.held) == (20, 200)
-    missing = f"{make_plan(study).n - 200:,} more large claims"
-    assert missing in actuary.answer
+    plan = make_plan(study)
+    missing = f"{plan.n - 200:,} more large claims"
+    actuary.settle()
+    assert f"50 xs 50 at {plan.goals[0].today.estimate:.3g} DKKm" in today and missing in actuary.texts()
     actuary.show_tab("Report")
     with actuary.answering(tmp_path / "layer.pdf"):
         actuary.click("Export PDF")

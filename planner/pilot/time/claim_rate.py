@@ -51,7 +51,7 @@ class YearlyRate:
 
     @property
     def years(self) -> float:
-        return self.yearly.period.years
+        return self.yearly.length or self.yearly.period.years
 
 
 def time_covered(found: Period, gaps: Period, stated: float | str | None) -> Period:
@@ -74,14 +74,16 @@ def count_by_year(dated: NDArray[np.int64], frequencies: Floats | None, period: 
 
     def counted(period: Period) -> YearlyCounts:
         counts = np.bincount(dated - period.calendar_years[0], frequencies, len(period.calendar_years))
-        return YearlyCounts.parse({"covers": str(period), "counts": np.rint(counts).tolist(), "years": years})
+        length = None if Period.parse(str(period)).years == period.years else period.years
+        fields = {"covers": str(period), "counts": np.rint(counts).tolist(), "years": years, "length": length}
+        return YearlyCounts.parse(fields)
 
     yearly = counted(period)
     for side in (range(period.calendar_years[0]), range(period.calendar_years[-1] + 1, 10_000)):
-        listed = (row.year for row in years if row.year in side and (row.reported or row is not years[-1]))
-        longer = counted(yearly.period | Period.of_years(listed))
+        listed = [row.year for row in years if row.year in side and (row.reported or row is not years[-1])]
+        longer = counted(period | Period.of_years(listed))
         if sum(yearly.counts) * (longer.weights.sum() / yearly.weights.sum() - 1) < SURPRISING:
-            yearly = longer
+            yearly, period = longer, period | Period.of_years(listed)
     return yearly
 
 

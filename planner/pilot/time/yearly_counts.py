@@ -8,7 +8,7 @@ from pydantic import model_validator
 
 from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
-from planner.base.inputs import Count, Text
+from planner.base.inputs import Count, Number, Text
 from planner.base.schema import Items, Model
 from planner.pilot.time.years import Years
 from planner.table.period import Period
@@ -26,6 +26,7 @@ class YearlyCounts(Model):
     covers: Annotated[str, Text("Time covered", "By the dated values.", 5000)]
     counts: Items[Annotated[int, Count("Count", "In one calendar year.", 0, 10**15)]] = ()  # format 2 kept none
     years: Years = ()
+    length: Annotated[float | None, Number("Length", "In years, if it was stated finer than in days.")] = None
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -58,11 +59,12 @@ class YearlyCounts(Model):
         """The count that each calendar year would have so far, at a rate of one a year."""
         coming = (self.years and self.years[-1].exposure) or 1.0
         exposures, shares = ([1.0 if x is None else x for x in self.stated(key)] for key in ("exposure", "reported"))
-        return self.period.shares * floats(shares) * floats(exposures) / coming
+        exact = self.length / self.period.shares.sum() if self.length else 1.0
+        return exact * self.period.shares * floats(shares) * floats(exposures) / coming
 
     @property
     def is_adjusted(self) -> bool:
-        return not np.allclose(self.weights, self.period.shares)
+        return not np.allclose(self.weights, self.period.shares, rtol=0.01)
 
     @property
     def variance_over_mean(self) -> float | None:
