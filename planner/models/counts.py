@@ -18,6 +18,8 @@ class Counts(TailModel):
     Its quantiles are steps, which no margin suits. So targets see the Pareto law that has the same far tail.
     """
 
+    KEY, LABEL, IS_STRICT = Pareto.KEY, Pareto.LABEL, True
+
     start: float = 1.0
 
     @property

@@ -28,8 +28,8 @@ class ModelFacts(Protocol):
 class TailModel(TailLaw):
     """One member of the family, or an array of them. With plain numbers as its fields it can key a cache."""
 
-    KEY: ClassVar[str] = "pareto"  # as `population.model` names it
-    LABEL: ClassVar[str] = "Pareto"
+    KEY: ClassVar[str]  # as `population.model` names it
+    LABEL: ClassVar[str]
     OWN_KEYS: ClassVar[tuple[str, ...]] = ()  # the population's keys that only this model reads
     IS_STRICT: ClassVar[bool] = False  # Pareto's own law, which has exact analyses and the search for a scale
     IS_BOUNDED: ClassVar[bool] = False  # it takes a known upper bound

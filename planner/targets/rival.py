@@ -24,6 +24,7 @@ class RivalHypothesis(Hypothesis):
     """
 
     KEY = "rival-test"
+    ASSUMES_THE_LAW = False
     FIELDS = ("science",)
     OPTIONAL_KEYS = ("as_fitted",)
     VARIANTS = tuple({"rival": key} for key in _RIVALS)
