@@ -36,7 +36,7 @@ class ChangeTest(Test[Change]):
         return TopFit.takes(target)
 
     def suits(self, loss: str) -> bool:
-        return self.population.model == "pareto" and self.population.values != "magnitudes"
+        return self.population.family.IS_STRICT and self.population.values != "magnitudes"
 
     @property
     def is_exact(self) -> bool:

@@ -23,7 +23,7 @@ class ConditionalRivalTest(Test[RivalHypothesis]):
     METHODS = {"type-ii": ("exact",)}
 
     def suits(self, loss: str) -> bool:
-        return self.population.model == "pareto"
+        return self.population.family.IS_STRICT
 
     @cached_property
     def rival(self) -> Rival:

@@ -61,7 +61,7 @@ def prior_section(study: Study, place: int) -> Section:
     prior = study.priors.of(goal.parameter)
     families = {name: kind.LABEL for name, kind in SINGLE_FAMILIES.items()}
     family = Item("family", Choice("Family", Prior.inputs()["family"].help, families), prior.family, caption="Prior")
-    if goal.loss == "type-ii" and study.problem(goal).degree != 0:
+    if goal.is_test and study.problem(goal).degree != 0:
         family = _effect_item(study, place, words)
     if groups.has_two_values(study, goal):
         items = [replace(family, value=groups.TWO_VALUES), *groups.two_value_items(study, goal, words)]
@@ -71,8 +71,8 @@ def prior_section(study: Study, place: int) -> Section:
         items = _belief_items(study, place, prior, family, {**prior.WAYS, **Mixture.WAYS})
     if goal.parameter == "index" and not prior.law.is_fixed:
         help = f"Rules out values of {words.the_index} up to this. Above {words.show_index(1)}, the mean is finite."
-        kind = Number("Cut the prior off below", help, low=words.index_shift)
-        value = prior.above and tidy(prior.above + words.index_shift)
+        kind = Number("Cut the prior off below", help, low=words.quoted(0))
+        value = prior.above and tidy(words.quoted(prior.above))
         items.append(Item("above", kind, value, "no cut-off").rare())
     return Section(items, partial(_edited, place, ("priors", goal.parameter)), part=f"priors.{goal.parameter}")
 
@@ -116,7 +116,7 @@ def _belief_items(study: Study, place: int, prior: Prior, family: Item, ways: Ma
 
 def _way_item(ways: Mapping[str, Way], prior: Prior, words: Vocabulary, parameter: str) -> Item:
     """Experts' own ways are in a list, under the buttons of the prior as a whole."""
-    is_shifted = words.index_shift and parameter == "index"  # shape and rate are the index's, which it never sees
+    is_shifted = words.quotes_exponent and parameter == "index"  # shape and rate are the index's, which it never sees
     shown = [key for key in ways if key in (prior.way, _EXPERTS) or not (is_shifted and ways[key].terms == ("index",))]
     options = {key: ways[key].label for key in shown}
     short = {key: _SHORT_WAYS.get(key, label.replace(" and ", ", ")) for key, label in options.items()}
@@ -172,7 +172,7 @@ def _edited(place: int, path: KeyPath, study: Study, values: Values) -> Study:
     else:
         updates: dict[str, Any] = {key: values[key] for key in values if key not in ("family", "given_by", "terms")}
         if updates.get("above") is not None:
-            updates["above"] = tidy(updates["above"] - words.index_shift)
+            updates["above"] = tidy(words.unquoted(updates["above"]))
         prior = prior.changed(**updates)
     return study if prior == shown else study.with_value(path, without_idle_facts(prior))
 
@@ -193,13 +193,13 @@ def prior_feedback(study: Study, place: int, expert: int = 0) -> str:
     if groups.has_two_values(study, goal):
         return groups.difference_sentence(study)
     problem = study.problem(goal)
-    value = expected_phrase(problem, words) if goal.target not in ("index", "scale") else ""
+    value = expected_phrase(problem, words) if not (goal.TARGET.IS_THE_INDEX or goal.TARGET.IS_THE_SCALE) else ""
     if value:
         is_typed = chosen_terms(prior, goal) in (GOALS_SHARE, "gini" if goal.target == "gini" else "")
         expectation = f"{expects} {value}." if is_typed else f"That puts {goals.subject(goal, words)} at {value}."
     else:
         expectation = "" if prior.law.is_fixed else belief_sentence(prior, goal.parameter, words, expects)
-    if problem.degree == 0 and goal.target == "rival-test":
+    if problem.degree == 0 and not goal.TARGET.ASSUMES_THE_LAW:
         return "This sets the picture alone: the size does not depend on it."
     has_chances = words.is_technical and goal.parameter == "index" and not prior.law.is_fixed
     return " ".join(filter(None, (prior.misfit(), expectation, heavy_tail_chances(prior.law) * has_chances)))

@@ -21,7 +21,6 @@ from planner.priors.gamma import GammaLaw
 from planner.study.design import Design
 from planner.study.refitting import fit_from
 from planner.study.surveyed import pilots_sampling
-from planner.targets.index import Index
 from planner.targets.layer import Layer
 from planner.targets.target import Quantity, Tail
 
@@ -53,7 +52,7 @@ def today(design: Design, goal: Goal) -> Today | None:
     if (
         own
         and is_survey
-        and not isinstance(target, Layer)
+        and not target.IS_A_PRICE
         and (found := _of_survey(design, halvings, SurveyFit(target, population, "ml"), own))
     ):
         return found
@@ -78,7 +77,7 @@ def today(design: Design, goal: Goal) -> Today | None:
     low, estimate, high = np.quantile(_values(target, plausible), levels, method="nearest").tolist()
     if fitted is not None:
         estimate = _values(target, fitted).item()
-    if isinstance(target, Index) and is_fitted_as(pilot, population) and not benchmark:
+    if target.IS_THE_INDEX and is_fitted_as(pilot, population) and not benchmark:
         low, high = pilot.low, pilot.high  # one fit has one interval
     return Today(target, n, estimate, min(low, estimate), max(high, estimate), own)
 
@@ -87,7 +86,7 @@ def _of_survey(design: Design, halvings: Halvings, analysis: SurveyFit, own: flo
     """The weighted estimate as it would be published, less the errors that the pilot's design makes."""
     population = analysis.population.changed(known_top=None)
     analysis = replace(analysis, population=population, sampling=pilots_sampling(design))
-    if population.model != "pareto" or not analysis.allows_values_alone(halvings.n):
+    if not population.family.IS_STRICT or not analysis.allows_values_alone(halvings.n):
         return None
     laws = plausible_shapes(halvings.evidence, _DRAWS // 4)
     studies = analysis.studies(laws, analysis.log_values(laws), halvings.n, Ladder(_DRAWS))
@@ -100,7 +99,7 @@ def _of_survey(design: Design, halvings: Halvings, analysis: SurveyFit, own: flo
 def _own(halvings: Halvings, population: Population, target: Quantity) -> float | None:
     if isinstance(target, Layer):
         return _burning_cost(halvings.pilot, target)
-    if isinstance(target, Index) or (law := halvings.own_law) is None:
+    if target.IS_THE_INDEX or (law := halvings.own_law) is None:
         return None
     tail = TopFit(target, population, "ml").tail_of(law)
     if target.hazard(tail) > law.knots[-1] or (target.needs_mean and halvings.pilot.capped):

@@ -16,7 +16,6 @@ from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.study.design import Design
 from planner.study.recruitment import sampled_as
 from planner.targets.hypotheses import TwoGroupTest
-from planner.targets.rival import RivalHypothesis
 from planner.targets.scale import Scale
 from planner.targets.target import Quantity
 
@@ -31,20 +30,20 @@ def law_name(design: Design) -> str:
     population = design.population
     if bends(design):
         return "a tail that may bend: a piecewise Pareto law, whose index may change at each halving of the share above"
-    if population.model == "generalized":
+    if population.family.HAS_LOCAL_INDEX:
         return "a generalized Pareto law"
     if population.model not in ("pareto", "bounded"):
         return f"the {population.tail_model.LABEL} law"
     usual = vocabulary(design).law
     law = {"counts": "a discrete power law", "magnitudes": "the Gutenberg–Richter law"}.get(population.values, usual)
-    if population.model == "bounded" and population.upper is not None:
+    if population.family.IS_BOUNDED and population.upper is not None:
         return f"{law} that ends at {vocabulary(design).show_amount(population.upper, None)}"
     return law
 
 
 def takes_the_law(design: Design) -> bool:
     """A test against a rival law does not assume the one that it tests."""
-    return not all(isinstance(goal.as_target, RivalHypothesis) for goal in design.goals)
+    return any(goal.TARGET.ASSUMES_THE_LAW for goal in design.goals)
 
 
 def tail_values(design: Design) -> str:

@@ -109,11 +109,11 @@ def formulas(plan: Plan) -> Iterator[Item]:
 
 def _law(population: Population, words: Vocabulary) -> Formula:
     law = _LAWS["counts" if population.values == "counts" else population.model]
-    names = f"θ is {words.the_index}{' less 1' if words.index_shift else ''} and η {words.the_scale}"
+    names = f"θ is {words.the_index}{' less 1' if words.quotes_exponent else ''} and η {words.the_scale}"
     if population.values == "magnitudes":
         names = "X is 10 to the power of the magnitude, θ the b-value, and η the value of X where the tail starts"
     local = f"η/σ is {number(population.local_index, 4)}" if population.local_index else "σ is η/θ for planning"
-    return Formula(law.latex, "; ".join(filter(None, [names, law.where, local * (population.model == "generalized")])))
+    return Formula(law.latex, "; ".join(filter(None, [names, law.where, local * (population.family.HAS_LOCAL_INDEX)])))
 
 
 def _collecting(collection: Collection) -> Iterator[Item]:

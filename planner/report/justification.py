@@ -11,7 +11,6 @@ from planner.present.collection import collection_sentence, pool_sentence
 from planner.present.doubt import shape_sentence
 from planner.present.goals import analysis_phrase
 from planner.present.headline import effort_phrase, given_phrase, observations
-from planner.present.losses import loss_words
 from planner.present.obstacles import explain_unmet
 from planner.present.priors import LEVELS, parameter_name, with_the
 from planner.present.requirement import bound_clause, criterion_clause, requirement
@@ -26,7 +25,6 @@ from planner.report.text import full_stop, printable, sentences
 from planner.study.design import Design
 from planner.study.recruitment import sampled_as
 from planner.study.report_settings import ReportSettings
-from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.top_share import TopShare
 
 _MOST_GOALS = 3  # that are spelled out
@@ -96,15 +94,15 @@ def _aims(plan: Plan, words: Vocabulary) -> str:
 
 def _required(item: GoalPlan, words: Vocabulary) -> str:
     problem, goal = item.problem, item.goal
-    if goal.loss == "type-ii":  # the test has just been named
+    if goal.is_test:  # the test has just been named
         surely = "" if problem.is_certain else f", {criterion_clause(goal)}"
-        return f"We require a power of at least {loss_words(goal).show(goal.max_risk, 9)}{surely}."
+        return f"We require a power of at least {goal.loss_kind.show(goal.max_risk, 9)}{surely}."
     wanted = f"that {requirement(problem, words=words)}"
     if goal.criterion == "quantile" and not problem.is_certain:
         bound = bound_clause(goal, goal.max_risk, words)
         wanted = f"{stated_percent(goal.assurance)} assurance (prior probability) that {bound}"
     kind = "relative to the true value" if goal.margin is None else "absolute, not relative"
-    margin = f"; this margin is {kind}" if goal.loss == "miss" else ""
+    margin = f"; this margin is {kind}" if goal.has_margin else ""
     return f"We require {wanted}{margin}."
 
 
@@ -113,12 +111,12 @@ def _model(plan: Plan, words: Vocabulary) -> str:
     cap, size = design.population.cap, design.population.tail_size
     capped = "" if cap is None else f", and are capped at {words.show_amount(cap, None)}"
     finite = f"; the population has {count(size, words.item)}" if size else ""
-    density = " (the density falls as x to the power −α, and α is the exponent)" if words.index_shift else ""
+    density = " (the density falls as x to the power −α, and α is the exponent)" if words.quotes_exponent else ""
     law = law_name(design) + density
     parameters = dict.fromkeys(
         item.goal.parameter
         for item in plan.goals
-        if item.problem.degree != 0 or (item.goal.quantity and item.goal.loss == "type-ii")
+        if item.problem.degree != 0 or (item.goal.quantity and item.goal.is_test)
     )
     return sentences(
         f"{tail_values(design)} are taken to follow {law}{capped}{finite}." if takes_the_law(design) else "",
@@ -150,14 +148,13 @@ def _benchmark(plan: Plan, words: Vocabulary) -> str:
 def belief(design: Design, parameter: str, words: Vocabulary) -> str:
     prior = design.priors.of(parameter)
     law, name = prior.law, with_the(parameter_name(parameter, words))
-    shift = words.index_shift if parameter == "index" else 0
     if parameter == "ratio" and (both := _two_groups(design, words)):
         return both
     if parameter == "index" and prior.terms in ("top-share", "gini"):
         return _belief_as_typed(prior, words)
     if law.is_fixed:
-        return f"We assume that {name} is {number(law.mean + shift, 4)}."
-    low, middle, high = (number(law.quantile(level) + shift) for level in LEVELS)
+        return f"We assume that {name} is {number(words.quoted(law.mean, parameter), 4)}."
+    low, middle, high = (number(words.quoted(law.quantile(level), parameter)) for level in LEVELS)
     return f"The prior, which serves the planning only, puts {name} at {middle} (90% range {low} to {high})."
 
 
@@ -178,7 +175,7 @@ def _quantity_name(prior: Prior, words: Vocabulary) -> str:
 
 def _two_groups(design: Design, words: Vocabulary) -> str:
     """The two values as they were typed. Empty unless both are fixed."""
-    pair = next((goal.as_target for goal in design.goals if isinstance(goal.as_target, TwoGroupTest)), None)
+    pair = design.two_groups
     if pair is None or not (isinstance(design.priors.index, Fixed) and isinstance(design.priors.ratio, Fixed)):
         return ""
     prior = in_field_terms(design.priors.index, words)

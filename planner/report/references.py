@@ -6,8 +6,6 @@ from planner.base.version import VERSION
 from planner.plan.credibility import credibility_standard
 from planner.plan.plan import Plan
 from planner.report.model import Reference
-from planner.targets.hypotheses import TwoGroupTest
-from planner.targets.rival import RivalHypothesis
 
 SOFTWARE = f"Pareto Planner {VERSION}"
 _METHOD_DOI = "10.4236/ojs.2024.146032"
@@ -82,24 +80,24 @@ def _sources(plan: Plan) -> Iterator[tuple[str, Reference]]:
     design, population, pilot = plan.design, plan.design.population, plan.design.pilot
     targets = [item.problem.risk.target for item in plan.goals]
     yield "Judging a size by its risk over a prior follows De Santis, Gubbiotti and Perone Pacifico (2024).", _METHOD
-    if population.model == "generalized":
+    if population.family.HAS_LOCAL_INDEX:
         yield "For the generalized Pareto tail, see Davison and Smith (1990).", _GENERALIZED
-    elif population.model == "bounded":
+    elif population.family.IS_BOUNDED:
         yield "For the bounded tail, see Aban, Meerschaert and Panorska (2006).", _BOUNDED
     elif population.values == "counts":
         yield "For the discrete power law, see Clauset, Shalizi and Newman (2009).", _POWER_LAWS
-    elif population.model == "pareto":
+    elif population.family.IS_STRICT:
         yield "For the Pareto law, see Kleiber and Kotz (2003).", _PARETO
     if any(item.fit_top_at(plan.size) for item in plan.goals):
         yield "The largest values are fitted as by Hill (1975).", _HILL
         yield "The tail beyond them follows Weissman (1978).", _WEISSMAN
-    if pilot and pilot.model == "pareto" and (pilot.p_value is not None or pilot.scale_rule == "auto"):
+    if pilot and pilot.family.IS_STRICT and (pilot.p_value is not None or pilot.scale_rule == "auto"):
         yield "The pilot's fit follows Clauset, Shalizi and Newman (2009).", _POWER_LAWS
-    if any(item.goal.loss == "type-ii" and not item.problem.is_certain for item in plan.goals):
+    if any(item.goal.is_test and not item.problem.is_certain for item in plan.goals):
         yield "Under a prior the power is itself a random quantity (De Santis and Gubbiotti, 2024).", _POWER
-    if any(isinstance(target, TwoGroupTest) and target.is_equivalence for target in targets):
+    if any(target.is_equivalence for target in targets):
         yield "Equivalence is shown by two one-sided tests (Schuirmann, 1987).", _EQUIVALENCE
-    if any(isinstance(target, RivalHypothesis) for target in targets):
+    if not all(target.ASSUMES_THE_LAW for target in targets):
         yield "The power against a rival law uses the approximation of Skovgaard (1987).", _SADDLEPOINT
     if any(item.solution.n and credibility_standard(item.problem) for item in plan.goals):
         yield "The standard for full credibility goes back to Mowbray (1914).", _CREDIBILITY

@@ -106,7 +106,7 @@ def _densities(study: Study, plan: Plan, progress: Progress) -> Content:
             yield with_caveat(replace(laws, caption=f"{laws.caption} {laws.title}."), plan, place)
         elif powers := change_figure(curves, words):
             yield with_caveat(powers, plan, place)
-        elif item.goal.loss == "miss":
+        elif item.goal.has_margin:
             yield with_caveat(margin_density_figure(curves, words, item.solution.n), plan, place)
         elif not item.problem.is_certain:
             yield with_caveat(density_figure(curves, words=words), plan, place)

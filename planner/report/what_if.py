@@ -80,12 +80,12 @@ def _true_value(design: Design, parameter: str, result: str, progress: Progress)
             found.append(Outcomes(known, result).at((), progress))
         except InputError:
             found.append(INVALID)
-    shift, name = words.index_shift if parameter == "index" else 0, parameter_name(parameter, words)
+    name = parameter_name(parameter, words)
     central = stated_percent(round(LEVELS[-1] - LEVELS[0], 9))
     label = heading_word(name) + ("" if law.is_fixed else f", known to be at an end of its {central} range")
     digits = 4 if law.is_fixed else 3
-    planned = number(middle + shift, digits) if law.is_fixed else "the prior"
-    return _row(label, planned, [number(end + shift, digits) for end in ends], *found)
+    planned = number(words.quoted(middle, parameter), digits) if law.is_fixed else "the prior"
+    return _row(label, planned, [number(words.quoted(end, parameter), digits) for end in ends], *found)
 
 
 def _variables(design: Design, goal: Goal, words: Vocabulary) -> Iterator[Variable]:
@@ -105,7 +105,7 @@ def _variables(design: Design, goal: Goal, words: Vocabulary) -> Iterator[Variab
 
 def _goal_labels(goal: Goal, words: Vocabulary) -> dict[str, str]:
     is_share = getattr(goal.TARGET, "UNIT", "") == "share"
-    limit = "Power" if goal.loss == "type-ii" else "Chance of success" if goal.is_chance else measure(goal, words)
+    limit = "Power" if goal.is_test else "Chance of success" if goal.is_chance else measure(goal, words)
     return {
         "tolerance": "Relative margin",
         "margin": "Margin in points" if is_share else "Margin",

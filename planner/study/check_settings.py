@@ -157,7 +157,7 @@ SWITCHES = {
 
 def takes_departures(goal: "Goal") -> bool:
     """A rival test is planned for a departure already: the truth is its rival."""
-    return goal.target != "rival-test"
+    return goal.TARGET.ASSUMES_THE_LAW
 
 
 def chooses_scale(design: "Design") -> bool:
@@ -171,9 +171,9 @@ def offered_switches(design: "Design") -> tuple[str, ...]:
     exact = [goal for goal in goals if not isinstance(design.risk_function(goal).analysis, TopFit)]
     offered = {
         "scale_choice": any(
-            not goal.scale_chosen and (goal.fits_the_model or goal.target == "scale") for goal in exact
+            not goal.scale_chosen and (goal.fits_the_model or goal.TARGET.IS_THE_SCALE) for goal in exact
         ),
-        "near_pareto": bool(exact) and are_amounts and population.model == "pareto",
+        "near_pareto": bool(exact) and are_amounts and population.family.IS_STRICT,
         "rounding": are_amounts and population.step is None,
         "capping": population.values != "magnitudes" and population.cap is None,
         "nonresponse": True,

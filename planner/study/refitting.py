@@ -17,7 +17,6 @@ from planner.pilot.threshold_fit import ThresholdFit
 from planner.priors.prior import tidy
 from planner.study.design import Design
 from planner.targets.level import TailLevel
-from planner.targets.rival import RivalHypothesis
 from planner.targets.target import Quantity
 
 D = TypeVar("D", bound=Design)
@@ -27,7 +26,7 @@ _RATES = ("events_per_year", "tail_share")
 def has_threshold_choices(design: Design, place: int) -> bool:
     """A rival is stated for one tail, so its test would take the same n from every threshold."""
     goal, fits = design.goals[place], design.pilot.thresholds if design.pilot else ()
-    return len(fits) > 1 and goal.parameter == "index" and not isinstance(goal.as_target, RivalHypothesis)
+    return len(fits) > 1 and goal.parameter == "index" and goal.TARGET.ASSUMES_THE_LAW
 
 
 def place_in_profile(design: Design) -> int | None:

@@ -30,7 +30,7 @@ def result_sentence(result: PilotResult, words: Vocabulary = GENERAL) -> str:
     fit, words = result.fit, words_for(result.fit, words)
     share = f"all {fit.n:,} values" if fit.n == fit.rows.total else f"the {fit.n:,} of {fit.rows.total:,} values"
     share += f" of {name}" if (name := group_name(result)) else (" of all groups" if fit.pilot.groups else "")
-    bound = f", with no value above {stated(result.settings.upper or 0)}" if "upper" in fit.law.OWN_KEYS else ""
+    bound = f", with no value above {stated(result.settings.upper or 0)}" if fit.law.IS_BOUNDED else ""
     (key, first), *others = fit.estimate.parameters(fit.options.confidence).items()
     if key == "index":
         index, low, high = (words.show_index(value, 4) for value in (result.index, *result.interval))
