@@ -1,5 +1,6 @@
 """Tests of the index against a value."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,11 +16,26 @@ from planner.targets.hypotheses import IndexTest
 
 
 @dataclass(frozen=True)
-class ChiSquaredTest(Test[IndexTest]):
-    """Under the null hypothesis θ₀S follows Gamma(m, 1). It is large when the index is low."""
-
+class OneGroupTest(Test[IndexTest], ABC):
     TARGET = IndexTest
     METHODS = {"type-ii": ("exact",)}
+
+    @abstractmethod
+    def _chance_below(self, estimate: float, se: float) -> float:
+        """Under the null hypothesis, of a lower estimate from as many values as give that standard error."""
+
+    def p_value(self, estimate: float, se: float) -> float:
+        below = self._chance_below(estimate, se)
+        return {"less": below, "greater": 1 - below}.get(self.target.alternative, 2 * min(below, 1 - below))
+
+
+@dataclass(frozen=True)
+class ChiSquaredTest(OneGroupTest):
+    """Under the null hypothesis θ₀S follows Gamma(m, 1). It is large when the index is low."""
+
+    def _chance_below(self, estimate: float, se: float) -> float:
+        n = (estimate / se) ** 2
+        return 1 - float(gamma_cdf(max(n - self.spent_on_scale, 1), n * self.target.null / estimate))
 
     def chance_of_keeping_null(self, values: Floats, n: int) -> Floats:
         (too_low, too_high), m, shift = (
@@ -40,11 +56,13 @@ class ChiSquaredTest(Test[IndexTest]):
 
 
 @dataclass(frozen=True)
-class FittedIndexTest(Asymptotic[IndexTest], Test[IndexTest]):
+class FittedIndexTest(Asymptotic[IndexTest], OneGroupTest):
     """Under any other model, it rejects an estimate that lies in a tail of its law under the null hypothesis."""
 
-    TARGET = IndexTest
-    METHODS = ChiSquaredTest.METHODS
+    def _chance_below(self, estimate: float, se: float) -> float:
+        law, scores = self._sampling_law, np.linspace(8, -8, 321)
+        n = max(float(law.relative_error(estimate) * estimate / se) ** 2 - self.spent_on_scale, 1)
+        return float(special.ndtr(np.interp(1 / estimate, law.xi(self.target.null, n, scores), scores)))
 
     def _kept_range(self, n: int) -> tuple[float, float]:
         """Of the estimate of 1/index."""

@@ -1,6 +1,7 @@
 """`solve`: the sample size."""
 
 import argparse
+from dataclasses import asdict
 from typing import Any
 
 from planner.cli.output import Output
@@ -34,7 +35,8 @@ def run(arguments: argparse.Namespace) -> Output:
     lines += dict.fromkeys(item.comparison for item in answers)
     lines.append("; ".join(filter(None, [" → ".join(first.chain), first.cost and f"Cost: {first.cost}"])))
     blocks = [lines, [f"{finding.label}: {finding.text}" for finding in first.cautions]]
-    blocks.insert(1, [*dict.fromkeys(line for item in plan.goals for line in today_sentences(plan.design, item.place))])
+    known = (line for item in plan.goals for line in today_sentences(plan.design, item.place))
+    blocks.insert(1, [line for line in dict.fromkeys(known) if line not in lines])
     routes = ways(plan, plan.binding)
     tables = [
         (layers_table(plan) or goals_table(plan)) if several else None,
@@ -80,6 +82,7 @@ def _goal(item: GoalPlan) -> dict[str, Any]:
     fields["approximate"] = not item.problem.risk.analysis.is_exact
     fields |= {"fit_top": item.fit_top, "n_if_exact": item.n_if_exact}
     fields["today"] = item.today and {key: getattr(item.today, key) for key in ("estimate", "low", "high", "own")}
+    fields["tested"] = item.tested and asdict(item.tested)
     return fields
 
 

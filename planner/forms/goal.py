@@ -30,7 +30,7 @@ from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.priors.fixed import Fixed
 from planner.priors.prior import tidy
 from planner.study.editing import FIRST_FACTS, with_goal, with_population, with_question
-from planner.study.from_pilot import pilots_rival
+from planner.study.from_pilot import baseline_keys, pilots_rival
 from planner.study.study import Study
 from planner.targets.change import Change
 from planner.targets.hypotheses import IndexTest, TwoGroupTest
@@ -38,6 +38,7 @@ from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
 from planner.targets.rival import RivalHypothesis
 
+_USUAL_B_VALUE = 1.0
 _PLAIN_CRITERIA = {"mean": "On average over the prior", "quantile": "With a stated assurance"}
 
 
@@ -254,6 +255,10 @@ def with_field_question(study: Study, place: int, question: Question) -> Study:
     if goal.parameter == "ratio" and is_ratio_open and not words.is_technical:
         study = groups.with_first_values(study, goal)
         study = study.with_value(("priors", "ratio"), ratio) if ratio else study
+    if isinstance(pair := goal.as_target, TwoGroupTest) and study.halvings:
+        goal = revised(goal, **baseline_keys(pair, study.halvings.n))
+    if isinstance(goal.as_target, IndexTest) and study.population.values == "magnitudes":
+        goal = revised(goal, null=_USUAL_B_VALUE)
     has_miss = "miss" in methods_for(goal, study.population)
     if not words.is_technical and has_miss and not (earlier and earlier.target == goal.target):
         goal = revised(goal, loss="miss")

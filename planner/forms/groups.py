@@ -57,6 +57,8 @@ def with_first_values(study: Study, goal: Goal) -> Study:
     """Two round values in the field's usual terms, unless that would overwrite what the study still needs."""
     if TWO_VALUES not in with_two_values_on_offer({}, study) or isinstance(study.priors.index, Mixture):
         return study
+    if study.halvings and "index" not in study.parameters:
+        return _from_baseline(study, *study.halvings.fit)
     is_stated = isinstance(study.priors.index, Fixed)
     study = with_two_values(study)
     first = in_field_terms(study.priors.of("index"), vocabulary(study))
@@ -67,6 +69,14 @@ def with_first_values(study: Study, goal: Goal) -> Study:
                 first = whole if whole.meaning == "population" else first
             first = first.changed(value=float(f"{first.value_at(('value',)):.2g}"))
     return _with_ratio(study, first, _suggested_ratio(first))
+
+
+def _from_baseline(study: Study, index: float, se: float) -> Study:
+    """The second value is the pilot's. The first is a round one that the pilot is large enough to tell from it."""
+    words, gap = vocabulary(study), max(_FIRST_GAP, math.exp(4 * se / index))
+    first, second = (in_field_terms(Fixed.parse({"value": value}), words) for value in (index / gap, index))
+    first, second = (prior.changed(value=float(f"{prior.value_at(('value',)):.3g}")) for prior in (first, second))
+    return _with_ratio(study, first, first.law.mean / second.law.mean)
 
 
 def _suggested_ratio(first: Prior) -> float:

@@ -93,7 +93,11 @@ def _scale_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
             "Fixed in advance, as a reporting threshold is; estimated by the smallest value collected; or found by "
             "searching the data for where the tail starts, which about doubles the size."
         )
-        may_choose = goal.TARGET.SCALE_MAY_BE_CHOSEN
+        if not (may_choose := goal.TARGET.SCALE_MAY_BE_CHOSEN):
+            help = (
+                "A test is about the tail from a value that is set without looking at its data. A search for that "
+                "value stops where the tail only looks straight, and the test would take the bend for an effect."
+            )
         rules = {key: label for key, label in _SCALE_RULES.items() if may_choose or key != "chosen"}
         kind = Choice(f"How {words.the_scale} is set", help, rules)
         rule = "known" if goal.scale_known else "chosen" if goal.scale_chosen else "minimum"

@@ -105,6 +105,8 @@ class PilotSummary(Model):
     unstable_scale: Annotated[bool, Flag("Unstable scale", "The index depends much on the scale chosen.")] = False
     rival: Annotated[str, Choice("Rival", "A law that fits clearly better.", RIVALS)] = ""
     rival_p: _PValue = None
+    lognormal_p: _PValue = None
+    cutoff_p: _PValue = None
     lognormal_top: Annotated[float | None, Share("Top share", "Of the lognormal that fits the tail best.", "]")] = None
     cutoff: Annotated[float | None, Number("Cut-off", "The one that fits best, as a multiple of the scale.")] = None
     verdict: Annotated[str, Text("Verdict", "The test's result in words, where there is no p-value.", 2000)] = ""

@@ -9,6 +9,7 @@ from planner.goals.goal import Goal
 from planner.plan.doubt import if_exact
 from planner.plan.precision import as_stated_at
 from planner.plan.recruiting import Collection, collection_for, second_size, size_bought
+from planner.plan.tested import Tested, tested
 from planner.risk.problem import Problem
 from planner.risk.simulated import SimulatedProblem
 from planner.solver.solve import Solution, joint_solution, solve_goal
@@ -60,6 +61,11 @@ class GoalPlan:
         from planner.plan.today import today  # not needed to start
 
         return today(self.design, self.goal) if self.design.pilot else None
+
+    @cached_property
+    def tested(self) -> Tested | None:
+        """For a test, its result on the pilot's data."""
+        return tested(self.design, self.goal)
 
 
 @dataclass(frozen=True)

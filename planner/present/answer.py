@@ -15,6 +15,7 @@ from planner.present.goals import plus_or_minus
 from planner.present.headline import chain, collection_at, effort_phrase, headline
 from planner.present.notes import collection_notes, goal_notes
 from planner.present.obstacles import explain_unmet
+from planner.present.pilot.today import tested_sentence
 from planner.present.promise import promise, purchase, reach_phrase
 from planner.present.survey import last_wave_sentence
 from planner.present.vocabulary import Vocabulary, vocabulary
@@ -104,7 +105,9 @@ def comparison(plan: Plan, place: int, words: Vocabulary) -> str:
         goal = f"The goal of {plus_or_minus(item.goal, words)}" if item.goal.has_margin else "The goal"
         takes = f"{goal} takes" if len(plan.goals) == 1 else "All the goals take"
         return f"{takes} {effort_phrase(design, plan.n, words)}{cost}."
-    held = design.recruitment.held if design.recruitment else 0
-    size = math.floor(held / design.design_effect)
+    if item.tested:
+        return tested_sentence(design, place)
+    held = design.held
+    size = math.floor(held / design.design_effect) - item.problem.seen
     reach = reach_phrase(item, size, words) if size and not (plan.adoption or item.goal.second_size(size)) else ""
     return f"The {held:,} in hand give {reach}." if reach else last_wave_sentence(plan, place, words)

@@ -60,7 +60,7 @@ def key_facts(plan: Plan, said: Answer) -> list[tuple[str, str]]:
         ("What is needed", sentences(said.comparison, needed) if states_need else ""),
         ("The pool", pool_sentence(plan)),
         ("The data", data_line(design)),
-        ("Known today", sentences(*today, "" if states_need or is_table else said.comparison)),
+        ("Known today", sentences(*dict.fromkeys([*today, "" if states_need or is_table else said.comparison]))),
         *((_HARMLESS[finding.kind], finding.text) for finding in said.cautions if finding.kind in _HARMLESS),
     ]
     return [(label, text) for label, text in facts if text]
@@ -79,7 +79,7 @@ def _expectation(plan: Plan) -> str:
 
 def _holds_data(plan: Plan) -> bool:
     design = plan.design
-    return bool((design.recruitment and design.recruitment.held) or (design.pilot and design.pilot.survey))
+    return bool(plan.goals[plan.binding].tested or design.held or (design.pilot and design.pilot.survey))
 
 
 def _goals(plan: Plan, label: str) -> list[tuple[str, str]]:

@@ -26,8 +26,10 @@ _MOST_KEPT = 256  # numerical distributions, for the solver, the plots and the t
 class Problem:
     """`inflation` is how many of the study's observations are worth one from the model."""
 
-    def __init__(self, goal: Goal, risk: RiskFunction, prior: Law) -> None:
-        self.goal, self.risk, self.prior = goal, risk, prior
+    seen = 0  # of the study's observations, those that the analysis leaves out because they shaped the plan
+
+    def __init__(self, goal: Goal, risk: RiskFunction, prior: Law, seen: int = 0) -> None:
+        self.goal, self.risk, self.prior, self.seen = goal, risk, prior, seen
         self.inflation = SCALE_CHOICE_FACTOR if goal.scale_chosen and goal.fits_the_model else 1.0
         self.degree, self.least_size = risk.loss.degree, risk.loss.least_size
         self.is_instant = self.degree is not None and not risk.analysis.IS_SAWTOOTH  # a solve takes microseconds
@@ -40,7 +42,7 @@ class Problem:
         self._known: dict[int, RiskDistribution] = {}
 
     def with_risk(self, risk: RiskFunction) -> "Problem":
-        return Problem(self.goal, risk, self.prior)
+        return Problem(self.goal, risk, self.prior, self.seen)
 
     @property
     def is_closed_form(self) -> bool:
@@ -70,11 +72,12 @@ class Problem:
         return mass + target.alpha * on_boundary
 
     def effective_size(self, n: int) -> int:
+        n = max(n - self.seen, 0)
         return n if self.inflation == 1 else rounded_down(n / self.inflation)
 
     def study_size(self, effective_size: int) -> int:
         """The smallest study that is worth this many of the model's observations."""
-        return rounded_up(effective_size * self.inflation)
+        return rounded_up(effective_size * self.inflation) + self.seen
 
     def distribution(self, n: int) -> RiskDistribution:
         """In a study of n observations."""

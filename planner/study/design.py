@@ -12,6 +12,7 @@ from planner.analyses.top_fit import TopFit
 from planner.base.errors import InputError
 from planner.base.formatting import number
 from planner.base.inputs import Choice, Count, Text
+from planner.base.rounding import rounded_down
 from planner.base.schema import Model, checksum
 from planner.goals.assembly import Context, assemble, is_simulated
 from planner.goals.goal import AnyGoal, Goal
@@ -173,6 +174,12 @@ class Design(Model):
             return 1.0 if are_simulated else pilot.design_effect
         return how.design_effect or (pilot.design_effect if pilot and not (pilot.survey or how.design) else 1.0)
 
+    @property
+    def held(self) -> int:
+        """The observations in hand that count towards n. A test is planned on none that a pilot has shown."""
+        is_new = self.pilot is not None and all(goal.is_test for goal in self.goals)
+        return self.recruitment.held if self.recruitment and not is_new else 0
+
     @cached_property
     def population_in_force(self) -> Population:
         population, pool = with_body(self.population, self.halvings), pool_of(self)
@@ -230,7 +237,8 @@ class Design(Model):
             return SimulatedProblem(goal, risk, belief)
         if isinstance(risk.analysis, ChangeTest):
             risk = RiskFunction(replace(risk.loss, analysis=replace(risk.analysis, waves=waves_of(self, goal, prior))))
-        return Problem(goal, risk, prior.law)
+        seen = rounded_down(self.held / self.design_effect) if self.pilot and goal.is_test else 0
+        return Problem(goal, risk, prior.law, seen)
 
     @cached_property
     def halvings(self) -> Halvings | None:

@@ -16,6 +16,7 @@ from planner.study.editing import new_study, offered_in, with_population
 from planner.study.recruitment import Recruitment, recruitment_in_force
 from planner.study.refitting import following_pilot
 from planner.study.study import Study
+from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.rival import RivalHypothesis
 
 if TYPE_CHECKING:
@@ -137,6 +138,12 @@ def _law(study: Study, summary: PilotSummary) -> dict[str, Any]:
     }
 
 
+def baseline_keys(pair: TwoGroupTest, n: int) -> dict[str, Any]:
+    """A pilot is the finished group of a comparison, so only the other takes time."""
+    names = {"first_name": pair.first_name or "the new data", "second_name": pair.second_name or "the baseline"}
+    return names | {"second_n": max(n, 2)}
+
+
 def pilots_rival(pilot: PilotSummary | None, goal: Goal) -> dict[str, float]:
     """The rival that fits the pilot best, as the goal's key; nothing if the pilot found none."""
     if not isinstance(goal.as_target, RivalHypothesis) or pilot is None:
@@ -166,6 +173,8 @@ def _goal(study: Study, goal: Goal, summary: PilotSummary, facts: Answers) -> di
     document = _following(study, goal.to_document(), facts)
     if any(getattr(goal, key) == value for key, value in pilots_rival(study.pilot, goal).items()):
         document |= pilots_rival(summary, goal)
+    if isinstance(pair := goal.as_target, TwoGroupTest) and pair.second_n in (None, study.pilot and study.pilot.n):
+        document |= baseline_keys(pair, summary.n)
     if "as_fitted" in goal.own_keys():  # the new prior is about a Pareto fit
         document["as_fitted"] = True
     if "scale_chosen" in goal.own_keys() and summary.scale_rule == "auto" and facts.get("held"):

@@ -142,6 +142,8 @@ def recruitment_in_force(design: "Design") -> Recruitment | None:
         if not (population.tail_share or population.events_per_year or design.design_effect != 1):
             return None
         how = Recruitment()
+    if how.held and not design.held:
+        how = how.model_copy(update={"held": 0})
     if sampled_as(design) == "pilot":  # which says how much of its sample lies in the tail, and what that is worth
         survey, halvings = design.pilot and design.pilot.survey, design.halvings
         assert survey and halvings
@@ -176,7 +178,7 @@ def pool_of(design: "Design") -> Pool | None:
         return None
     bought = math.floor(min(how.pool_years * (how.events_per_year - own), 1e9)) if use == "past" else 0
     share = max(own / how.events_per_year, 1e-6) if use == "joined" else 1.0
-    return Pool(held=how.held, bought=bought, own_share=share, difference=how.pool_difference)
+    return Pool(held=design.held, bought=bought, own_share=share, difference=how.pool_difference)
 
 
 class Given(Model):

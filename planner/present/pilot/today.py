@@ -4,23 +4,43 @@ import math
 
 from planner.base.formatting import capitalised, count, stated_percent
 from planner.base.tabular import ResultTable
+from planner.plan.tested import tested
 from planner.plan.today import CONFIDENCE, Today, today
-from planner.present.targets import show_value, target_name
+from planner.present.pilot.evidence import shown_p
+from planner.present.targets import claim, show_value, target_name
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.study.design import Design
+from planner.targets.hypotheses import Hypothesis
 from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
+from planner.targets.rival import RivalHypothesis
 
 
 def _shown(now: Today, value: float, words: Vocabulary) -> str:
     return show_value(now.target, value, words) if math.isfinite(value) else "no limit"
 
 
+def tested_sentence(design: Design, place: int) -> str:
+    """A test's result on the pilot's data, if they give one."""
+    goal, words = design.goals[place], vocabulary(design)
+    found, target = tested(design, goal), goal.as_target
+    if found is None or not isinstance(target, Hypothesis):
+        return ""
+    shown = f"that {claim(target, words)}"
+    if isinstance(target, RivalHypothesis):
+        shown = f"that a {target.rival} fits better than a pure power law"
+    hint = f", though they also chose {words.the_scale}" * (found.scale_was_chosen and found.rejects)
+    return (
+        f"The {count(found.n, words.item)} in hand {'already show' if found.rejects else 'do not show'} {shown} "
+        f"({shown_p(found.p_value)}){hint}. The plan tests new ones alone."
+    )
+
+
 def today_sentences(design: Design, place: int, beside_table: bool = False) -> list[str]:
     """For one goal: the estimate, then the figure to hold it against. Empty if the pilot says nothing of it."""
     now, words, pilot = today(design, design.goals[place]), vocabulary(design), design.pilot
     if now is None or pilot is None:
-        return []
+        return [*filter(None, [tested_sentence(design, place)])]
     data, name = f"The {count(now.n, words.item)}", target_name(now.target, words)
     if design.goals[place].method == "bayes" and design.recruitment and design.recruitment.held:
         data += " and the benchmark"

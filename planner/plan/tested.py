@@ -1,0 +1,37 @@
+"""A planned test, run on the pilot's data. It needs only the study, and none of the rows."""
+
+import math
+from dataclasses import dataclass
+
+from planner.analyses.one_group_tests import OneGroupTest
+from planner.goals.goal import Goal
+from planner.pilot.fitted_population import is_fitted_as
+from planner.study.design import Design
+from planner.study.refitting import fit_from
+from planner.targets.rival import RivalHypothesis
+
+
+@dataclass(frozen=True)
+class Tested:
+    n: int  # the tail observations that it rests on
+    p_value: float
+    rejects: bool  # the null hypothesis, at the goal's level
+    scale_was_chosen: bool  # from these same data, so that the level is not assured
+
+
+def tested(design: Design, goal: Goal) -> Tested | None:
+    """None for a goal that is no test of one group, or where the pilot was not fitted from the study's scale."""
+    pilot, population, analysis = design.pilot, design.population, design.risk_function(goal).analysis
+    if pilot is None:
+        return None
+    target, is_own = analysis.target, is_fitted_as(pilot, population)
+    fit = None if is_own else fit_from(pilot, population.scale or 0.0, population.model)
+    n, p_value = fit.n if fit else pilot.n, None
+    if isinstance(target, RivalHypothesis) and is_own:
+        p_value = pilot.lognormal_p if target.rival == "lognormal" else pilot.cutoff_p
+    elif isinstance(analysis, OneGroupTest):
+        index, se = (pilot.index, pilot.se) if is_own else (fit and fit.index, fit and fit.se)
+        p_value = analysis.p_value(index, se) if index and se else None
+    if p_value is None or math.isnan(p_value):
+        return None
+    return Tested(n, p_value, p_value < target.alpha, is_own and pilot.scale_rule == "auto")
