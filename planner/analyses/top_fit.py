@@ -17,6 +17,7 @@ from planner.targets.level import TailLevel
 from planner.targets.target import Quantity, Tail
 
 FEWEST_FITTED = 10
+_OUT_OF_REACH = 200.0  # a log value
 _FEWEST_BEYOND = 5  # or the sample's maximum would pass for a quantile, as it is never more than 100% too low
 
 
@@ -102,10 +103,14 @@ class TopFit(Estimator[Quantity]):
         return laws.excess_at(hazards.reshape(len(hazards), -1, count)).reshape(hazards.shape)
 
     def truth(self, laws: TailLaw, log_values: Floats, ladder: Ladder) -> Floats:
-        if not self.census_size:
-            return np.tile(log_values, ladder.studies // log_values.size)
-        plain = TopFit(self.target, self.population, "ml")
-        return _census_values(plain, laws, log_values.size, ladder)
+        """Where an exact law lacks a mean that the target needs, no estimate comes near it."""
+        repeats, plain = ladder.studies // log_values.size, TopFit(self.target, self.population, "ml")
+        truth = (
+            _census_values(plain, laws, log_values.size, ladder) if self.census_size else np.tile(log_values, repeats)
+        )
+        if self.population.may_bend or not self.target.needs_mean:
+            return truth
+        return np.where(np.tile(np.isfinite(laws.log_mean_beyond(0.0)), repeats), truth, _OUT_OF_REACH)
 
     def _recorded(self, sample: Ranked, start: float) -> tuple[Ranked, Reals]:
         population = self.population

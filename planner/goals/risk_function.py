@@ -42,7 +42,8 @@ class RiskFunction:
     def needs_index_above_one(self) -> bool:
         """Whether the target rests on a mean that is infinite otherwise. Such an index never counts as a success."""
         target = self.target
-        needs_mean = isinstance(target, Quantity) and target.needs_mean and self.analysis.FITS_THE_MODEL
+        is_exact = self.analysis.FITS_THE_MODEL or not self.population.may_bend  # a tail that may bend has an end
+        needs_mean = isinstance(target, Quantity) and target.needs_mean and is_exact
         return needs_mean and self.population.has_infinite_mean_up_to_one
 
     def factor(self, n: int) -> float:

@@ -27,7 +27,7 @@ from planner.present.requirement import reached_width
 from planner.present.risk_figures import density_figure, size_figure, truth_figure
 from planner.present.rivals import rival_figure
 from planner.present.vocabulary import vocabulary
-from planner.present.ways import WAYS, Route, ways, ways_table
+from planner.present.ways import WAYS, offered_ways
 from planner.risk.simulated import SimulatedProblem
 from planner.solver.solve import is_above_ceiling
 from planner.study.study import Study
@@ -54,7 +54,6 @@ class Overview:
     against_n: Figure | None
     tables: Mapping[str, ResultTable]  # by the name of their tab, the most telling first
     captions: Mapping[str, str]  # under some of them
-    ways: tuple[Route, ...] = ()  # the rows of the table of that name
 
 
 def pictures_on_offer(study: Study, place: int) -> dict[str, str]:
@@ -108,9 +107,9 @@ def _margin_or_chance(plan: Plan, place: int, progress: Progress) -> Figure:
 def make_overview(study: Study, view: View, progress: Progress = no_progress) -> Overview:
     plan, place, words = make_plan(study, stage(progress, 0, 0.4)), view.goal, vocabulary(study)
     item, picture, said = plan.goals[place], picture_shown(study, view), answer(plan, place)
-    routes = ways(plan, place, stage(progress, 0.4, 0.5))
+    to_come = ResultTable(WAYS, (), ()) if len(offered_ways(plan, place)) > 1 else None  # each takes a plan of its own
     layers = layers_table(plan)
-    tables = {"Layers": layers, WAYS: ways_table(routes), "Strata": strata_table(plan)}
+    tables = {"Layers": layers, WAYS: to_come, "Strata": strata_table(plan)}
     of_data, captions = _of_data_in_hand(study, place)
     of_data |= {"Today": None} if layers else {}
     curves = method_curves(plan, place) if view.by_method else size_curves(plan, place, study.compare)
@@ -124,7 +123,7 @@ def make_overview(study: Study, view: View, progress: Progress = no_progress) ->
         tables["Summary"] = summary_table(curves, stage(progress, 0.8, 1), words)
     else:
         tables["Methods" if view.by_method else "Sizes"] = sizes_table(plan, place, curves)
-    return Overview(plan, said, left, right, _with_usual_tables(plan, place, tables | of_data), captions, routes)
+    return Overview(plan, said, left, right, _with_usual_tables(plan, place, tables | of_data), captions)
 
 
 def _of_data_in_hand(study: Study, place: int) -> tuple[dict[str, ResultTable | None], dict[str, str]]:

@@ -95,6 +95,10 @@ def _finite(amount: float | None) -> float | None:
     return amount if amount is not None and math.isfinite(amount) else None
 
 
+def offered_ways(plan: Plan, place: int) -> list[Way]:
+    return [way for source in _SOURCES for way in source(plan, place)]
+
+
 def ways(plan: Plan, place: int = 0, progress: Progress = no_progress) -> tuple[Route, ...]:
     """The ways to reach a goal, each solved. There are none where the study has only one.
 
@@ -112,7 +116,7 @@ def ways(plan: Plan, place: int = 0, progress: Progress = no_progress) -> tuple[
     >>> [route.way.name for route in ways(make_plan(study))]
     []
     """
-    offered, found = [way for source in _SOURCES for way in source(plan, place)], []
+    offered, found = offered_ways(plan, place), []
     for done, way in enumerate(offered):
         with suppress(InputError):  # it cannot serve this study
             design = way.change(plan.design)

@@ -18,6 +18,7 @@ from planner.base.rounding import TIE
 from planner.goals.goal import Goal
 from planner.goals.losses import Miss
 from planner.goals.risk_function import RiskFunction
+from planner.priors.truncated import cut_off
 from planner.risk.belief import Belief
 from planner.risk.distribution import CertainRisk, RiskDistribution
 from planner.risk.empirical import SampledRisk, Sizes
@@ -107,14 +108,15 @@ def _errors(simulation: Simulation, rung: int, top: float, layout: tuple[int, in
 
 
 class SimulatedProblem(Problem):
-    lacks_mean = False
-
     def __init__(self, goal: Goal, risk: RiskFunction, belief: Belief) -> None:
         analysis, loss = risk.analysis, risk.loss
         assert isinstance(analysis, TopFit)
         self.goal, self.risk, self.analysis, self.belief = goal, risk, analysis, belief
         self.prior = self.law = belief.prior
         self.inflation, self.degree, self.least_size, self.is_instant = 1.0, None, analysis.least_size, False
+        is_conditional = risk.needs_index_above_one and not goal.is_chance
+        self.lacks_mean = is_conditional and self.infinite_mean_chance > 0.5
+        belief = replace(belief, prior=cut_off(self.prior, 1.0)) if is_conditional and not self.lacks_mean else belief
         measure = None if goal.loss == "log-squared" else Precision(1.0, is_absolute=True)
         self.limit, chance = math.sqrt(goal.max_risk), None
         if isinstance(loss, Miss):

@@ -168,3 +168,11 @@ def test_page_one_says_of_what_whom_and_how_it_compares():
     facts = " ".join(text for _, text in report.facts)
     assert "out of the total of all" in facts and "zeros and debts included" in facts
     assert "The last wave had 20,000 interviews" in facts and "As in the last wave: of " in facts
+
+
+def test_an_exact_tail_without_a_mean_is_a_miss():
+    prior, goal = {"family": "gamma", "mean": 1.2, "sd": 0.2}, WITHIN | {"target": "gini", "margin": 0.05}
+    study = study_of(goal, index=prior, population=POPULATION)
+    assert make_plan(study).solution.status == "unreachable"
+    no_mean = stats.gamma.cdf(1, 36, scale=1 / 30)
+    assert study.problem(study.goals[0]).summary(190_000) >= no_mean - 0.01

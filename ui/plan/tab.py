@@ -11,7 +11,7 @@ from planner.forms.dragging import dragged
 from planner.present.overview import Overview, View, is_instant, make_overview
 from planner.present.priors import prior_figure
 from planner.present.vocabulary import vocabulary
-from planner.present.ways import WAYS
+from planner.present.ways import WAYS, Route, ways, ways_table
 from planner.study.refitting import has_threshold_choices
 from planner.study.study import Study
 from ui.plan.results import Results
@@ -41,7 +41,8 @@ class PlanTab(StudyTab):
         self._drawn_prior: object = None
         self._thresholds: Thresholds | None = None
         self._thresholds_of: Overview | None = None  # the overview that they were last asked for
-        self.runner, self._threshold_runner = TaskRunner(self), TaskRunner(self)
+        self._routes: tuple[Route, ...] = ()  # the last that were worked out, which stay in view meanwhile
+        self.runner, self._threshold_runner, self._way_runner = (TaskRunner(self) for _ in range(3))
         self.runner.stopped.connect(self._stopped)
         self.runner.failed.connect(self._stopped)
         self.steps = Steps(session)
@@ -57,7 +58,7 @@ class PlanTab(StudyTab):
         self._notes_row.layout().setStretch(0, 1)  # type: ignore[union-attr]
         self.retry = button("Calculate again", "Start the cancelled calculation again.", self.refresh)
         self.retry.hide()
-        bars = TaskBar(self.runner), TaskBar(self._threshold_runner)
+        bars = map(TaskBar, (self.runner, self._threshold_runner, self._way_runner))
         right = column(results, self._notes_row, row(self.status, self.retry), *bars, gap=2, margin=12)
         right.setContentsMargins(12, 6, 12, 6)
         right.setStretch(0, 1)
@@ -108,6 +109,7 @@ class PlanTab(StudyTab):
     def _ask(self, study: Study, view: View) -> None:
         self._asked = None
         self._threshold_runner.cancel()
+        self._way_runner.cancel()
         if self._thresholds_of and self._thresholds_of.plan.design.pilot != study.pilot:
             self._thresholds = None  # they are another pilot's
         if is_instant(study, view):
@@ -125,6 +127,11 @@ class PlanTab(StudyTab):
     def _show(self, overview: Overview) -> None:
         self.overview = overview
         self.results.show_overview(overview)
+        if WAYS in overview.tables:
+            place = min(self.steps.goal.place, len(overview.plan.goals) - 1)
+            self._way_runner.start(lambda job: ways(overview.plan, place, job), self._show_ways)
+        else:
+            self._routes = ()
         self._show_lower_half()
         self._update_veil()
         self.answered.emit()
@@ -135,8 +142,9 @@ class PlanTab(StudyTab):
         if overview is None or place >= len(overview.plan.goals):
             return
         design, found = overview.plan.design, self._thresholds
-        choices = {WAYS: next((row for row, route in enumerate(overview.ways) if route.is_taken), None)}
+        choices = {WAYS: next((row for row, route in enumerate(self._routes) if route.is_taken), None)}
         every = {**overview.tables, THRESHOLDS: found.table if found else None}
+        every |= {WAYS: ways_table(self._routes)} if WAYS in every else {}
         if has_threshold_choices(design, place):
             choices[THRESHOLDS] = found.current if found else None
         else:
@@ -151,15 +159,19 @@ class PlanTab(StudyTab):
         self.results.show_right_plot(found.figure if found else overview.against_n)
         self._draw_prior()
 
+    def _show_ways(self, routes: tuple[Route, ...]) -> None:
+        self._routes = routes
+        self._show_lower_half()
+
     def _show_thresholds(self, found: "Thresholds | None") -> None:
         self._thresholds = found
         self._show_lower_half()
 
     def _take_row(self, place: int) -> None:
-        overview, found = self.overview, self._thresholds
+        found = self._thresholds
         try:
-            if self.results.tables.name == WAYS and overview:
-                way = overview.ways[place].way
+            if self.results.tables.name == WAYS:
+                way = self._routes[place].way
                 self.session.commit(way.change(self.session.study), origin=Origin(way.name))
             elif found and place != found.current:
                 self.session.choose(THRESHOLDS, found.current, place, lambda study, *_: found.applied(place, study))
