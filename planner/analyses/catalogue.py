@@ -38,7 +38,7 @@ ANALYSES: tuple[type[AnyAnalysis], ...] = (
 
 @cache
 def analyses_for(key: str) -> dict[str, dict[str, list[type[AnyAnalysis]]]]:
-    """By loss and then by method, those that can serve this target in some population."""
+    """The analyses that can serve this target in some population, by loss and then by method."""
     target = TARGETS[key]
     found: dict[str, dict[str, list[type[AnyAnalysis]]]] = {loss: {} for loss in target.LOSSES}
     for kind in ANALYSES:

@@ -55,12 +55,12 @@ class ChangeTest(Test[Change]):
         return True
 
     def last_size(self, n: int) -> int:
-        """In tail observations."""
+        """The last wave's size, in tail observations."""
         assert self.waves is not None
         return self.waves.last_size or round(n * self.inflation)
 
     def correlation(self, n: int) -> float:
-        """Between the two waves' estimates."""
+        """The correlation between the two waves' estimates."""
         new, last = n * self.inflation, self.last_size(n)
         return self.target.correlation * min(self.target.overlap * last, new) / math.sqrt(last * new)
 
@@ -76,7 +76,7 @@ class ChangeTest(Test[Change]):
         return min(n, panel, key=self._error_at) if is_final and FEWEST_FITTED <= panel < n else n
 
     def standard_error(self, n: int) -> float:
-        """Of the difference."""
+        """The standard error of the difference."""
         return self._error_at(self.size_used(n))
 
     @property
@@ -89,7 +89,7 @@ class ChangeTest(Test[Change]):
         return ~(sides[self.target.alternative] * differences > self._critical * self.standard_error(n))
 
     def power(self, changes: Reals, n: int) -> Floats:
-        """For changes of those sizes, on the side that is tested."""
+        """The power for changes of those sizes, on the side that is tested."""
         scores = changes / self.standard_error(n)
         other_side = special.ndtr(-self._critical - scores) if self.target.alternative == "two-sided" else 0.0
         return floats(special.ndtr(scores - self._critical) + other_side)

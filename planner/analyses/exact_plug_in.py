@@ -77,7 +77,7 @@ class ExactPlugIn(FittedEstimator[Invertible]):
         return gamma_cdf(m, reach) - carried
 
     def squared_error(self, values: Reals, n: int) -> Floats:
-        """By quadrature up to the pivot from which the estimate is 1."""
+        """The mean squared error, by quadrature up to the pivot from which the estimate is 1."""
         m, index = self.degrees_of_freedom(n), floats(values)
         (low, high), truth = gamma_range(m), np.exp(self.log_truth(index))
         last = self._pivot_for(floats(0.0), index, n)

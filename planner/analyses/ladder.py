@@ -50,7 +50,7 @@ class Ladder:
         return floats(hazards)
 
     def hazards_among(self, n: int, size: int) -> Floats:
-        """Of n units drawn without replacement from a population of that size."""
+        """The cumulative hazards of n units drawn without replacement from a population of that size."""
         ranks, left = self.ranks(n), math.sqrt(1 - n / size)
         # Each unit's rank in the population, with the mean and the variance of its negative hypergeometric law.
         among = (size + 1) * ((1 - left) * ranks[:, None] / (n + 1) + left * np.exp(-self.hazards(n)))

@@ -29,7 +29,7 @@ _NUDGE = 1e-3
 
 
 class Cells(NamedTuple):
-    """Those between the rungs, from the top, and then any of the body. Masses are in units of the whole tail."""
+    """The cells between the rungs, from the top, and then any of the body. Masses are in units of the whole tail."""
 
     ranks: Floats  # of the rungs, in effective values
     masses: Floats
@@ -120,7 +120,7 @@ class SurveyFit(TopFit):
         return floats(estimates[1:] - estimates[0])
 
     def influence(self, law: TailLaw) -> tuple[Cells, Floats]:
-        """On the log estimate, of a unit in each cell (Hampel 1974), by finite differences."""
+        """The influence of a unit in each cell on the log estimate (Hampel 1974), by finite differences."""
         cells = self.cells(_FINE_SIZE)
         moved = self._moved(law, cells, 1 + _NUDGE * np.eye(cells.masses.size))
         return cells, moved / (_NUDGE * cells.masses) * np.where(cells.hazards < 0, 1, -1)

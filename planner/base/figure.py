@@ -46,7 +46,7 @@ class Axis:
         return self.low + position * (self.high - self.low)
 
     def ticks(self) -> tuple[tuple[float, str], ...]:
-        """At most about seven round values, so that labels never overlap."""
+        """Round values to mark: at most about seven, so that labels never overlap."""
         if self.named_ticks:
             return self.named_ticks
         wide_log = self.log and self.high >= 8 * self.low

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 
 def number(value: float, digits: int = 3) -> str:
-    """To `digits` significant figures, but never rounding away whole units below a trillion."""
+    """A number to `digits` significant figures, but never rounding away whole units below a trillion."""
     if math.isnan(value):
         return "–"
     if math.isinf(value):

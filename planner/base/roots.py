@@ -5,7 +5,7 @@ from functools import cache
 
 
 def find_root(function: Callable[[float], float], low: float, high: float, tolerance: float = 1e-13) -> float:
-    """Where `function` changes sign, by Brent's method. If it does not, the end nearer to a root."""
+    """The point where `function` changes sign, by Brent's method. If it does not, the end nearer to a root."""
     from scipy.optimize import brentq  # most plans need no root, and the import takes a tenth of a second
 
     at = cache(function)

@@ -54,14 +54,14 @@ class ResultTable:
         return all(isinstance(row[column], str) for row in self.rows)
 
     def delimited(self, separator: str = ",", decimal_mark: str = ".") -> str:
-        """With full precision, for a spreadsheet."""
+        """The table as text with full precision, for a spreadsheet."""
         stream = io.StringIO()
         writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
         writer.writerows([_spreadsheet_cell(cell, decimal_mark) for cell in row] for row in (self.columns, *self.rows))
         return stream.getvalue()
 
     def aligned(self) -> str:
-        """For a terminal."""
+        """The table in padded columns, for a terminal."""
         lines = [[show_cell(cell) for cell in row] for row in (self.columns, *self.rows)]
         for column in range(len(self.columns)):
             width = max(len(line[column]) for line in lines)

@@ -22,7 +22,7 @@ class Strata:
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
-        """In the proportions of the plan's split."""
+        """The strata in the proportions of the plan's split."""
         split = plan.collection.groups[0].split if plan.collection else None
         if split is None or np.count_nonzero(split.observations) < 2:
             return cls()
@@ -36,7 +36,7 @@ class Strata:
         return [max(round(n * observations), 1) for observations in self.observations]
 
     def weights(self, n: int) -> Floats | None:
-        """Of each value, in a sample that is worth n."""
+        """The weight of each value, in a sample that is worth n."""
         sizes = self.sizes(n)
         return np.repeat(n * floats(self.shares) / sizes, sizes) if self.tail_shares else None
 

@@ -12,7 +12,7 @@ from planner.pilot.index_intervals import exact_limits, normal_limits
 
 
 class Distortion(NamedTuple):
-    """At a typical true index."""
+    """The index's bias and its interval's coverage, at a typical true index."""
 
     bias: float  # the median estimate over the truth, less 1
     coverage: float  # of its interval: the exact one for plain Pareto values, else the normal one

@@ -41,7 +41,7 @@ class Draws:
         return cls(levels, values_at(law, levels), masses / 2)
 
     def within(self, kept: np.ndarray) -> "Draws":
-        """As draws from that part of the prior alone."""
+        """The draws from that part of the prior alone."""
         return Draws(self.levels[kept], self.values[kept], self.weights[kept] / self.weights[kept].sum())
 
     def mean(self, risks: Floats) -> tuple[float, float]:

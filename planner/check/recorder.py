@@ -103,7 +103,7 @@ class Recorder:
         return np.minimum(np.where(excess < min(cap, _ROUNDED_UP_TO), rounded, excess), cap)
 
     def observed(self, excess: Floats, has_body: bool = False) -> Observed:
-        """As the analysis takes them."""
+        """The values as the analysis takes them."""
         recording = self.recording if self.censors else replace(self.recording, cap=math.inf)
         if self.conditions.step:
             return recording.observe(self.recorded(excess))

@@ -16,7 +16,7 @@ Points = tuple[tuple[int, Estimate], ...]
 
 
 def restore(measure: Measure, start: int, limit: float, largest: int = LARGEST_SIZE) -> tuple[Restored, Points]:
-    """With every size that was simulated, rising from `start`.
+    """The size that restores the goal, with every size that was simulated, rising from `start`.
 
     Where none is enough, the risk has levelled off above the limit ("bias"), or still falls at the last ("beyond").
     """

@@ -86,7 +86,7 @@ def as_options(changes: Mapping[str, Any]) -> str:
 
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
-    """Those that were typed, apart from the source of the data."""
+    """The settings that were typed, apart from the source of the data."""
     given = {}
     for key in PilotSettings.model_fields.keys() - {"files", "simulate"}:
         value = getattr(arguments, key, None)
@@ -96,7 +96,7 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def settings_from(arguments: argparse.Namespace) -> PilotSettings:
-    """Without the files, which are only fingerprinted for a study."""
+    """The pilot's settings without the files, which are only fingerprinted for a study."""
     if bool(arguments.files) == (arguments.simulate is not None):
         raise InputError("Name either a file of pilot data or --simulate INDEX SCALE SIZE.")
     if arguments.into is None and (key := next((key for key in _FACTS if getattr(arguments, key) is not None), None)):

@@ -23,7 +23,7 @@ def goals_needing(study: Study, keys: Collection[str]) -> list[int]:
 
 
 def needs_clause(study: Study, keys: Collection[str]) -> str:
-    """Such as "The top 1% share needs". Empty if no goal needs any of these facts."""
+    """The start of a sentence, such as "The top 1% share needs". Empty if no goal needs any of these facts."""
     names = list(dict.fromkeys(subject(study.goals[at], vocabulary(study)) for at in goals_needing(study, keys)))
     return f"{capitalised(listing(names))} {'need' if len(names) > 1 else 'needs'}" if names else ""
 

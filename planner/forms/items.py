@@ -81,14 +81,14 @@ def item_of(model: Model, key: str, words: Vocabulary, blank: str | None = None,
 
 
 def items_of(model: Model, *keys: str) -> list[Item]:
-    """As they are declared."""
+    """A model's inputs as a form's items, as they are declared."""
     return [Item(key, model.inputs()[key], getattr(model, key)) for key in keys]
 
 
 def choice(
     key: str, label: str, help: str, options: Mapping[str, str], value: str, restates: bool = False
 ) -> list[Item]:
-    """Nothing, if there is nothing to choose between."""
+    """An item that offers these options; nothing, if there is nothing to choose between."""
     return [Item(key, Choice(label, help, options), value, restates=restates)] if len(options) > 1 else []
 
 
@@ -102,7 +102,7 @@ def _phrase(item: Item) -> str:
 
 
 def shown_value(item: Item) -> str:
-    """In a few words. Empty for a table or a list."""
+    """An item's value in a few words. Empty for a table or a list."""
     kind, value = item.kind, item.value
     if isinstance(kind, Choice):
         return kind.options.get(value, "")

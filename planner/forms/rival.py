@@ -15,7 +15,7 @@ _HELP = "How you state the law that the test must tell from a power law."
 
 
 def rival_items(study: Study, goal: Goal, items: dict[str, Item], words: Vocabulary) -> list[Item]:
-    """From the items of the target's own keys."""
+    """A rival test's items, from the items of the target's own keys."""
     is_lognormal, way = "cutoff" not in items and "cutoff_at" not in items, _way(study, goal)
     ways = {"relative": "Its share in the tail" if is_lognormal else f"A multiple of {words.the_scale}"}
     if study.population.scale is not None and study.population.values != "magnitudes":

@@ -34,7 +34,7 @@ def _blank_study(field: str, values: str) -> Study:
 
 
 def first_questions(field: str, values: str = "amounts") -> dict[str, Question]:
-    """By their labels, the field's most usual first."""
+    """The field's questions by their labels, the field's most usual first."""
     blank = _blank_study(field, values)
     found = [(question_label(question, vocabulary(blank)), question) for question in offered_questions(blank)]
     found[1:1] = [("A change since the last wave", _CHANGE)] if TRAITS[field].interviews else []
@@ -64,7 +64,7 @@ def study_for_data(field: str, values: str = "amounts") -> Study:
 
 
 def without_first_unit(study: Study) -> Study:
-    """For the first data of a study. A unit that came with the start page says nothing of them."""
+    """The study without the unit that came with the start page, which says nothing of its first data."""
     own = study.population
     if not own.unit or study.data is not None or study.pilot is not None:
         return study

@@ -60,7 +60,7 @@ def _analysis(goal: Goal, loss: str, method: str, context: Context) -> AnyAnalys
 
 
 def methods_for(goal: Goal, population: Population) -> dict[str, list[str]]:
-    """By loss, the methods that make sense for the goal's target in this population."""
+    """The methods that make sense for the goal's target in this population, by loss."""
     context, offered = Context(population), analyses_for(goal.target)
     found = {loss: [method for method in offered[loss] if _analysis(goal, loss, method, context)] for loss in offered}
     return {loss: methods for loss, methods in found.items() if methods}

@@ -127,7 +127,7 @@ class Goal(Model):
 
     @property
     def analyses(self) -> list[type[AnyAnalysis]]:
-        """Those that offer its method, the most exact first."""
+        """The analyses that offer its method, the most exact first."""
         return analyses_for(self.TARGET.KEY)[self.loss][self.method]
 
     @property
@@ -140,7 +140,7 @@ class Goal(Model):
         return LOSSES[self.loss]
 
     def loss_label(self, loss: str) -> str:
-        """Of any loss that its target offers."""
+        """The label of any loss that its target offers."""
         return "A change since the last wave" if self.quantity and LOSSES[loss].IS_TEST else LOSSES[loss].LABEL
 
     @property
@@ -165,7 +165,7 @@ class Goal(Model):
 
     @property
     def own_facts(self) -> Mapping[str, float]:
-        """Those that it states for itself, in place of the population's."""
+        """The facts that it states for itself, in place of the population's."""
         return {key: getattr(self, key) for key in LOCAL_FACTS if getattr(self, key) is not None}
 
     def second_size(self, n: int) -> int:

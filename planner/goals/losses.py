@@ -18,7 +18,7 @@ A = TypeVar("A", bound=Analysis[Any])
 
 @dataclass(frozen=True)
 class Loss(ABC, Generic[A]):
-    """Its class holds its traits and its words, so nothing else needs to know it by name."""
+    """A way to judge a result. Its class holds its traits and its words, so nothing else needs to know it by name."""
 
     LABEL: ClassVar[str]  # in the form's list
     MEASURE: ClassVar[str]  # what is shown of the risk, as a noun phrase
@@ -53,7 +53,7 @@ class Loss(ABC, Generic[A]):
 
     @abstractmethod
     def risk(self, values: Any, n: int) -> Reals:
-        """At an array of the parameter's values, or at one number if the risk has a degree."""
+        """The expected loss at an array of the parameter's values, or at one number if the risk has a degree."""
 
     @abstractmethod
     def simulate(self, populations: Populations, log_truth: Floats, n: int) -> Floats: ...

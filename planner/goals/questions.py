@@ -20,7 +20,7 @@ class Question:
 
     @property
     def key(self) -> str:
-        """Such as "index" or "quantile return-period"."""
+        """The question's name, such as "index" or "quantile return-period"."""
         return " ".join((self.target.KEY, *self.fixes.values()))
 
 

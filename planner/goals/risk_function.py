@@ -31,7 +31,7 @@ class RiskFunction:
 
     @property
     def population(self) -> Population:
-        """With any facts that the goal states for itself."""
+        """The population, with any facts that the goal states for itself."""
         return self.analysis.population
 
     @property

@@ -39,7 +39,7 @@ class Body:
 
     @classmethod
     def of_mean(cls, mean: float) -> Self:
-        """Where nothing else is known, its values run from zero to the scale."""
+        """A body of which only the mean is known. Its values run from zero to the scale."""
         return cls.of_bands(floats([1, 0]), floats([mean]), floats([1]))
 
     @cached_property
@@ -69,6 +69,6 @@ class Body:
         return floats((self.shares * passed * (self.means - (1 - passed) * np.diff(self.edges) / 2)).sum(axis=-1))
 
     def mean_of_smaller(self) -> Floats:
-        """Of two of its values."""
+        """The mean of the smaller of two of its values."""
         middles = self.shares.cumsum(axis=-1) - self.shares / 2
         return floats((self.shares * (2 * middles * self.means + self.shares * np.diff(self.edges) / 6)).sum(axis=-1))

@@ -43,7 +43,7 @@ class Counts(TailModel):
         return Pareto(self.index).gini()
 
     def log_density(self, excess: Floats) -> Floats:
-        """Of the count itself: a chance."""
+        """The log of the count's own probability."""
         return floats(-(self.index + 1) * excess - np.log(self.start * normaliser(self.index, self.start)))
 
     def log_terms(self, data: Observed) -> Floats:

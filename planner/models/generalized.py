@@ -44,7 +44,7 @@ class Generalized(TailModel):
 
     @property
     def sigma(self) -> Reals:
-        """In units of the scale."""
+        """The spread σ, in units of the scale."""
         return 1 / (self.index if self.local_index is None else self.local_index)
 
     @property
@@ -78,7 +78,7 @@ class Generalized(TailModel):
         return self.with_parameters(xi + width * np.expm1(shift), log_sigma + spread)
 
     def index_moments(self, covariance: Floats) -> tuple[float, float]:
-        """Under that prior, ξ has the mean and variance of its estimate, given that ξ > 0."""
+        """The moments of the Gamma prior for 1/ξ under which ξ has its estimate's mean and variance, given ξ > 0."""
         xi, se = float(self.xi), math.sqrt(covariance[0, 0])
         z = xi / se
         lift = math.exp(-z * z / 2) / math.sqrt(math.tau) / float(special.ndtr(z))
@@ -130,7 +130,7 @@ class Generalized(TailModel):
         return data.total(np.maximum(self.with_parameters(xi, log_sigma).log_terms(data), -1e4))
 
     def information(self, recording: Recording = EXACT) -> Floats:
-        """On (ξ, ln σ). Exact values have Smith's (1984) formula."""
+        """One value's information on (ξ, ln σ). Exact values have Smith's (1984) formula."""
         if not recording.is_exact:
             return super().information(recording)
         xi = floats(np.maximum(self.xi, _LOWEST_REGULAR_XI))
@@ -138,6 +138,6 @@ class Generalized(TailModel):
         return np.stack([np.stack([2 * cross, cross], -1), np.stack([cross, 1 / (1 + 2 * xi)], -1)], -2)
 
     def bias(self) -> tuple[Reals, ...]:
-        """From Giles, Feng and Godwin (2016), with σ's turned into that of ln σ."""
+        """n times the bias, from Giles, Feng and Godwin (2016), with σ's turned into that of ln σ."""
         xi = self.xi
         return -(1 + xi) * (3 + xi) / (1 + 3 * xi), (3 + 5 * xi + 4 * xi**2) / (1 + 3 * xi) - (1 + xi)

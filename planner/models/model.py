@@ -56,7 +56,7 @@ class TailModel(TailLaw):
 
     @property
     def parameters(self) -> tuple[Reals, ...]:
-        """Those that a study estimates."""
+        """The parameters that a study estimates."""
         return (self.index,)
 
     def with_parameters(self, *parameters: Reals) -> Self:
@@ -98,7 +98,7 @@ class TailModel(TailLaw):
         return float(self.index), covariance.item()
 
     def log_density(self, excess: Floats) -> Floats:
-        """Of the excess."""
+        """The log density of ln(x/scale)."""
         hazard = self.hazard_at(excess)
         rate = (self.hazard_at(excess + _DIFFERENCE) - hazard) / _DIFFERENCE
         return floats(np.log(np.maximum(rate, 1e-300)) - hazard)

@@ -27,7 +27,7 @@ class Piecewise(TailLaw):
 
     @cached_property
     def excesses(self) -> Floats:
-        """At the knots."""
+        """ln(x/scale) at the knots."""
         rises = np.diff(self._starts, axis=0) * self.slopes[:-1]
         return np.vstack([np.zeros_like(self.slopes[:1]), running_sums(rises)])
 

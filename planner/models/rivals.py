@@ -41,7 +41,7 @@ class Rival(ABC):
     @staticmethod
     @abstractmethod
     def greatest_strength(mean: Floats) -> Floats:
-        """At which excesses with this mean vary by only about a sixth of it."""
+        """The strength at which excesses with this mean vary by only about a sixth of it."""
 
     @staticmethod
     @abstractmethod
@@ -54,7 +54,7 @@ class Rival(ABC):
 
     @abstractmethod
     def rough_index(self, steepness: Floats) -> Floats:
-        """Within a small factor of what a power-law fit finds."""
+        """An index within a small factor of what a power-law fit finds."""
 
     @property
     def is_pivotal(self) -> bool:
@@ -62,7 +62,7 @@ class Rival(ABC):
         return False
 
     def steepness(self, index: Reals) -> Floats:
-        """At which a power-law fit to the recorded values finds that index, or comes nearest to it."""
+        """The steepness at which a power-law fit to the recorded values finds that index, or comes nearest to it."""
         steepnesses, indices = _fitted_indices(self)
         return floats(np.exp(np.interp(np.log(index), np.log(indices), np.log(steepnesses))))
 
@@ -129,7 +129,7 @@ class Lognormal(Rival):
 
     @property
     def mean_score(self) -> float:
-        """Of the tail, less that of the scale."""
+        """The mean normal score of the tail, less that of the scale."""
         return math.sqrt(2 / math.pi) / float(special.erfcx(self.start / math.sqrt(2))) - self.start
 
     @property

@@ -27,7 +27,7 @@ _LOWEST = -12  # halvings below the scale
 
 
 class Kind(NamedTuple):
-    """Of tail. From one halving to the next, ln ξ moves by a drift of the tail's own, and by a random step."""
+    """A kind of tail. From one halving to the next, ln ξ moves by a drift of the tail's own, and by a random step."""
 
     chance: float
     drift: float  # its mean over tails

@@ -30,7 +30,7 @@ class Ranked:
 
     @cached_property
     def weights(self) -> Floats:
-        """Of all the values that a row stands for."""
+        """The total weight of all the values that a row stands for."""
         return np.diff(self.reached, axis=0, prepend=0.0)
 
     @cached_property
@@ -62,7 +62,7 @@ class Ranked:
 
     @cached_property
     def sums(self) -> Floats:
-        """Of each row's values."""
+        """The sum of each row's values."""
         growth = np.minimum(self.rises, 30.0) - self.widths
         growth[growth == 0] = 1e-12
         unlisted = (self.weights - self.own) * self.widths / -np.expm1(-self.widths)

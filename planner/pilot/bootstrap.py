@@ -29,7 +29,7 @@ class Bootstrap:
 
     @property
     def indices(self) -> Floats:
-        """Or whichever parameter comes first."""
+        """The resampled indices, or whichever parameter comes first."""
         return floats(self.parameters[0])
 
     @property

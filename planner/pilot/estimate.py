@@ -34,7 +34,7 @@ class Estimate:
 
     @property
     def index(self) -> float:
-        """NaN for a tail that is not heavy."""
+        """The tail index; NaN for a tail that is not heavy."""
         return float(self.law.index) if self.is_heavy else math.nan
 
     @property
@@ -47,7 +47,7 @@ class Estimate:
 
     @property
     def se(self) -> float:
-        """Of the index, which the first parameter fixes: it is the index, or one over it."""
+        """The standard error of the index, which the first parameter fixes: it is the index, or one over it."""
         return float(self.errors[0] * self.index / self.law.parameters[0])
 
     def plausible(self, normals: Floats) -> TailModel:
@@ -60,7 +60,7 @@ class Estimate:
         return self.law.plausible(self.covariance, np.outer(self.correlation[parameter], reach))
 
     def interval(self, confidence: float) -> tuple[float, float]:
-        """For the index. It has no upper limit if the tail may not be heavy."""
+        """A confidence interval for the index. It has no upper limit if the tail may not be heavy."""
         ends = floats(self._ends(0, confidence).index)
         low, high = sorted(np.where(ends < 0, np.inf, ends).tolist())
         return min(low, self.index), max(high, self.index)
@@ -76,7 +76,7 @@ class Estimate:
         return found
 
     def prior(self, trust: float = 1.0) -> GammaMoments:
-        """For the index, with only that share of the information."""
+        """The Gamma prior for the index, with only that share of the information."""
         if not self.is_heavy:
             raise InputError("This tail is not heavy, so its law has no index. Try another threshold.")
         return GammaMoments(*self.law.index_moments(self.covariance / trust))

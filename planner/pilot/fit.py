@@ -48,12 +48,12 @@ class PilotFit:
 
     @property
     def index(self) -> float:
-        """NaN for a tail that is not heavy."""
+        """The tail index; NaN for a tail that is not heavy."""
         return self.estimate.index
 
     @property
     def se(self) -> float:
-        """Asymptotic. For strict Pareto it takes the scale as fixed in advance."""
+        """The index's asymptotic standard error. For strict Pareto it takes the scale as fixed in advance."""
         return self.estimate.se
 
     @property
@@ -101,7 +101,7 @@ class PilotFit:
 
     @property
     def searched_rows(self) -> Observations:
-        """Those that a repeat of the fit would draw afresh."""
+        """The rows that a repeat of the fit would draw afresh."""
         return self.pilot.complete_rows if self.is_searched else self.tail
 
     @property
@@ -122,7 +122,7 @@ class PilotFit:
 
     @property
     def kind(self) -> str:
-        """As `population.values` names it."""
+        """The kind of values, as `population.values` names it."""
         return "magnitudes" if self.pilot.magnitudes else "counts" if self.counts else "amounts"
 
     @property
@@ -187,7 +187,7 @@ def fit_part(fit: PilotFit, places: Places) -> PilotFit:
 
 
 def fit_from(pilot: Pilot, options: FitOptions, scale: float) -> PilotFit:
-    """With the scale as the rows hold it."""
+    """Fits the pilot from a scale, which is given as the rows hold it."""
     tail = pilot.rows.tail(scale)
     _check_tail(pilot, tail, scale)
     _, index, distance = (part.item() for part in fit_from_first(tail.tally(scale)[1]))

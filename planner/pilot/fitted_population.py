@@ -23,7 +23,7 @@ def population_of(pilot: PilotSummary) -> Population:
 
 
 def kept_estimate(pilot: PilotSummary) -> Estimate | None:
-    """Of a generalized fit. Other laws have the index alone."""
+    """The kept estimate of a generalized fit. None for other laws, which have the index alone."""
     if pilot.xi is None or not (pilot.sigma and pilot.xi_se):
         return None
     return generalized_estimate(pilot.scale, pilot.xi, pilot.sigma, pilot.xi_se, pilot.sigma_se, pilot.correlation)

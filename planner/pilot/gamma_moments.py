@@ -32,5 +32,5 @@ class GammaMoments(NamedTuple):
         return low, high
 
     def trusted(self, trust: float) -> "GammaMoments":
-        """With only that share of its information."""
+        """The same prior with only that share of its information."""
         return GammaMoments(self.mean, self.variance / trust)

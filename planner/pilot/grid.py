@@ -36,7 +36,7 @@ class Grid:
         return self._values(self._steps(values) + 1)
 
     def interval(self, values: Reals) -> tuple[Floats, Floats]:
-        """Where the amounts lie that are recorded as these values."""
+        """The ends of the interval of amounts that are recorded as these values."""
         steps = self._steps(values)
         low, high = self._values(steps - 0.5), self._values(steps + 0.5)
         return np.where(low > 0, np.maximum(low, self.floor), values), np.where(low > 0, high, values)

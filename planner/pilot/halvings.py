@@ -46,7 +46,7 @@ class Halvings:
 
     @cached_property
     def hazards(self) -> Floats:
-        """Of the points."""
+        """The cumulative hazards of the points."""
         law = self._from_lowest
         of_scale = float(law.hazard_at(math.log(max(self._start(self.scale), 1e-300) / self.starts[0]))[0])
         return law.knots - min(max(of_scale, -_FURTHEST), law.knots[-1] + _FURTHEST)

@@ -34,12 +34,12 @@ def normal_limits(estimate: Reals, se: Reals, confidence: float) -> Limits:
 
 
 def percentile_limits(resampled: Floats, confidence: float) -> Limits:
-    """Of the resampled estimates along the last axis."""
+    """The central quantiles of the resampled estimates along the last axis."""
     return order_limits(resampled, tail_levels(confidence))
 
 
 def order_limits(resampled: Floats, levels: Floats) -> Limits:
-    """At rank (B + 1) × level of B resamples (Davison and Hinkley 1997), which holds the level for any B.
+    """The estimates at rank (B + 1) × level of B resamples (Davison and Hinkley 1997), which holds the level for any B.
 
     Infinite estimates keep their place in the order. `np.quantile` would give NaN beside them, and is slower.
     """

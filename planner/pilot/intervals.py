@@ -31,7 +31,7 @@ class Headline(NamedTuple):
 
 
 def exact_interval(fit: PilotFit, confidence: float | None = None) -> Interval:
-    """For all but plain values, the Gamma's shape is matched to the standard error."""
+    """The index's exact interval. For all but plain values, the Gamma's shape is matched to the standard error."""
     confidence = confidence or fit.options.confidence
     shape = (fit.index / fit.se) ** 2
     if fit.clusters is not None:  # few clusters leave the standard error itself unsure, as Student's t says
@@ -62,7 +62,7 @@ def index_intervals(fit: PilotFit, resampled: Bootstrap | None = None) -> dict[s
 
 
 def scale_was_chosen(fit: PilotFit) -> bool:
-    """With very few values there is no choice: the automatic scale is the minimum."""
+    """Whether the scale was searched for. With very few values there is no choice: it is the minimum."""
     return fit.is_searched and fit.rows.total - fit.rows.capped > FEWEST_IN_TAIL
 
 

@@ -33,7 +33,7 @@ class LawFit(Estimate):
 
     @cached_property
     def p_value(self) -> float:
-        """Of the goodness of fit, with the scale taken as fixed."""
+        """The p-value of the goodness of fit, with the scale taken as fixed."""
         return fit_p_value(self.sample, self.law)
 
     @cached_property
@@ -51,7 +51,7 @@ class LawFit(Estimate):
         return float(special.chdtrc(extra, 2 * max(gain, 0.0) / effect))
 
     def widened(self, factor: float) -> "LawFit":
-        """With the standard errors multiplied, and the tests as they were."""
+        """The same fit with the standard errors multiplied, and the tests as they were."""
         return replace(self, covariance=self.covariance * factor**2, simple=self.simple * factor**2)
 
     def influence(self) -> tuple[Floats, Floats]:

@@ -22,7 +22,7 @@ _MOST_CAPS_AS_EDGES = 100
 
 
 class NullRows:
-    """For a few exact values. Each draw picks a row: one of the body is kept as it is, and one of the tail gets a
+    """Null samples of few exact values. Each draw picks a row: one of the body is kept, and one of the tail gets a
     fresh value from the slice of the fitted law that its rank and weight stand for."""
 
     def __init__(self, fit: PilotFit) -> None:
@@ -76,7 +76,7 @@ class NullRows:
 
 
 class NullCells:
-    """For many values, or discrete ones. The data and the simulated samples are counted in the same narrow cells."""
+    """Null samples of many values, or of discrete ones, counted in the same narrow cells as the data."""
 
     def __init__(self, fit: PilotFit) -> None:
         edges = _edges(fit)

@@ -38,12 +38,12 @@ class Observations:
 
     @property
     def size(self) -> int:
-        """In rows."""
+        """The number of rows."""
         return self.values.size
 
     @property
     def total(self) -> int:
-        """In observations."""
+        """The number of observations that the rows stand for."""
         return self.size if self.frequencies is None else int(self.frequencies.sum())
 
     @property
@@ -76,7 +76,7 @@ class Observations:
         return np.broadcast_to(1.0, self.size) if self.frequencies is None else self.frequencies
 
     def row_weights(self) -> Floats:
-        """Of all the observations that each row stands for."""
+        """The total weight of all the observations that each row stands for."""
         if self.weights is None:
             return self.row_frequencies()
         return self.weights if self.frequencies is None else self.weights * self.frequencies
@@ -85,7 +85,7 @@ class Observations:
         return np.broadcast_to(True, self.size) if self.censored is None else ~self.censored
 
     def start_of(self, scale: float) -> float:
-        """Where a tail that is recorded from this scale truly starts."""
+        """The amount at which a tail that is recorded from this scale truly starts."""
         return scale if self.grid is None else float(self.grid.interval(scale)[0])
 
     def observed(self, scale: float) -> Observed:
@@ -114,7 +114,7 @@ class Observations:
         return first if math.isclose(first, value, rel_tol=1e-14) else value
 
     def survival(self) -> Survival:
-        """Weighted, and Kaplan and Meier's if some are censored."""
+        """The empirical survival curve: weighted, and Kaplan and Meier's if some are censored."""
         values, tally = self.tally()
         at_risk = suffix_sums(tally.weight)
         at, above = np.empty(tally.shape), np.empty(tally.shape)

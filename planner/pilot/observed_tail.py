@@ -56,7 +56,7 @@ class ObservedTail:
 
     @cached_property
     def total_weight(self) -> float:
-        """In the weights' own unit, so that tails of one pilot can be compared."""
+        """The sum of the weights in the weights' own unit, so that tails of one pilot can be compared."""
         return self.n if self.data.weights is None else float((self.data.weights * self.times).sum())
 
     @property
@@ -87,7 +87,7 @@ class ObservedTail:
 
     @property
     def unit_weights(self) -> Floats:
-        """Of one observation in each row. Over all observations they add up to n."""
+        """The weight of one observation in each row. Over all observations they add up to n."""
         if self.data.weights is None:
             return np.broadcast_to(1.0, self.data.low.shape)
         return self.data.weights * (self.n / self.total_weight)
@@ -104,7 +104,7 @@ class ObservedTail:
         return max(float(np.square(_sums(self.clusters, self.times * pulls)).sum()) / apart, 1.0) if apart else 1.0
 
     def log_likelihood(self, law: TailModel) -> Floats:
-        """Of a law, or of a column of them. The weights count as Kish's effective sample size."""
+        """The log-likelihood of a law, or of a column of them. The weights count as Kish's effective sample size."""
         rows = self.pooled
         return law.log_likelihood(rows.data)[..., 0] * float(self.n / rows.squares.sum())
 

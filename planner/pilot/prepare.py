@@ -55,7 +55,7 @@ class Pilot:
         return 10.0 ** min(max(number, -300.0), 300.0) if self.magnitudes else number
 
     def shown(self, value: float) -> float:
-        """In the data's units, without the last digits that arithmetic on a grid leaves."""
+        """A stored value in the data's units, without the last digits that arithmetic on a grid leaves."""
         return round(math.log10(value), 10) + 0.0 if self.magnitudes else float(f"{value:.15g}")
 
     def all_shown(self, values: Reals) -> Floats:

@@ -46,7 +46,7 @@ def fit(data: Paths | ArrayLike, **settings: Any) -> PilotResult:
 
 
 def paths_in(data: object) -> tuple[Path, ...]:
-    """Empty unless the data are a path or a list of paths."""
+    """The files that the data name; none unless they are a path or a list of paths."""
     entries: Any = data if isinstance(data, list | tuple) else [data]
     return tuple(map(Path, entries)) if all(isinstance(entry, str | os.PathLike) for entry in entries) else ()
 

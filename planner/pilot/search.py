@@ -24,7 +24,7 @@ Tick = Callable[[], None]  # called at every round, so that the search of a huge
 
 
 class Choices(NamedTuple):
-    """For each sample of a batch. Where no scale gives a finite index, the distance is infinite."""
+    """The chosen scale for each sample of a batch. Where no scale gives a finite index, the distance is infinite."""
 
     place: Places
     estimate: Floats  # of the index
@@ -32,7 +32,7 @@ class Choices(NamedTuple):
 
 
 def no_tick() -> None:
-    """For searches that nobody watches."""
+    """Does nothing, for searches that nobody watches."""
 
 
 def search_work(places: int, rows: Observations) -> float:
@@ -43,12 +43,12 @@ def search_work(places: int, rows: Observations) -> float:
 
 
 def best_scales(sorted_logs: Floats) -> Choices:
-    """For each row of rising ln(value). For short rows, batches of about `BLOCK` numbers are much faster."""
+    """The scale of least distance for each row of rising ln(value). Batches of about `BLOCK` numbers are fastest."""
     return choose_scales(Tally.of_logs(sorted_logs))
 
 
 def choose_scales(tally: Tally, tick: Tick = no_tick, good_enough: float | None = None) -> Choices:
-    """With `good_enough`, the search only settles whether some distance is less than that, which is quicker.
+    """Each sample's scale of least distance. `good_enough` only asks whether some distance is less, which is quicker.
 
     Where none is, it may report an infinite distance with the first candidate's estimate.
     """
@@ -67,7 +67,7 @@ def choose_scales(tally: Tally, tick: Tick = no_tick, good_enough: float | None 
 
 
 def fit_from_first(tally: Tally) -> Choices:
-    """With the first place as the scale."""
+    """Each sample's index and distance, with the first place as the scale."""
     first = np.zeros(tally.shape, np.bool_)
     first[:, 0] = True
     table, usable, estimate = describe(tally, first)

@@ -27,7 +27,7 @@ class Simulation(Model):
 
 
 class PilotSettings(FitOptions, TableSettings):
-    """With neither files nor a simulation, the data were pasted or came from a script."""
+    """A pilot's data and options. With neither files nor a simulation, the data were pasted or came from a script."""
 
     files: Items[DataFile] = ()
     simulate: Simulation | None = None

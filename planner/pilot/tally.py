@@ -49,7 +49,7 @@ class Tally:
         return max(len(self.logs), len(self.weight)), self.logs.shape[1]
 
     def observed(self, log_scale: float, is_rounded: bool) -> Observed:
-        """As any tail model takes them. Unless the values are rounded, those of a cell stand at its middle."""
+        """The samples as any tail model takes them. Unless they are rounded, a cell's values stand at its middle."""
         low = np.maximum(self.logs - log_scale, 0.0)
         high = low if self.ends is None else self.ends - log_scale
         if not is_rounded:

@@ -24,7 +24,7 @@ _STUDIES = 512
 
 
 def if_exact(design: Design, problem: Problem) -> Problem | None:
-    """By a Pareto fit to the whole tail, from a scale that is fixed in advance."""
+    """The plan under an exact law: a Pareto fit to the whole tail, from a scale that is fixed in advance."""
     goal = problem.goal.changed(method="ml", scale_chosen=False, scale_known=True)
     population = design.context.population.changed(shape="exact", model="pareto")
     try:

@@ -18,7 +18,7 @@ class Expected(NamedTuple):
 
 
 def expected(problem: Problem) -> Expected | None:
-    """None for a test, or for an amount whose scale is not stated."""
+    """The target's value under the prior. None for a test, or for an amount whose scale is not stated."""
     values = problem.risk.value_at(floats([problem.prior.quantile(level) for level in _LEVELS]))
     if values is None:
         return None

@@ -7,7 +7,7 @@ from planner.study.recruitment import Given, recruitment_in_force
 
 
 def horizon_of(design: Design) -> float | None:
-    """None unless the study waits for events, to reach margins, and no effort is given."""
+    """The user's horizon. None unless the study waits for events, to reach margins, and no effort is given."""
     how = recruitment_in_force(design)
     if how is None or not how.events_per_year or how.states_survey or design.given:
         return None

@@ -64,7 +64,7 @@ class MarginSketch:
         return self._overall if goal.criterion == "mean" else self.quantile(goal.assurance)
 
     def quantile(self, level: float) -> float:
-        """Over the prior."""
+        """A quantile of the margin over the prior."""
         order = self._margins.argsort()
         masses = self._masses[order]
         scores = special.ndtri(masses.cumsum() - masses / 2)

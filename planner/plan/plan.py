@@ -116,7 +116,7 @@ class Plan:
 
     @property
     def second_size(self) -> int:
-        """Of the second group; 0 if there is none."""
+        """The size of the second group; 0 if there is none."""
         return second_size(self.design, self.size or 0)
 
     @property

@@ -46,7 +46,7 @@ class Collection:
 
     @property
     def invitations(self) -> int | float | None:
-        """Of all groups together."""
+        """The invitations of all groups together."""
         counts = [group.invitations for group in self.groups if group.invitations is not None]
         return sum(counts) if counts else None
 
@@ -61,7 +61,7 @@ class Collection:
 
     @property
     def pool_cost(self) -> float:
-        """Of the past years that are bought, or of those in which the pool's claims are waited for."""
+        """The cost of the past years that are bought, or of those in which the pool's claims are waited for."""
         years = 0 if self.pool is None else self.how.pool_years if self.how.pool == "past" else self.years
         return (self.how.pool_price or 0.0) * (years or 0)
 
@@ -83,7 +83,7 @@ class Collection:
 
 
 def second_size(design: Design, n: int) -> int:
-    """Of the second group that is still to be collected; 0 if there is none."""
+    """The size of the second group that is still to be collected; 0 if there is none."""
     return max(goal.second_size(n) for goal in design.goals)
 
 

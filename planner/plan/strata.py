@@ -49,7 +49,7 @@ class Split:
 
     @property
     def design_effect(self) -> float:
-        """Of the strata's unequal weights, at the expected counts."""
+        """The design effect of the strata's unequal weights, at the expected counts."""
         used = self.observations > 0
         if not used.any():
             return 1.0

@@ -14,7 +14,7 @@ IF_EXACT = "If exactly Pareto"
 
 
 def law_label(model: str) -> str:
-    """Within a sentence: "generalized Pareto". The last word of a law's label is its name."""
+    """A model's name within a sentence: "generalized Pareto". The last word of a law's label is its name."""
     *kind, name = MODEL_LABELS[model].split()
     return " ".join([*map(str.lower, kind), name])
 
@@ -39,7 +39,7 @@ def chosen_analysis(problem: Problem, fit_top: int, n: int, words: Vocabulary) -
 
 
 def shape_sentence(item: GoalPlan, n: int | None, words: Vocabulary) -> str:
-    """For a study of n. It is empty where the shape plays no part."""
+    """What a study of n does about the tail's shape. It is empty where the shape plays no part."""
     design, problem = item.design, item.problem
     if assumes_the_law(problem, words):
         chance = chance_if_bent(design, problem, n) if n else None

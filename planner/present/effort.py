@@ -102,7 +102,7 @@ class Effort:
         return Axis(label, float(self.amounts[0]), float(self.amounts[-1]), log=True)
 
     def rule(self) -> Rule:
-        """At the planned size, with its cost. Dragging it gives the study that much."""
+        """A line at the planned size, with its cost. Dragging it gives the study that much."""
         amount, collection = float(self.at(floats([self.n]))[0]), self.plan.collection
         label = (
             f"n = {self.n:,}"

@@ -52,7 +52,7 @@ def width_of(goal: Goal) -> float:
 
 
 def absolute_unit(goal: Goal, words: Vocabulary) -> str:
-    """Of its margin. Empty for a plain number."""
+    """The unit of its margin. Empty for a plain number."""
     return {"share": "points", "amount": words.unit}.get(getattr(goal.TARGET, "UNIT", ""), "")
 
 
@@ -81,7 +81,7 @@ def methods_offered(goal: Goal, population: Population) -> dict[str, str]:
 
 
 def method_label(goal: Goal, method: str | None = None) -> str:
-    """Of the goal's own method, or of another for the same target and loss."""
+    """The label of the goal's own method, or of another for the same target and loss."""
     method = method or goal.method
     if goal.is_test:
         return "z test" if goal.quantity else "Exact test"
@@ -159,7 +159,7 @@ def _(target: Hypothesis, problem: Problem, words: Vocabulary) -> str:
 
 @singledispatch
 def test_name(target: Hypothesis, is_exact: bool) -> str:
-    """With its article."""
+    """The name of the test, such as "an exact F test"."""
     return "a test"
 
 

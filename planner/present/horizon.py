@@ -9,7 +9,7 @@ from planner.present.vocabulary import Vocabulary
 
 
 def margins_within_reach(item: GoalPlan, words: Vocabulary) -> dict[str, str]:
-    """By when: "today" with what is held, and "in 10 years". One that no margin is reached by is empty."""
+    """The margins by when: "today" with what is held, and "in 10 years". One that is not reached is empty."""
     design, horizon = item.design, horizon_of(item.design)
     held = rounded_down(design.recruitment.held / design.design_effect) if design.recruitment else 0
     sizes = {"today": held} | ({f"in {duration(horizon)}": size_at_horizon(design)} if horizon else {})

@@ -19,7 +19,7 @@ from planner.targets.layer import Layer
 
 
 def layers_table(plan: Plan) -> ResultTable | None:
-    """None unless the goals are margins on several layers."""
+    """Each layer's price and needs. None unless the goals are margins on several layers."""
     words, goals = vocabulary(plan.design), plan.design.goals
     if len(goals) < 2 or not all(isinstance(goal.as_target, Layer) and goal.has_margin for goal in goals):
         return None

@@ -18,7 +18,7 @@ class Limit:
 
 
 def limits_of(goal: Goal) -> dict[str, Limit]:
-    """By name. A squared error has two, of which "root" restates the other."""
+    """The goal's limits by name. A squared error has two, of which "root" restates the other."""
     reading = goal.loss_kind
     if reading.IS_CHANCE:
         if goal.is_test:

@@ -16,7 +16,7 @@ LEVELS = (0.05, 0.5, 0.95)
 
 
 def parameter_name(parameter: str, words: Vocabulary) -> str:
-    """Without an article."""
+    """The name of what a prior is about, without an article."""
     if words.is_technical:
         return PARAMETERS[parameter]
     if parameter == "ratio":
@@ -98,7 +98,7 @@ def heavy_tail_chances(law: Law) -> str:
 
 
 def belief_sentence(prior: Prior, parameter: str, words: Vocabulary, expects: str) -> str:
-    """Its middle and its central 90%, in the field's words."""
+    """A prior's middle and its central 90%, in the field's words."""
     low, middle, high = (number(words.quoted(prior.law.quantile(level), parameter)) for level in LEVELS)
     spread = "" if low == high else f" (likely {low} to {high})"
     return f"{expects} {with_the(parameter_name(parameter, words))} to be about {middle}{spread}."

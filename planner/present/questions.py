@@ -48,7 +48,7 @@ def question_label(question: Question, words: Vocabulary = GENERAL) -> str:
 
 
 def field_questions(field: str) -> list[Question]:
-    """Those whose targets name the field, its most usual first. "Risk functions" asks them all."""
+    """The questions whose targets name the field, its most usual first. "Risk functions" asks them all."""
     traits, every = TRAITS[field], list(all_questions().values())
     if traits.is_technical:
         return every

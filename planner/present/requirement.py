@@ -36,7 +36,7 @@ def criterion_clause(goal: Goal) -> str:
 
 
 def rounded_up_risk(risk: float, limit: float) -> float:
-    """To the fewest digits that keep it on its side of the limit, so that "at most" stays true."""
+    """A risk to the fewest digits that keep it on its side of the limit, so that "at most" stays true."""
     if not 0 < risk < math.inf:
         return risk
     for digits in range(3, 10):

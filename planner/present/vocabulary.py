@@ -60,7 +60,7 @@ class Vocabulary(FieldTraits):
         return number(self.quoted(index), digits)
 
     def show_amount(self, amount: float, digits: int | None = 3) -> str:
-        """Without `digits`, as it was typed."""
+        """An amount with its unit; without `digits`, as it was typed."""
         return f"{stated(amount) if digits is None else number(amount, digits)} {self.unit}".strip()
 
     def parameter(self, name: str) -> str:

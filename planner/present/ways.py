@@ -80,7 +80,7 @@ class Route:
         return (item.goal.margin or item.goal.tolerance) if item.goal.has_margin else item.goal.max_risk
 
     def fields(self) -> dict[str, Any]:
-        """For JSON."""
+        """The row as JSON fields."""
         figures = {key: getattr(self, key) for key in ("size", "cost", "years", "precision")}
         return {
             "name": self.way.name,

@@ -88,7 +88,7 @@ class Prior(Model):
         return terms_named(terms, self.top)
 
     def within(self, population: Population) -> Self:
-        """With the facts that a top share of the whole population needs."""
+        """The prior with the facts that a top share of the whole population needs."""
         if self.meaning != "population" or self.terms != "top-share":
             return self if self.tail_share is None else self.changed(**dict.fromkeys(_FACTS))
         facts = {key: getattr(population, key) for key in _FACTS}

@@ -17,7 +17,7 @@ def is_disputed(plan: Plan, said: Answer) -> bool:
 
 
 def drawn_places(plan: Plan) -> list[int]:
-    """Of the most demanding goals, in the study's order."""
+    """The places of the most demanding goals, in the study's order."""
     ranked = sorted(
         plan.goals, key=lambda item: (item.place != plan.binding, item.solution.n is not None, -(item.solution.n or 0))
     )

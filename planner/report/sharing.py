@@ -10,7 +10,7 @@ D = TypeVar("D", bound=Design)
 
 
 def shareable(study: Study) -> Study:
-    """Without notes, hidden inputs, or the settings that name folders, columns and rows. It solves alike."""
+    """The study without notes, hidden inputs, or the settings that name folders, columns and rows. It solves alike."""
     keeps_largest = study.report is not None and study.report.print_largest
     scenarios = tuple(_discreet(scenario, keeps_largest) for scenario in study.scenarios)
     private = dict.fromkeys(("notes", "hidden", "data", "data_mark"))

@@ -9,7 +9,7 @@ _CLOSING_QUOTES = str.maketrans("\"'", "”’")
 
 
 def printable(text: str) -> str:
-    """On one line, with a single space for each run of blanks and control characters, and typographic quotes."""
+    """Text on one line, with a single space for each run of blanks and control characters, and typographic quotes."""
     line = re.sub(" +", " ", _UNPRINTABLE.sub(" ", text)).strip()
     return _OPENING_QUOTE.sub(lambda found: "“" if found[0] == '"' else "‘", line).translate(_CLOSING_QUOTES)
 

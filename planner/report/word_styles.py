@@ -38,7 +38,7 @@ _STYLES: dict[str, tuple[float, bool, float, float, dict[str, Any]]] = {
 
 
 def element(tag: str, inside: str = "", attributes: str = "") -> Any:
-    """For what python-docx has no call for."""
+    """An XML element, for what python-docx has no call for."""
     return parse_xml(f"<{tag} {nsdecls('w', 'm')} {attributes}>{inside}</{tag}>")
 
 

@@ -80,7 +80,7 @@ class Problem:
         return rounded_up(effective_size * self.inflation) + self.seen
 
     def distribution(self, n: int) -> RiskDistribution:
-        """In a study of n observations."""
+        """The risk's distribution in a study of n observations."""
         return self._at_effective(self.effective_size(n))
 
     def _at_effective(self, n: int) -> RiskDistribution:

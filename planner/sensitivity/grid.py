@@ -37,7 +37,7 @@ class Grid:
 
     @property
     def numbers(self) -> Floats:
-        """NaN where a cell has no number."""
+        """The cells as an array, with NaN where a cell has no number."""
         return floats([[np.nan if isinstance(cell, str) else cell for cell in row] for row in self.cells])
 
     @property

@@ -27,7 +27,7 @@ class ScenarioFigures:
 
 
 def scenario_figures(entries: Sequence[Entry], place: int, progress: Progress = no_progress) -> ScenarioFigures:
-    """For the present study's goal at `place`, and the goal of each scenario that has the same units."""
+    """The pictures for the present study's goal at `place`, and the goal of each scenario that has the same units."""
     matches = [(entry.name, _counterpart(entry, entries[0].plan.goals[place], place)) for entry in entries]
     comparable = [(name, item) for name, item in matches if item is not None]
     drawn, n = comparable[:MOST_DRAWN], focus_size(entries[0].plan, place)

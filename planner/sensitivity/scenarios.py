@@ -18,12 +18,12 @@ def _design_keys(design: Design) -> dict[str, Any]:
 
 
 def design_of(design: Design) -> Design:
-    """Without the name, title, sweeps and so on, so that equal designs compare equal."""
+    """The design alone, without the name, title, sweeps and so on, so that equal designs compare equal."""
     return Design.parse(_design_keys(design))
 
 
 def pinned(study: Study, name: str = "", design: Design | None = None) -> Study:
-    """With `design`, or the study's own, as a new scenario. A name that is taken gets a number."""
+    """The study with `design`, or its own, as a new scenario. A name that is taken gets a number."""
     if len(study.scenarios) >= MOST_ITEMS["scenarios"]:
         raise InputError(f"A study holds at most {MOST_ITEMS['scenarios']} scenarios. Remove one first.")
     taken = {scenario.name for scenario in study.scenarios}

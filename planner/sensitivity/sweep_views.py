@@ -71,7 +71,7 @@ def curves_figure(grid: Grid) -> Figure:
 
 
 def blank_axis(axis: Axis) -> Axis:
-    """Without numbers along it, for a plot that has none."""
+    """The axis without numbers along it, for a plot that has none."""
     return replace(axis, named_ticks=((axis.low, ""),))
 
 
@@ -92,7 +92,7 @@ def _gap_bands(grid: Grid, rows: list[int], y: Axis) -> list[Band]:
 
 
 def heat_figure(grid: Grid) -> Figure | None:
-    """None for a sweep of one input."""
+    """The sweep as a heat map; None for a sweep of one input."""
     if grid.second is None:
         return None
     x, y, numbers = _input_axis(grid.first), _input_axis(grid.second), grid.numbers

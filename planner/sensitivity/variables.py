@@ -33,7 +33,7 @@ _EXPECTED = "Expected"
 
 
 def variables_of(design: Design) -> list[Variable]:
-    """In the order of the priors that are used, the goals, and the recruitment."""
+    """The inputs that can be varied: those of the priors in use, the goals and the recruitment, in that order."""
     found, words = list[Variable](), vocabulary(design)
     for parameter in design.parameters:
         found += _pool_variables(design, parameter)
@@ -217,7 +217,7 @@ def _limit_variables(goal: Goal) -> Iterator[Variable]:
 
 
 def population_variables(design: Design) -> Iterator[Variable]:
-    """Those that a goal, the tail model or the way of collecting reads."""
+    """The population's inputs that a goal, the tail model or the way of collecting reads."""
     population, how, words = design.population, recruitment_in_force(design), vocabulary(design)
     used = {key for goal in design.goals for key in needed_facts(goal) if key not in goal.own_facts}
     used |= {key for key in LOCAL_FACTS if getattr(how, key, None) and not getattr(design.recruitment, key, None)}

@@ -47,7 +47,7 @@ class Restored(Model):
 
 
 class Result(Model):
-    """Of one goal under one set of conditions. None stands for what was not simulated."""
+    """The result of one goal under one set of conditions. None stands for what was not simulated."""
 
     name: Annotated[str, _one_of("Conditions", STATED, *SWITCHES, TOGETHER)]
     risk: Annotated[float | None, _RISK] = None
@@ -68,7 +68,7 @@ class GoalRecord(Model):
 
     @property
     def deciding(self) -> Result:
-        """Under all the departures together."""
+        """The result under all the departures together."""
         return self.departures[-1] if self.departures else self.stated
 
 

@@ -11,7 +11,7 @@ _HEADINGS = {"guide": "Examples", "paper": "For teaching, from De Santis, Gubbio
 
 
 def example_names() -> list[str]:
-    """In the menu's order."""
+    """The examples' names, in the menu's order."""
     return sorted(path.stem for path in (RESOURCES / "examples").glob("*.toml"))
 
 

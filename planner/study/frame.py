@@ -52,12 +52,12 @@ class Frame(Sampling):
 
     @cached_property
     def shares(self) -> Floats:
-        """Of all tail units."""
+        """Each stratum's share of all tail units."""
         return floats(self.sizes * self._tail_shares / (self.sizes @ self._tail_shares))
 
     @cached_property
     def costs(self) -> Floats:
-        """Of one invitation, on average; 1 if there are no costs."""
+        """The cost of one invitation, on average; 1 if there are no costs."""
         if not self.how.has_costs:
             return np.ones_like(self.sizes)
         units = {"respondent": self.response_rates, "observation": self.chances}.get(self.how.cost_unit, 1.0)
@@ -128,7 +128,7 @@ class Frame(Sampling):
 
     @cached_property
     def last_step(self) -> int:
-        """At which every unit that could matter is invited."""
+        """The step at which every unit that could matter is invited."""
         used = self._proportions > 0
         return math.ceil(np.max(self.sizes[used] / self._proportions[used]))
 

@@ -117,7 +117,7 @@ class Grid:
 
     @cached_property
     def width(self) -> int:
-        """Without the empty columns on the right."""
+        """The number of columns, without the empty columns on the right."""
         ends = (next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0) for row in self.head.values())
         seen = max(ends, default=0)
         further = range(len(self.columns), seen, -1)

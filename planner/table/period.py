@@ -20,7 +20,7 @@ _HOUR = 1e-4  # of a year
 
 
 def decimal_years(days: ArrayLike) -> Floats:
-    """At the start of each day, month or year."""
+    """The decimal year at the start of each day, month or year."""
     days = np.asarray(days, "M8[D]")
     years = days.astype("M8[Y]")
     return floats(1970 + years.astype(np.intp) + (days - years) / ((years + 1).astype("M8[D]") - years))
@@ -52,7 +52,7 @@ class Period:
 
     @classmethod
     def of(cls, spans: Iterable[Span]) -> "Period":
-        """Their union."""
+        """The union of some spans of time."""
         joined: list[Span] = []
         for start, end in sorted(span for span in spans if span[1] - span[0] > _HOUR):
             if joined and start <= joined[-1][1] + _HOUR:
@@ -100,7 +100,7 @@ class Period:
 
     @property
     def whole(self) -> "Period":
-        """From its start to its end, with no gap."""
+        """The time from its start to its end, with no gap."""
         return Period(((self.spans[0][0], self.spans[-1][1]),))
 
     @property

@@ -58,6 +58,6 @@ def short_listing(items: Sequence[object], most: int = 12) -> str:
 
 
 def quoted(text: str) -> str:
-    """On one line, and safe for a terminal."""
+    """A user's text in quotes, on one line, and safe for a terminal."""
     shown = " ".join("".join(letter if letter.isprintable() else " " for letter in text[:200]).split())
     return f'"{shown[:59]}…"' if len(shown) > 60 else f'"{shown}"'

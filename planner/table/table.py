@@ -82,7 +82,7 @@ class Table:
         return f"row {row + 1}"
 
     def name_for(self, column: int) -> str:
-        """As a setting names it."""
+        """A column's name, as a setting names it."""
         named = self.layout.aliases[column] and self.columns.count(self.columns[column]) == 1
         return self.columns[column] if named else str(column + 1)
 

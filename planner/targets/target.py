@@ -38,7 +38,7 @@ class Tail:
 
 @dataclass(frozen=True)
 class Target:
-    """Its fields are keys of a goal, each declared with its input. A field's default is the form's first suggestion."""
+    """What a goal is about. Its fields are the goal's keys, each declared with its input and its first suggestion."""
 
     KEY: ClassVar[str]
     LOSSES: ClassVar[tuple[str, ...]]  # those that make sense for it; the first is suggested

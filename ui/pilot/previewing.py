@@ -23,7 +23,7 @@ _LEFT_OUT_COLUMNS = ("In the fit", "Row", "Reason", "Cell")
 def row_exhibits(
     table: Table, screening: Screening | None, settings: TableSettings, left_out: LeftOutRows | None
 ) -> dict[str, Exhibit]:
-    """Without `left_out`, as while a question is open, they list what is known from the values alone."""
+    """The lists of rows. Without `left_out`, as while a question is open, they hold what the values alone tell."""
     column = screening.column if screening else None
     found = {"first-rows": Exhibit((ref(table), column), partial(_first_rows, table, column))}
     if screening is not None:

@@ -48,7 +48,7 @@ class Tables(QWidget):
 
     @property
     def name(self) -> str:
-        """Of the table in view."""
+        """The name of the table in view."""
         return self.bar.tabText(self.bar.currentIndex())
 
     def show_tables(

@@ -40,7 +40,7 @@ class Page(QObject):
 
 
 def finding_label() -> QLabel:
-    """For the sentence above a page's plots."""
+    """A label for the sentence above a page's plots."""
     label = text_label(scale=1.1)
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return label

@@ -127,7 +127,7 @@ def _filled(
 
 
 def row(*items: QWidget | QLayout | None, gap: int = 6, margin: int = 0) -> QHBoxLayout:
-    """None is a stretch."""
+    """Widgets side by side, where None is a stretch."""
     layout = QHBoxLayout()
     _filled(layout, items, gap, margin)
     return layout
@@ -150,7 +150,7 @@ def holder(layout: QLayout, paper: bool = False) -> QWidget:
 
 
 def scrolling(layout: QLayout, name: str) -> QScrollArea:
-    """For a form that may be taller than the window."""
+    """A scroll area, for a form that may be taller than the window."""
     area = QScrollArea(widgetResizable=True)
     area.setAccessibleName(name)
     area.setFrameShape(QFrame.Shape.NoFrame)

@@ -98,7 +98,7 @@ class TableView(QTableView):
         self.viewport().update()
 
     def fit_height(self) -> None:
-        """For a short table that should never scroll."""
+        """Makes a short table so tall that it never scrolls."""
         self._never_scrolls = True
         rows = len(self.table.rows) * self.verticalHeader().defaultSectionSize()
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -33,7 +33,7 @@ def in_two_lines(text: str) -> str:
 
 
 def fit_columns(columns: Sequence[Column], room: int, advance: Callable[[str], int]) -> Fit:
-    """With the fewest breaks that bring every column into view. Where none would, it stays whole and scrolls."""
+    """Fits the columns with the fewest breaks that bring all into view. Where none would, the table scrolls."""
     whole = _folded(columns, 0, advance)
     for folds, least in enumerate((_PADDING, _LEAST_PADDING, _LEAST_PADDING)):
         fit = _folded(columns, folds, advance) if folds else whole

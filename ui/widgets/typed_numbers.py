@@ -104,7 +104,7 @@ def write_typed(value: float, kind: Number) -> str:
 
 
 def write_briefly(value: float, kind: Number) -> str:
-    """For a box that keeps the exact value. One with more digits than people type came from a fit, and shows four."""
+    """A number for a box that keeps the exact value. One with more digits than people type shows four."""
     if not math.isclose(float(f"{value:.6g}"), value, rel_tol=1e-11) and abs(value) < (0.999 if kind.percent else 1e4):
         value = float(f"{value:.4g}")
     is_grouped = (1e4 if kind.whole or value % 1000 == 0 else 1e6) <= value < 1e16 and not kind.percent

@@ -33,11 +33,11 @@ class Experience(Model):
         return floats(np.interp(amounts, self.amounts, np.cumsum((0.0, *self.means))))
 
     def layer_mean(self, attachment: float, cover: float = math.inf) -> float:
-        """For one tail claim. Between round amounts it is interpolated."""
+        """What one tail claim puts into the layer, on average. Between round amounts it is interpolated."""
         return np.diff(self._paid_below(floats([attachment, attachment + cover]))).item()
 
     def pooled(self, other: "Experience", share: float) -> "Experience":
-        """Of both sets of claims, where `other` has that share of them."""
+        """The experience of both sets of claims, where `other` has that share of them."""
         amounts = np.union1d(self.amounts, other.amounts)
         return _rounded(amounts, np.diff((1 - share) * self._paid_below(amounts) + share * other._paid_below(amounts)))
 

@@ -29,7 +29,7 @@ _CELL_HAZARDS = 20 * np.linspace(0, 1, 200) ** 2
 
 
 def log_likelihood(tail: ObservedTail, model: TailModel, indices: Floats) -> Floats:
-    """Of each index, and worth as much as the tail's effective size."""
+    """The log-likelihood of each index, and worth as much as the tail's effective size."""
     rows = tail.pooled
     return floats(model.at(indices[:, None]).log_likelihood(rows.data)[:, 0] * worth_of(tail))
 
@@ -147,7 +147,7 @@ def _merged_generalized(pilot: PilotSummary, old: Estimate, tail: ObservedTail) 
 
 
 def revalued(pilot: PilotSummary, factor: float) -> PilotSummary:
-    """With every amount in a later year's money."""
+    """The summary with every amount in a later year's money."""
     if factor == 1:
         return pilot
 

@@ -14,7 +14,7 @@ _PASSED = ("agrees", "holds", "inconclusive", "not-simulated")
 
 
 def current_record(plan: Plan) -> CheckRecord | None:
-    """None if the study was never checked, or has changed since in what the simulation rested on."""
+    """The saved check. None if there is none, or if what its simulation rested on has changed since."""
     design, record = plan.design, plan.design.checked
     if record is None or record.formula_n != plan.solution.n or len(record.goals) != len(design.goals):
         return None

@@ -61,7 +61,7 @@ def refusal(plan: Plan, place: int, n: int, result: Result) -> str:
 
 
 def stated_finding(plan: Plan, record: CheckRecord, place: int) -> Finding:
-    """On the formulas, for the population as stated."""
+    """The finding on the formulas, for the population as stated."""
     item, goal, words = record.goals[place], plan.goals[place].goal, vocabulary(plan.design)
     kind, result = f"check-{item.verdict}", item.stated
     if result.risk is None:
@@ -93,7 +93,7 @@ def stated_finding(plan: Plan, record: CheckRecord, place: int) -> Finding:
 
 
 def departure_finding(plan: Plan, record: CheckRecord, place: int) -> Finding | None:
-    """On all the departures together."""
+    """The finding on all the departures together."""
     item, goal, words = record.goals[place], plan.goals[place].goal, vocabulary(plan.design)
     result, start = item.deciding, condition(item, record.settings, words)
     if not item.departures:

@@ -13,7 +13,7 @@ from planner.study.design import Design
 
 
 def label(name: str, settings: CheckSettings, words: Vocabulary) -> str:
-    """Of a set of conditions, for a row or a legend."""
+    """The label of a set of conditions, for a row or a legend."""
     return {
         STATED: "Simulated as stated",
         "scale_choice": f"{words.scale_heading} chosen",
@@ -26,7 +26,7 @@ def label(name: str, settings: CheckSettings, words: Vocabulary) -> str:
 
 
 def short_name(name: str, settings: CheckSettings, words: Vocabulary) -> str:
-    """Of one departure. It follows "with"."""
+    """The name of one departure. It follows "with"."""
     return {
         "scale_choice": f"{words.the_scale} chosen from the data",
         "near_pareto": "a Lomax tail" if settings.tail == "lomax" else "a lognormal tail",
@@ -97,7 +97,7 @@ def always_simulated(design: Design, words: Vocabulary) -> list[str]:
 
 
 def idle_departures(design: Design, settings: CheckSettings, words: Vocabulary) -> list[str]:
-    """Those that a file or an option switches on, though the study states its own or they do not apply."""
+    """The departures that a file or an option switches on, though the study states its own or they do not apply."""
     switches = ("scale_choice", "near_pareto", "rounding", "capping")
     idle = (switch for switch in switches if getattr(settings, switch) and switch not in offered_switches(design))
     return [short_name(switch, settings, words) for switch in idle]
@@ -119,7 +119,7 @@ def shown(goal: Goal, risk: float) -> str:
 
 
 def with_error(goal: Goal, result: Result) -> str:
-    """With the half-width of its 95% Monte Carlo range."""
+    """A simulated risk, with the half-width of its 95% Monte Carlo range."""
     assert result.risk is not None
     if math.isinf(result.risk):
         return "infinite, as some studies give no usable estimate"
@@ -128,13 +128,13 @@ def with_error(goal: Goal, result: Result) -> str:
 
 
 def change(goal: Goal, before: float, after: float) -> str:
-    """Of the risk as it is shown: "falls from 90% to 69%"."""
+    """The change of the risk as it is shown: "falls from 90% to 69%"."""
     rises = (after > before) != goal.is_chance
     return f"{'rises' if rises else 'falls'} from {shown(goal, before)} to {shown(goal, after)}"
 
 
 def size_with_effort(design: Design, n: int, words: Vocabulary) -> str:
-    """With what must be collected for it, where that is something else: "n = 420 (31,000 invitations)"."""
+    """A size with what must be collected for it, where that is something else: "n = 420 (31,000 invitations)"."""
     collection = collection_at(design, n)
     if collection is None or collection.shortage or not any(group.missing for group in collection.groups):
         return f"n = {n:,}"

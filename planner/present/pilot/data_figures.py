@@ -73,7 +73,7 @@ def survival_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
 
 
 def histogram_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
-    """On plain axes, so it stops short of the few huge values that would squeeze the rest into one bar."""
+    """The tail on plain axes. It stops short of the few huge values that would squeeze the rest into one bar."""
     values, at, above = fit.tail.survival()
     magnitudes, values = fit.pilot.magnitudes, fit.pilot.all_shown(values)
     end = values[min(int(np.searchsorted(-above, -0.005 if magnitudes else -0.05)), values.size - 1)]

@@ -72,7 +72,7 @@ def years_table(yearly: YearlyCounts, words: Vocabulary = GENERAL, totals: list[
 
 
 def years_table_of(result: PilotResult, words: Vocabulary = GENERAL) -> ResultTable:
-    """With the rows at hand, amounts are added up too."""
+    """The table of years. With the rows at hand, amounts are added up too."""
     assert result.rate is not None and result.fit.tail.years is not None
     tail, dated, yearly = result.fit.tail, result.fit.tail.years, result.rate.yearly
     amounts, years = tail.values * (1 if tail.frequencies is None else tail.frequencies), yearly.period.calendar_years

@@ -18,6 +18,6 @@ def leading_result(result: PilotResult) -> PilotResult:
 
 
 def group_name(result: PilotResult) -> str:
-    """Empty unless the result is one group's."""
+    """The name of the group that the result is of; empty if it is of all rows."""
     history = result.history
     return history.groups[-1].name[:40] if history and history.latest_fit is result.fit else ""

@@ -26,7 +26,7 @@ COMMENT = re.compile(r"\s*(?:#(?:\s|#|$)|//|%\s|©|(?i:sources?|notes?|quellen?|
 
 
 def folded(text: str) -> str:
-    """For comparing names whatever their letter case, spacing or Unicode form."""
+    """A name in the form that is compared, whatever its letter case, spacing or Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 

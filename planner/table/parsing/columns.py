@@ -18,7 +18,7 @@ _NOT_A_SIZE = re.compile(
 
 
 def find_column(table: Table, wanted: str) -> int:
-    """By name, by position from 1, or by the last part of a name such as "properties.mag"."""
+    """Finds a column by name, by position from 1, or by the last part of a name such as "properties.mag"."""
     aliases = table.layout.aliases
     searches = (
         [column for column, name in enumerate(table.columns) if name == wanted],

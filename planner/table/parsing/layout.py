@@ -61,7 +61,7 @@ def find_layout(grid: Grid, separator: str | None = None, header_row: int | None
 
 
 def declared_layout(grid: Grid, names: Sequence[str], labels: Sequence[str | None]) -> Layout:
-    """For files that name their variables apart from the data."""
+    """The layout for files that name their variables apart from the data."""
     numeric = _numeric_columns({at: _padded(row, len(names)) for at, row in grid.head.items()})
     return Layout(*_named(names, [(label,) if label else () for label in labels]), numeric)
 

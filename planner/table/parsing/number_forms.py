@@ -86,7 +86,7 @@ def narrowed(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def form_of(cell: str) -> Form | None:
-    """None if the cell is not one number."""
+    """How the cell's number is written; None if the cell is not one number."""
     if cell.startswith(TYPED) and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?", cell[1:]):
         return Form(cell[1:], (1, 0), point=True, comma=False, typed=True)
     found = _CELL.fullmatch(narrowed(cell)) if len(cell) < 200 else None

@@ -103,7 +103,7 @@ def screen(table: Table, settings: TableSettings, progress: Progress = no_progre
 
 
 def screen_numbers(table: Table, values: Floats, settings: TableSettings) -> Screening:
-    """For a script's array, in which nothing is a heading, a comment or a total."""
+    """Screens a script's array, in which nothing is a heading, a comment or a total."""
     values, ledger = -values if settings.turns_sign else values, Ledger(np.zeros(values.size, np.uint8))
     ledger.leave_out(np.isnan(values), Reason.BLANK)
     marked = {"odd": _odd_rows(values), "lower-bound": np.empty(0, np.intp)}

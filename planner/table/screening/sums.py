@@ -14,7 +14,7 @@ _STRETCH = 1 << 15
 
 
 def upside_down(values: Floats, starts: Places) -> tuple[Floats, Places]:
-    """For finding the sums of the values below."""
+    """The rows in reverse, for finding the sums of the values below."""
     return values[::-1], np.append(0, len(values) - starts[:0:-1])
 
 
