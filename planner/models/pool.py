@@ -22,12 +22,12 @@ class Pool(Model):
         """What the claims that need no waiting are worth."""
         return self.held + math.floor(self.bought * self.weight(self.bought))
 
-    def to_wait_for(self, n: int) -> float:
+    def to_wait_for(self, n: float) -> float:
         """The claims, the user's and the pool's together, that make up the rest of n. It is a quadratic's root."""
         rest = max(n - self.at_hand, 0)
         fading = rest * (1 - self.own_share) * self.difference**2
         return 2 * rest / (1 - fading + math.sqrt((1 - fading) ** 2 + 4 * self.own_share * fading))
 
-    def own(self, n: int) -> float:
+    def own(self, n: float) -> float:
         """How many claims the user has by then."""
         return min(n, self.held) + self.own_share * self.to_wait_for(n)

@@ -14,10 +14,12 @@ from planner.analyses.ladder import Ladder
 from planner.analyses.precision import Precision
 from planner.analyses.top_fit import FEWEST_FITTED, Studies, TopFit
 from planner.base.arrays import Floats, floats
+from planner.base.roots import find_root
 from planner.base.rounding import TIE
 from planner.goals.goal import Goal
 from planner.goals.losses import Miss
 from planner.goals.risk_function import RiskFunction
+from planner.models.pool import Pool
 from planner.priors.truncated import cut_off
 from planner.risk.belief import Belief
 from planner.risk.distribution import CertainRisk, RiskDistribution
@@ -45,22 +47,24 @@ class Simulation:
     def layout(self) -> tuple[int, int]:
         return POOLED if self.assurance is None else NESTED
 
-    @property
-    def _offset(self) -> float:
-        """Where a pool's claims run out the reach has a corner, which a rung must meet."""
-        pool = self.analysis.population.pool
-        return math.log2(pool.at_hand + 1) % 1 if pool and pool.bought else 0.0
+    def _pools_place(self, pool: Pool, n: float) -> float:
+        """From rung to rung neither n nor the user's own count may more than double, and one meets their corner."""
+        place, corner = (math.log2((size + 1) * max(pool.own(size), 1)) for size in (n, pool.at_hand))
+        return place - corner % 1
 
     def size_at(self, rung: int) -> int:
         """In a finite population, the size that is worth as much."""
         units = (self.analysis.census_size or math.inf) + 1
-        size = 2 ** (rung + self._offset)
-        return max(round(size / (1 + size / units)) - 1, 2)
+        if pool := self.analysis.population.pool:
+            return round(find_root(lambda n: self._pools_place(pool, n) - rung, 2, 2**31, 0.1))
+        return max(round(2**rung / (1 + 2**rung / units)) - 1, 2)
 
     def place_of(self, n: float) -> float:
         """Among the rungs."""
         units = (self.analysis.census_size or math.inf) + 1
-        return min(math.log2((n + 1) / max(1 - (n + 1) / units, 1e-12)) - self._offset, 31.0)
+        if pool := self.analysis.population.pool:
+            return self._pools_place(pool, n)
+        return min(math.log2((n + 1) / max(1 - (n + 1) / units, 1e-12)), 31.0)
 
     def studies(self, n: int, size: int, ladder: Ladder, response: float = 1.0) -> Studies:
         """Of so many of the prior's populations, in turn."""

@@ -99,12 +99,22 @@ def test_the_claims_in_hand_are_as_precise_in_the_plan_as_in_todays_interval():
         assert margin == pytest.approx(np.log(now.high / now.low) / 2 * 1.645 / 1.96, rel=0.1)
 
 
+def paid(rng, claims, index):
+    """Into the layer by so many claims, in each study."""
+    indices = np.broadcast_to(index, STUDIES)
+    reaching = rng.binomial(claims, 2.0**-indices)
+    study = np.repeat(np.arange(STUDIES), reaching)
+    return np.bincount(study, np.minimum(20 * rng.pareto(indices[study]), 20), STUDIES)
+
+
 @pytest.mark.parametrize("difference", [0, 0.1])
 @pytest.mark.parametrize("use", ["joined", "past"])
-def test_a_pool_tells_of_the_tail_and_not_of_the_frequency(use, difference):
+@pytest.mark.parametrize("shape", ["exact", "bending"])
+def test_a_pool_tells_of_the_tail_and_not_of_the_frequency(use, difference, shape):
+    """Where the tail may bend, the plan is for the burning cost, here of claims that happen to be Pareto."""
     rng, held = np.random.default_rng(4), 30
     how = {"events_per_year": 10 * RATE, "pool": use, "pool_years": 2, "pool_difference": difference, "held": held}
-    plan = make_plan(claims_study(how))
+    plan = make_plan(claims_study(how, shape=shape))
     missing = plan.collection.groups[0].missing
     waited = rng.gamma(missing, 1 / (RATE * (10 if use == "joined" else 1)), STUDIES)
     own = held + (rng.binomial(missing, 0.1, STUDIES) if use == "joined" else missing)
@@ -112,7 +122,11 @@ def test_a_pool_tells_of_the_tail_and_not_of_the_frequency(use, difference):
     weight, pools_index = 1 / (1 + others * difference**2), INDEX * rng.lognormal(0, difference, STUDIES)
     index = (own + weight * others) / (rng.gamma(own, 1 / INDEX, STUDIES) + weight * rng.gamma(others, 1 / pools_index))
     rate = own / (waited + rng.gamma(held, 1 / RATE, STUDIES))
-    hits = np.mean(np.abs(layer_cost(rate, index) / layer_cost(RATE, INDEX) - 1) <= 0.25)
-    print(f"\n{use}, {difference}: {hits:.3f}", end=" ")
+    cost = layer_cost(rate, index)
+    if shape == "bending":
+        assert plan.goals[0].fit_top == 0
+        cost = rate * (paid(rng, own, INDEX) + weight * paid(rng, others, pools_index)) / (own + weight * others)
+    hits = np.mean(np.abs(cost / layer_cost(RATE, INDEX) - 1) <= 0.25)
+    print(f"\n{use}, {difference}, {shape}: {hits:.3f}", end=" ")
     assert hits == pytest.approx(0.9, abs=0.02)
     assert np.mean(waited <= plan.collection.years) == pytest.approx(0.9, abs=0.02)

@@ -17,7 +17,8 @@ from planner.plan.plan import Plan, make_plan
 from planner.plan.precision import as_stated_at, is_factor, reached
 from planner.plan.recruiting import collection_for
 from planner.plan.today import today
-from planner.plan.update.updating import Restatement, with_new_data
+from planner.plan.update.restatement import Restatement
+from planner.plan.update.updating import with_new_data
 from planner.study.looks import Look, goal_mark
 from planner.study.recruitment import Recruitment, recruitment_in_force
 from planner.study.study import Study

@@ -4,14 +4,13 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from dataclasses import replace as copy_with
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from planner.base.errors import InputError
-from planner.base.formatting import number, percent, stated
+from planner.base.formatting import stated
 from planner.base.progress import Progress, no_progress, stage
 from planner.pilot.fitted_population import (
     is_fitted_as,
@@ -22,32 +21,24 @@ from planner.pilot.gamma_moments import GammaMoments
 from planner.pilot.pipeline import Data, run_pilot
 from planner.pilot.round_numbers import to_digits
 from planner.pilot.settings import PilotSettings
-from planner.pilot.summarising import rate_fields, share_fields
+from planner.pilot.summarising import rate_fields
 from planner.pilot.summary import PilotSummary
 from planner.pilot.survey import Shares
-from planner.pilot.time.claim_rate import SURPRISING, count_by_year, rate_of
+from planner.pilot.time.claim_rate import count_by_year, rate_of
 from planner.pilot.time.yearly_counts import YearlyCounts, year_planned_for
-from planner.plan.update.merging import log_likelihood, merged, revalued, worth_of
-from planner.plan.update.new_data import NewData, ShareInDoubt, read_sample
+from planner.plan.update.merging import log_likelihood, merged, revalued
+from planner.plan.update.new_data import NewData, read_sample
 from planner.plan.update.posterior import posterior
 from planner.plan.update.rates import is_surprising, pooled_rate, rate_in, set_fact, stated_rate
+from planner.plan.update.restatement import Restatement, restatement
+from planner.plan.update.shares import new_shares, pooled_shares, with_shares
+from planner.plan.update.units import ask_about_units
 from planner.study.recruitment import Recruitment
 from planner.study.study import Study
 from planner.table.period import Period
-from planner.table.questions import Question, plain_answer
 from planner.table.settings import DataFile, find_again, fingerprint
 
-_IMPOSSIBLE = 12.0  # values expected, where none came
 _OF_ONE_UPDATE = ("reporting", "units")  # answers that do not hold for the next
-
-
-class Restatement(NamedTuple):
-    """What data that replace the study's make of the time that it covered."""
-
-    covers: str
-    n_before: int
-    n: int
-    growth: float | None  # of the tail values' total
 
 
 @dataclass(frozen=True)
@@ -57,8 +48,8 @@ class Addition:
     checksum: str
     refitted: bool  # all rows were at hand, so the pilot's tests and thresholds are of all of them
     rate_updated: bool
-    share_updated: bool = False
-    restatement: Restatement | None = None
+    share_updated: bool
+    restatement: Restatement | None
 
 
 def with_new_data(
@@ -128,7 +119,8 @@ class _Update:
         before, period, known = self._old_count(), self.new.pilot.period, self.old and self.old.yearly
         if period and known and (missing := known.period - period).years > 0.5:
             raise InputError(f"These data leave out {missing}, so they do not hold everything so far. Fit them afresh.")
-        self._ask_about_units(self._weight(whole=True))
+        if "units" not in self.settings.plain:
+            ask_about_units(self.study, self.new, self._weight(whole=True))
         if self.tail.n < before and not (period and known):
             raise InputError(
                 f"These data have {self.tail.n:,} values in the tail and the study has {before:,}, so they cannot "
@@ -138,27 +130,17 @@ class _Update:
         result = run_pilot(settings, self.progress, data=self.data)
         if result.summary is None:
             raise InputError(f"The fit gives no prior. {result.prior_problem}")
-        rate = rate_in(result.summary)
-        added = self._finished(result.summary, settings, result.prior, rate, self.tail.n - before, refitted=True)
-        return _with_shares(copy_with(added, restatement=self._restatement(before)), self._new_shares(), self.study)
-
-    def _restatement(self, before: int) -> Restatement | None:
-        old, sample, indexed = self.old, self.new.sample, self.new.pilot.indexed
-        if old is None or old.yearly is None or sample.years is None or sample.magnitudes:
-            return None
-        values = sample.values * ((1 + indexed.inflation) ** (indexed.year - sample.years) if indexed else 1)
-        times = (self.new.is_in_old_time & (values >= self.tail.scale)) * (
-            1 if sample.frequencies is None else sample.frequencies
-        )
-        total = old.experience and before == old.n and old.n * (old.scale + old.experience.layer_mean(old.scale))
-        growth = float(times @ values) / total - 1 if total else None
-        return Restatement(old.yearly.covers, before, int(times.sum()), growth)
+        rate, added = rate_in(result.summary), self.tail.n - before
+        study = self._finished(result.summary, settings, result.prior, rate, added)
+        again = restatement(self.old, before, self.new, self.tail.scale)
+        return self._addition(study, added, True, rate is not None, self._shares(), again)
 
     def adding(self, folder: Path | None, all_new: bool) -> Addition:
         paths, old = self._old_paths(folder), self.old
         self._refuse_repeats(paths, all_new)
-        self._ask_about_units(self._weight())
-        shares = self._updated_shares()
+        if "units" not in self.settings.plain:
+            ask_about_units(self.study, self.new, self._weight())
+        shares = pooled_shares(self.study, self._shares())
         settings, pilot = self._refitted(paths)
         refitted = pilot is not None
         if pilot is None and old is not None:
@@ -166,31 +148,18 @@ class _Update:
         is_counted = old and old.events_per_year and pilot and pilot.yearly and pilot.yearly.counts
         is_of_tail = pilot and math.isclose(pilot.scale, self.population.scale or 0.0)
         rate = rate_in(pilot) if is_counted and is_of_tail else self._updated_rate()
-        added = self._finished(pilot, settings, self._updated_prior(pilot), rate, self.tail.n, refitted)
-        return _with_shares(added, shares, self.study)
+        study = self._finished(pilot, settings, self._updated_prior(pilot), rate, self.tail.n)
+        return self._addition(study, self.tail.n, refitted, rate is not None, shares, None)
 
-    def _new_shares(self) -> Shares | None:
-        """A list of tail values alone says nothing of their share."""
-        if self.keep_share or self.population.tail_share is None:
-            return None
-        rows, shares = self.new.pilot.rows, self.new.shares(self.population, self.settings)
-        is_told = self.settings.whole_population or self.new.pilot.magnitudes
-        if shares is None and not is_told and rows.total > 2 * self.tail.n:
-            raise ShareInDoubt(
-                f"The study puts {percent(self.population.tail_share)} of the population in the tail, and these data "
-                f"have {self.tail.n:,} of {rows.total:,} values there. Are they a sample of the whole population?"
-            )
-        return shares
+    def _shares(self) -> Shares | None:
+        return None if self.keep_share else new_shares(self.study, self.new, self.settings)
 
-    def _updated_shares(self) -> Shares | None:
-        """As with a rate, a share with no basis is exact, and stays unless the new data contradict it."""
-        new, share = self._new_shares(), self.population.tail_share
-        if new is None or share is None:
-            return None
-        how = self.study.recruitment
-        if how and how.rate_basis and (how.states_survey or not stated_rate(self.study)):
-            return Shares(share, self.population.mean_below or new.mean_below, how.rate_basis / share).pooled(new)
-        return new if new.tail_share and is_surprising(new.basis, share * new.size) else None
+    def _addition(
+        self, study: Study, added: int, refitted: bool, has_rate: bool, shares: Shares | None, again: Restatement | None
+    ) -> Addition:
+        has_share = bool(shares and shares.tail_share)
+        study = with_shares(study, shares) if shares and has_share else study
+        return Addition(study, added, self.new.checksum, refitted, has_rate, has_share, again)
 
     def _old_count(self) -> int:
         """Of the earlier data's values in the study's tail."""
@@ -221,26 +190,6 @@ class _Update:
             self.new.refuse_repeats_of(read_sample(paths, known), self.population.scale or 0.0)
         if self.old is not None:
             self.new.refuse_likely_repeats_of(self.old, self.new.tail(population_of(self.old)).n)
-
-    def _ask_about_units(self, weight: float | None) -> None:
-        """Values in other units, or reported from a higher threshold, would pass for a much changed tail."""
-        prior, scale, n = self.study.priors.index, stated(self.population.scale or 0.0), self.tail.n
-        expected, largest = (stated_rate(self.study) or 0.0) * (weight or 0.0), self.new.pilot.rows.values[-1]
-        doubt, spread = "", self.population.dispersion
-        by_rows = self.new.pilot.rows.total * self._old_count() / self.old.values if self.old else 0.0
-        if not n and largest < self.tail.scale / (2 if max(expected, by_rows) > SURPRISING else 10):
-            doubt = (
-                f"No new value comes near the scale, {scale}: the largest is {number(self.new.pilot.shown(largest))}."
-            )
-        elif n and prior is not None and not self.tail.counts:
-            lowest = self.population.tail_model.at(prior.law.quantile(0.01)).hazard_at(self.tail.data.low.min())
-            if n * worth_of(self.tail) * lowest > _IMPOSSIBLE:
-                doubt = f"The new values start well above the scale, {scale}, so part of the tail is missing."
-        if self.old and expected and n > 4 * expected and is_surprising(math.ceil(n / spread), 2 * expected / spread):
-            doubt = doubt or f"{n:,} values reach the scale, {scale}, where about {number(expected, 2)} were expected."
-        if doubt and "units" not in self.settings.plain:
-            text = f"{doubt} Are they in the study's unit, and reported from the same threshold? If not, mend the file."
-            raise Question("units", text, [plain_answer("units", "Yes, use them as they are")])
 
     def _at_threshold(self, settings: PilotSettings) -> PilotSettings:
         """The study's tail and model stay as they are, whatever these data alone would suggest."""
@@ -337,8 +286,7 @@ class _Update:
         prior: GammaMoments | None,
         rate: tuple[float, int] | None,
         added: int,
-        refitted: bool,
-    ) -> Addition:
+    ) -> Study:
         study, document = self.study, self.study.to_document()
         # Only what was held stays held. A pilot that was not may be the benchmark, and must not be data as well.
         recruitment = document.setdefault("recruitment", {})
@@ -355,22 +303,4 @@ class _Update:
             if not (study.recruitment and study.recruitment.states_survey):
                 recruitment["rate_basis"] = rate[1]
         document |= {"pilot": pilot, "data": settings, "data_mark": settings.mark, "adopted": None}
-        updated = Study.parse(document)
-        return Addition(updated, added, self.new.checksum, refitted, rate is not None)
-
-
-def _with_shares(added: Addition, shares: Shares | None, before: Study) -> Addition:
-    if shares is None or not shares.tail_share:
-        return added
-    study, fields = added.study, share_fields(shares)
-    document, how = study.to_document(), study.recruitment or Recruitment()
-    document.setdefault("recruitment", {})
-    for key in ("tail_share", "mean_below"):
-        set_fact(document, key, getattr(before.population, key), fields[key])
-    if not how.strata and (how.states_survey or not stated_rate(study)):
-        document["recruitment"]["rate_basis"] = shares.basis
-    pilot = study.pilot
-    if pilot and pilot.tail_share and not pilot.events_per_year and is_fitted_as(pilot, study.population):
-        pilot = pilot.changed(**fields)
-    updated = Study.parse(document | {"pilot": pilot, "data": study.data})
-    return copy_with(added, study=updated, share_updated=True)
+        return Study.parse(document)
