@@ -123,7 +123,7 @@ class IndexPlugIn(PlugIn[Index]):
 
 
 def estimated_fact(key: str, truth: Tail, population: Population, n: int, score: Floats) -> Floats:
-    """At a normal score. Collection stops at the n-th tail value, so the time or the units that it took are random."""
+    """A fact's estimate at a normal score. Collection stops at the n-th tail value, so what it took is random."""
     if key == "events_per_year":
         return floats(truth.events_per_year / gamma_ratio(score, population.rate_size(n)))
     share = float(truth.tail_share)

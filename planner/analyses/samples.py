@@ -49,5 +49,5 @@ class Populations(ABC):
     def draw(self, n: int, scale_known: bool, second_group: bool = False) -> Samples: ...
 
     def rival_statistics(self, rival: Rival, n: int) -> Floats:
-        """Those of `ConditionalTest` for each study, where the tail is this rival at the population's index."""
+        """Each study's statistics for `ConditionalTest`, where the tail is this rival at the population's index."""
         raise NotImplementedError

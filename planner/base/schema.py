@@ -133,7 +133,7 @@ def parse_one_of(kinds: Mapping[str, type[M]], key: str, data: object) -> M:
 
 
 def checksum(value: object, **former: object) -> str:
-    """A checksum of the values that differ from their defaults, so that a key added in a later release leaves it as it is.
+    """A checksum of the values that differ from their defaults, which a key added in a later release leaves alone.
 
     `former` are keys that a model had in an earlier release, for the checksum that it had then.
     """

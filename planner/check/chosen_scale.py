@@ -90,7 +90,7 @@ class ChosenScaleSamples(FixedScaleSamples):
 
 
 class ChosenScaleFits(ChosenScaleSamples):
-    """For every target but the scale. The extrapolated law is in units of the true scale, and places the chosen one."""
+    """Samples for every target but the scale. The law is in units of the true scale, and places the chosen one."""
 
     @cached_property
     def log_scale(self) -> Floats:  # type: ignore[override]

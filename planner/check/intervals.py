@@ -43,7 +43,7 @@ def formula_limits(log_sum: Floats, n: int, scale_known: bool, confidence: float
 
 
 def bootstrap_limits(excess: np.ndarray, confidence: float, source: Source) -> dict[str, Limits]:
-    """Bootstrap limits for each row of ln(x/scale), with the scale held fixed as in a pilot's bootstrap (Efron and Tibshirani 1993).
+    """Bootstrap limits for each row of ln(x/scale), with the scale held fixed (Efron and Tibshirani 1993).
 
     The rows share their resampling counts, which turns the work into one matrix product.
     """

@@ -23,7 +23,7 @@ class Body:
 
     @classmethod
     def of_bands(cls, edges: Floats, means: Floats, shares: Floats) -> Self:
-        """Within a band the quantiles follow the exponential curve that has its two edges and its mean."""
+        """A body from bands. In each, the quantiles follow the exponential curve that has its edges and its mean."""
         cells: list[Floats] = []
         for high, low, mean, share in zip(edges[:-1], edges[1:], means, shares / shares.sum(), strict=True):
             curvature = np.interp(-(mean - low) / (high - low) if high > low else -0.5, -_MEANS, _CURVATURES)

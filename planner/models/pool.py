@@ -14,7 +14,7 @@ class Pool(Model):
     difference: float  # the standard deviation of the log of the pool's index over the user's
 
     def weight(self, others: float) -> float:
-        """Of each of so many claims from the pool, beside one of the user's (Bühlmann 1967)."""
+        """The weight of each of so many claims from the pool, beside one of the user's (Bühlmann 1967)."""
         return 1 / (1 + others * self.difference**2)
 
     @property

@@ -96,7 +96,7 @@ class Tilted:
 
 @dataclass(frozen=True, eq=False)
 class SignedRoot:
-    """Of the likelihood ratio of one strength to another, from one observation. `score` is r* for n of them."""
+    """The signed root of the likelihood ratio of two strengths, from one observation. `score` is r* for n of them."""
 
     root: Floats  # the signed root of twice the gain in log-likelihood
     wald: Floats

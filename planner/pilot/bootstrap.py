@@ -60,7 +60,7 @@ class Bootstrap:
 def bootstrap(
     fit: PilotFit, resamples: int | None = None, seed: int = 0, progress: Progress = no_progress
 ) -> Bootstrap:
-    """With `resamples` left out it draws 2,000, or stops sooner once the interval is settled."""
+    """Refits resamples. With `resamples` left out it draws 2,000, or stops once the interval is settled."""
     rows = fit.searched_rows
     cells = rows.cells(None if fit.is_searched else fit.lowest)
     if not rows.are_few:

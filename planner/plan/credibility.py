@@ -13,7 +13,7 @@ from planner.targets.layer import Layer
 
 
 class Standard(NamedTuple):
-    """In claims above the scale, at the goal's precision and probability and the prior's median."""
+    """The tail claims for full credibility, at the goal's precision and probability and the prior's median."""
 
     frequency: int  # for their number alone
     burning_cost: int | None  # for what they put into the layer; None for unlimited cover

@@ -68,7 +68,7 @@ class Split:
 
     @property
     def saving(self) -> float:
-        """As a share of the proportional sample's cost, or of its invitations if there are no costs."""
+        """The saving, as a share of the proportional sample's cost, or of its invitations if there are no costs."""
         prices = self.frame.costs
         return float(1 - prices @ self.invitations / (prices @ self.proportional.invitations)) if self.size else 0.0
 

@@ -20,7 +20,7 @@ class Tested:
 
 
 def tested(design: Design, goal: Goal) -> Tested | None:
-    """None for a goal that is no test of one group, or where the pilot was not fitted from the study's scale."""
+    """The goal's test on the pilot. None unless it tests one group, and the pilot was fitted from the study's scale."""
     pilot, population, analysis = design.pilot, design.population, design.risk_function(goal).analysis
     if pilot is None:
         return None

@@ -72,7 +72,7 @@ def measure(goal: Goal, words: Vocabulary = GENERAL) -> str:
 
 
 def methods_offered(goal: Goal, population: Population) -> dict[str, str]:
-    """With their labels. Where the planner chooses the analysis, every method but a blend comes to the same."""
+    """The methods' labels. Where the planner chooses the analysis, every method but a blend comes to the same."""
     labels = {method: method_label(goal, method) for method in methods_for(goal, population)[goal.loss]}
     if not (population.may_bend and TopFit.takes(goal.TARGET)):
         return labels

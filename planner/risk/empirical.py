@@ -53,7 +53,7 @@ class Sizes:
 
 
 class SampledRisk(RiskDistribution):
-    """From its value in each of some populations. It is drawn smoothed, by a kernel that keeps its spread."""
+    """A risk known by its value in some populations. It is drawn smoothed, by a kernel that keeps its spread."""
 
     def __init__(self, risks: Callable[[], Floats], is_chance: bool = False, mean: float | None = None) -> None:
         """The risks are simulated only if they are needed, which they are not for a `mean` that is known better."""

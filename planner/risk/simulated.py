@@ -67,12 +67,12 @@ class Simulation:
         return min(math.log2((n + 1) / max(1 - (n + 1) / units, 1e-12)), 31.0)
 
     def studies(self, n: int, size: int, ladder: Ladder, response: float = 1.0) -> Studies:
-        """Of so many of the prior's populations, in turn."""
+        """Simulated studies of so many of the prior's populations, in turn."""
         values = log_values(self.analysis, self.belief, size)
         return self.analysis.studies(self.belief.populations(size), values, n, ladder, response)
 
     def errors_in(self, studies: Studies, tops: Floats, size: int) -> Floats:
-        """By k, by population and by study."""
+        """The estimates' errors, by k, by population and by study."""
         rows = np.minimum(np.searchsorted(studies.sample.ranks, tops + 1), studies.sample.ranks.size - 1)
         estimates, truth = self.analysis.analyse(studies, rows), studies.log_truth
         errors = self.measure.errors(estimates, truth) if self.measure else np.minimum(np.abs(estimates - truth), 1e3)
@@ -200,13 +200,13 @@ class SimulatedProblem(Problem):
         return floats(Sizes(self._errors(n, self.simulation.layout).ravel()).cdf(widths)[0])
 
     def margins(self, n: int) -> RiskDistribution:
-        """Over the populations, the reach in each."""
+        """The margin that is reached in each of the populations."""
         if n < self.least_size:
             return CertainRisk(math.inf)
         return SampledRisk(lambda: self.simulation.reach_of(self._errors(n, NESTED), by_population=True))
 
     def risks(self, n: int) -> Floats:
-        """In each of the populations of `NESTED`."""
+        """The risk in each of the populations of `NESTED`."""
         errors = self._errors(n, NESTED)
         return 1 - Sizes(errors).cdf(self.limit) if self.goal.is_chance else floats(np.mean(errors**2, axis=1))
 

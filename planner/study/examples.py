@@ -16,7 +16,7 @@ def example_names() -> list[str]:
 
 
 def example_titles() -> dict[str, dict[str, str]]:
-    """By heading and then by name. It reads only each file's title, which spares validating them all."""
+    """The examples' titles, by heading and then by name. Only the titles are read, which spares validation."""
     found: dict[str, dict[str, str]] = {heading: {} for heading in _HEADINGS.values()}
     for name in example_names():
         found[_HEADINGS[name.partition("-")[0]]][name] = tomllib.loads(_text(name))["title"]

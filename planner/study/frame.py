@@ -24,7 +24,7 @@ _LEAST_SPREAD = 0.1  # of the average, so that no part of the population goes un
 
 @dataclass(frozen=True)
 class Frame(Sampling):
-    """Its splits come in order of size. At random, each has the same share of every stratum."""
+    """The strata to draw from. Its splits rise in size. At random, each has the same share of every stratum."""
 
     how: Recruitment = field(default_factory=Recruitment)
     surveyed: tuple[SurveyFit, ...] = ()  # the analyses of the goals that are simulated

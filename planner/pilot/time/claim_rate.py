@@ -40,7 +40,7 @@ class YearlyRate:
 
     @property
     def stretches(self) -> tuple[float, float]:
-        """Of the log rate's error, downwards and upwards. Counts that lean one way leave more doubt that way."""
+        """How far the log rate's error stretches down and up. Counts that lean one way leave more doubt that way."""
         ends = floats([self.doubt.quantile(0.025), self.doubt.quantile(0.975)]) - math.log(self.events_per_year)
         down, up = np.maximum(ends * (-1, 1) * math.sqrt(self.rate_basis) / 1.96, 1.0).tolist()
         return down, up

@@ -43,7 +43,7 @@ def with_years_read(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def read_years(source: Path | str) -> tuple[Year, ...]:
-    """From a file, or from pasted text. Columns without headings are the year, the exposure and the share reported."""
+    """The table of years, from a file or pasted text. Unnamed columns are year, exposure and share reported."""
     from planner.table.parsing.columns import find_column  # the reader is not needed to start
     from planner.table.parsing.numbers import read_numbers
     from planner.table.reading import read_pasted, read_table

@@ -82,7 +82,7 @@ class NewData:
         return hashlib.sha256(b"".join(np.sort(part).tobytes() for part in parts if part is not None)).hexdigest()[:12]
 
     def rows_in_tail(self, population: Population) -> tuple[Observations, float]:
-        """Those in the tail, and where it starts as they are held. A magnitude's scale is a bin's centre."""
+        """The rows in the tail, and where it starts as they are held. A magnitude's scale is a bin's centre."""
         assert population.scale is not None
         is_binned = population.values == "magnitudes"
         start = self.pilot.stored(population.scale - (population.step or 0.0) / 2 * is_binned)
