@@ -12,6 +12,7 @@ from planner.plan.expected import expected
 from planner.present.vocabulary import Vocabulary
 from planner.priors.prior import tidy
 from planner.study.study import Study
+from planner.study.surveyed import last_wave
 from planner.targets.change import Change
 
 _SIDES = {"two-sided": "A change", "greater": "A rise", "less": "A fall"}
@@ -35,8 +36,8 @@ def change_items(study: Study, target: Change, items: dict[str, Item], words: Vo
         Item("side", side, target.alternative, states=("alternative", "change")),
         Item("size", size, tidy(abs(target.change) * _per_unit(target)), states=("change",)).joined(caption),
     ]
-    blank = f"{study.halvings.n:,} {words.item}s" if study.halvings else "as many as the new"
-    last = replace(items.pop("second_n"), blank=blank).rare(study.pilot is not None)
+    blank = f"{had:,} {words.item}s" if (had := last_wave(study)) else "as many as the new"
+    last = replace(items.pop("second_n"), blank=blank).rare(bool(had))
     panel = [items.pop("overlap"), *([items.pop("correlation").joined("correlation")] if target.overlap else [])]
     alpha = items.pop("alpha").rare(not words.is_technical, 0.05)
     return [*(item for key, item in items.items() if key not in ("change", "alternative")), *pair, last, *panel, alpha]

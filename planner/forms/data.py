@@ -35,9 +35,10 @@ _ROW_KINDS = {
     "series": _RowKind("A reading in a series", ("peaks",), ("clusters",)),
     "price": _RowKind("A price", ("returns",), ("losses", "clusters")),
     "valuation": _RowKind("A valuation of a claim", ("clusters", "latest")),
+    "table": _RowKind("A threshold and the share above it", ("shares",)),
     "entry": _RowKind("A word or link to count", ("tally",)),
 }
-_OF_ROWS = ("weights", "frequencies", "tally", "peaks", "returns", "losses", "clusters", "strata", "latest")
+_OF_ROWS = ("weights", "frequencies", "tally", "peaks", "returns", "losses", "clusters", "strata", "latest", "shares")
 _ROW_HELP = "What one row of the table stands for. The sentence under the fit says how it was read."
 _DECLARED = PilotSettings.inputs()
 _COLUMNS = {key: (_DECLARED[key].label, _DECLARED[key].help) for key in ("column", "tally", *ROLES)}

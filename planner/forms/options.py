@@ -11,7 +11,7 @@ GROUPS = {
     "the data": "column sheet encoding separator header decimal where omit_rows keep_rows missing countries_only",
     "what they mean": (
         "weights clusters strata frequencies tally peaks returns latest losses magnitudes logarithms step lowest "
-        "censored limits cap dates undated period years rate_from inflation by whole_population plain"
+        "censored limits cap shares dates undated period years rate_from inflation by whole_population plain"
     ),
     "the fit": "scale model upper confidence resamples seed",
     "the prior": "trust prior_from",

@@ -17,6 +17,7 @@ from planner.pilot.history import fit_history
 from planner.pilot.other_models import has_ordinary_range
 from planner.pilot.prepare import Pilot, prepare
 from planner.pilot.profile import tail_profile
+from planner.pilot.published import Published
 from planner.pilot.result import PilotResult
 from planner.pilot.rivals import fit_rivals
 from planner.pilot.settings import PilotSettings
@@ -34,6 +35,7 @@ from planner.table.table import Table
 
 T = TypeVar("T")
 Data = str | tuple[Path, ...] | Sample  # pasted text, files, or values that need no reading
+_Taken = tuple[Pilot, LeftOutRows, tuple[Note, ...], Published | None]
 _Parts = dict[str, Any]  # of a result
 
 
@@ -110,7 +112,7 @@ class _Run:
         self.result = replace(self.result, **self._stage(name, key, work))
         return self.result
 
-    def take_sample(self, data: Data | None, folder: Path | None) -> tuple[Pilot, LeftOutRows, tuple[Note, ...]]:
+    def take_sample(self, data: Data | None, folder: Path | None) -> _Taken:
         settings = self.settings
         if not isinstance(data, Sample) and (data is not None or settings.files):
             key = data or settings.files, settings.reading_key
@@ -120,13 +122,14 @@ class _Run:
             )
             del table
 
-        def take() -> tuple[Pilot, LeftOutRows, tuple[Note, ...]]:
+        def take() -> _Taken:
             """One stage, so that the sample is not kept beside its sorted copy."""
             sample = data if isinstance(data, Sample) else self._sample()
             if self.memory is None:  # nobody will look at the table again, and it may be huge
                 self.table = self.screening = None
             pa.default_memory_pool().release_unused()  # Arrow keeps freed pages, which NumPy cannot reuse
-            return prepare(sample, settings), sample.left_out, sample.notes
+            table = None if sample.shares is None else Published.of(sample)
+            return prepare(table.stand_in(sample) if table else sample, settings), sample.left_out, sample.notes, table
 
         reading = [getattr(settings, key) for key in (*TableSettings.model_fields, "tail_start")]
         return self._stage(
@@ -149,10 +152,10 @@ class _Run:
         sample = simulate_sample(simulation.index, simulation.scale, simulation.size, simulation.seed)
         return replace(sample, values=np.log10(sample.values), magnitudes=True) if self.settings.magnitudes else sample
 
-    def fit(self, pilot: Pilot, left_out: LeftOutRows, notes: tuple[Note, ...]) -> PilotResult:
-        settings, progress = self.settings, self.progress
+    def fit(self, pilot: Pilot, left_out: LeftOutRows, notes: tuple[Note, ...], table: Published | None) -> PilotResult:
+        settings, progress = table.settings(self.settings) if table else self.settings, self.progress
         parts = self._stage("fitting", (settings.fit_key, settings.rate_from), lambda: _fit(pilot, settings, progress))
-        self.result = result = PilotResult(settings, left_out, notes, **parts)
+        self.result = result = PilotResult(self.settings, left_out, notes, published=table, **parts)
         return self._extend("groups", (), lambda: _fit_groups(result, progress)) if pilot.groups else result
 
     def conclude(self, quick: PilotResult, profile: bool) -> PilotResult:
@@ -192,12 +195,14 @@ def _fit_groups(result: PilotResult, progress: Progress) -> _Parts:
 
 def _resample(result: PilotResult, progress: Progress) -> _Parts:
     settings = result.settings
-    if settings.resamples == 0:
+    if settings.resamples == 0 or result.published:
         return {}
     return {"resampled": bootstrap(result.fit, settings.resamples, settings.seed, progress)}
 
 
 def _test(result: PilotResult, progress: Progress, profile: bool) -> _Parts:
+    if result.published:
+        return {"profile": result.published.profile(result.scale)}
     fit, settings = result.fit, result.settings
     parts: _Parts = {}
     if settings.is_strict and settings.resamples != 0:

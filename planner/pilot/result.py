@@ -9,6 +9,7 @@ from planner.pilot.gamma_moments import GammaMoments
 from planner.pilot.goodness import Goodness
 from planner.pilot.history import History
 from planner.pilot.intervals import Headline, Interval, headline
+from planner.pilot.published import Published
 from planner.pilot.rivals import Rivals
 from planner.pilot.settings import PilotSettings
 from planner.pilot.summary import PilotSummary, ProfilePoint, fits_of
@@ -29,6 +30,7 @@ class PilotResult:
     left_out: LeftOutRows
     notes: tuple[Note, ...]  # what the reader assumed
     fit: PilotFit
+    published: Published | None = None  # the table, if the fit is of values that stand in for one
     rate: YearlyRate | None = None
     history: History | None = None
     history_problem: str = ""  # why the groups gave none

@@ -11,6 +11,7 @@ from planner.pilot.fit import PilotFit
 from planner.pilot.fitted_population import kept_parameters
 from planner.pilot.gamma_moments import GammaMoments
 from planner.pilot.intervals import headline
+from planner.pilot.published import Published
 from planner.pilot.result import PilotResult
 from planner.pilot.round_numbers import to_digits
 from planner.pilot.summary import PilotSummary
@@ -73,6 +74,8 @@ def summary_of(result: PilotResult) -> PilotSummary:
         fields |= {key: to_digits(min(value, _LARGEST)) for key, value in figures.items() if value is not None}
         if result.rival:
             fields |= {"rival": result.rival, "rival_p": to_digits(max(rivals.best_p_value, 1e-99))}
+    if result.published:
+        return PilotSummary.parse(fields | _as_published(result, result.published))
     if not fit.pilot.magnitudes:
         fields |= _as_a_survey(result)
     if rate := result.rate:
@@ -80,6 +83,15 @@ def summary_of(result: PilotResult) -> PilotSummary:
     if fit.kind == "amounts":
         fields["experience"] = experience_of(fit.estimate.sample)
     return PilotSummary.parse(fields)
+
+
+def _as_published(result: PilotResult, table: Published) -> dict[str, Any]:
+    fit, rows = result.fit, result.fit.pilot.everyone
+    fields: dict[str, Any] = {"published": True, "values": round(table.size), "largest": None}
+    if table.has_body:
+        fields |= share_fields(shares_of(rows, fit.lowest, fit.start)) | {"rate_basis": None}
+        fields["survey"] = survey_of(rows, float(table.thresholds[0]), fit.lowest, is_whole=True)
+    return fields | {"tail_share": to_digits(table.shares[table.thresholds == fit.scale].item(), 6)}
 
 
 def _as_a_survey(result: PilotResult) -> dict[str, Any]:

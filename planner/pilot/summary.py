@@ -130,6 +130,9 @@ class PilotSummary(Model):
     rate_basis: Annotated[int | None, Count("Basis", "The observations behind the rate or share.", high=_MOST)] = None
     held: Annotated[int | None, Count("In hand", "Dated tail observations that a study can use.", 0, _MOST)] = None
 
+    published: Annotated[bool, Flag("Published", "It is a table of thresholds, so its counts stand for nothing.")] = (
+        False
+    )
     survey: Survey | None = None
     profile: Items[ProfilePoint] = ()
     experience: Experience | None = None

@@ -47,7 +47,7 @@ def today(design: Design, goal: Goal) -> Today | None:
     target, population = goal.quantity, risk.population
     if pilot is None or halvings is None or target is None or target.PARAMETER != "index":
         return None
-    own, rng = _own(halvings, population, target), np.random.default_rng(0)
+    own, rng = None if pilot.published else _own(halvings, population, target), np.random.default_rng(0)
     is_survey = pilot.survey and (pilot.survey.effective or target.reaches_body(population))
     if (
         own

@@ -19,7 +19,7 @@ from planner.study.check_settings import CheckSettings
 from planner.study.design import Design
 from planner.study.frame import usual_law
 from planner.study.recruitment import sampled_as
-from planner.study.surveyed import usual_tail, wave_of
+from planner.study.surveyed import last_wave, usual_tail, wave_of
 from planner.targets.change import Change
 from planner.targets.top_share import TopShare
 
@@ -35,7 +35,7 @@ def last_wave_sentence(plan: Plan, place: int, words: Vocabulary) -> str:
     """Empty unless the pilot is a survey of the whole population."""
     design, item = plan.design, plan.goals[place]
     survey, halvings = design.pilot and design.pilot.survey, design.halvings
-    if not (survey and survey.body and halvings and words.has_samples):
+    if not (survey and survey.body and halvings and last_wave(design) and words.has_samples):
         return ""
     had, planned = count(survey.households, words.respondent), _respondents(plan.collection)
     said = f"The last wave had {had}"

@@ -108,6 +108,11 @@ def usual_tail(design: "Design") -> Halvings | float:
     return design.halvings or (design.priors.index.law.quantile(0.5) if design.priors.index else 2.0)
 
 
+def last_wave(design: "Design") -> int | None:
+    """The pilot's tail observations, unless it is a published table."""
+    return design.halvings.n if design.halvings and not design.halvings.pilot.published else None
+
+
 def wave_of(design: "Design", goal: Goal, prior: Prior, is_pilots: bool) -> Problem:
     """The estimate of the goal's quantity, in the study's design or in the pilot's."""
     context = replace(design.context, simulates=True)
@@ -121,12 +126,12 @@ def wave_of(design: "Design", goal: Goal, prior: Prior, is_pilots: bool) -> Prob
 
 def wave_problems(design: "Design", goal: Goal, prior: Prior) -> tuple[SimulatedProblem, SimulatedProblem, float]:
     """The new wave and the last, and how many of the last one's tail observations go to each of its n."""
-    new, last = (wave_of(design, goal, prior, is_pilots) for is_pilots in (False, design.pilot is not None))
+    new, last = (wave_of(design, goal, prior, is_pilots) for is_pilots in (False, bool(last_wave(design))))
     assert isinstance(new, SimulatedProblem) and isinstance(last, SimulatedProblem)
-    return new, last, design.design_effect if design.pilot is None else 1.0
+    return new, last, 1.0 if last_wave(design) else design.design_effect
 
 
 def waves_of(design: "Design", goal: Goal, prior: Prior) -> Waves:
     new, last, effect = wave_problems(design, goal, prior)
-    size = getattr(goal, "second_n", None) or (design.halvings.n if design.halvings else None)
+    size = getattr(goal, "second_n", None) or last_wave(design)
     return Waves(lambda n: new.reach(n) / _Z, lambda collected: last.reach(round(collected / effect)) / _Z, size)

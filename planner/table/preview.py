@@ -20,6 +20,7 @@ _MOST_FILTER_VALUES = 500
 _HEADINGS = {
     "weights": r"(?i)weight|wgt|wt$|gewicht",
     "frequencies": r"(?i)freq|count|^n$",
+    "shares": r"(?i)share|above|top|perc|frac|%",
     "latest": r"(?i)lag|dev|valu",
 }
 

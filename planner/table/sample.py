@@ -55,6 +55,7 @@ class Reason(IntEnum):
     FIRST_PRICE = 22, "the first price, which has no return"
     NOT_LATEST = 23, "not the latest of its cluster"
     STRATUM = 24, "it has no stratum"
+    SHARE = 25, "it has no share"
 
     def __new__(cls, code: int, words: str = "") -> "Reason":
         reason = int.__new__(cls, code)
@@ -177,4 +178,5 @@ class Sample:
     gaps: Period = NO_TIME  # years within it that the rows may not cover
     magnitudes: bool = False
     tallied: bool = False
+    shares: Floats | None = None  # of the population above each value, if these are a published table's thresholds
     everyone: Everyone | None = None  # where that says more than the values do

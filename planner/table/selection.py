@@ -20,6 +20,7 @@ from planner.table.parsing.dates import Dates, read_dates, time_column
 from planner.table.parsing.filters import is_about_time, matching_rows
 from planner.table.parsing.roles import read_role
 from planner.table.period import NO_TIME, Period
+from planner.table.published import shares_above
 from planner.table.questions import quoted
 from planner.table.sample import (
     Everyone,
@@ -65,7 +66,9 @@ def sample_from(screening: Screening, settings: TableSettings, progress: Progres
     if "clusters" in beside and "strata" in beside:  # no cluster spans two strata
         beside["clusters"] = joint_codes([beside["strata"].codes, beside["clusters"]])
     used, by = ledger.used(), beside["by"].codes if "by" in beside else None
-    if not settings.tally and (question := next(filter(None, row_questions(screening, settings, used, by)), None)):
+    if not (settings.tally or settings.shares) and (
+        question := next(filter(None, row_questions(screening, settings, used, by)), None)
+    ):
         raise question
     period, gaps, dates = None, NO_TIME, beside.pop("dates", None)
     if dates and used.any():
@@ -83,6 +86,11 @@ def sample_from(screening: Screening, settings: TableSettings, progress: Progres
         return _tally(table, settings, ledger, notes)
     index, left_out = as_index(used), ledger.account()
     values, rows = every_value[index], np.arange(1, len(used) + 1, dtype=np.int32)[index]
+    if settings.shares:
+        shares = shares_above(table, find_column(table, settings.shares), rows, values, beside["shares"][used])
+        return Sample(
+            values, rows, left_out, source=table.source, column=table.columns[screening.column], shares=shares
+        )
     notes += doubtful_rows(screening, left_out, used)
     if len(values) >= _FEWEST_TO_COMPARE and not (settings.magnitudes or settings.frequencies):
         notes += doubtful_largest(table, values, rows)
@@ -182,6 +190,8 @@ def _check_choices(settings: TableSettings) -> None:
     transformed = settings.losses or settings.magnitudes
     if settings.tally and (settings.roles or settings.logarithms or settings.is_thinned or transformed):
         raise InputError("A tally counts the rows as they are. Leave out the other columns, losses and magnitudes.")
+    if settings.shares and (len(settings.roles) > 1 or settings.is_thinned or transformed):
+        raise InputError("go with a column of thresholds alone. Leave out the other columns.", ("shares",))
     if settings.logarithms and transformed:
         raise InputError("cannot go with losses or magnitudes. Choose one of them.", ("logarithms",))
     if settings.returns and (settings.magnitudes or settings.limits):

@@ -39,7 +39,7 @@ MEANINGS = (
     "completeness",
 )
 # Of columns beside the values.
-ROLES = ("weights", "censored", "frequencies", "limits", "clusters", "strata", "dates", "latest", "by")
+ROLES = ("weights", "censored", "frequencies", "limits", "clusters", "strata", "dates", "latest", "by", "shares")
 
 _ENCODING = Text("Encoding", "A text file's, such as utf-8 or cp1250, if letters come out wrong.", 40)
 _Name = Annotated[str, Text("Name", "A name, or a position from 1.", 2000)]
@@ -106,6 +106,10 @@ class TableSettings(Model):
     ] = ()
     strata: Annotated[
         _Name | None, About("Strata", "The column of the frame's parts, among which the next wave is split.")
+    ] = None
+    shares: Annotated[
+        _Name | None,
+        About("Shares above", "Of a published table of thresholds: the column of the population's share above each."),
     ] = None
     dates: Annotated[
         _Name | None, About("Dates", "The column of dates or years. They give the yearly rate and the count in hand.")

@@ -114,7 +114,7 @@ class Fitter:
         words, drawn = data_words(study), leading_result(result)
         for key, draw in exhibits.figures(drawn, words).items():
             shown[key] = Exhibit((ref(drawn.fit if key in _OF_THE_FIT_ALONE else result), words), draw)
-        shown |= {key: self._drawn_now(key, shown[key]) for key in _DRAWN_FIRST}
+        shown |= {key: self._drawn_now(key, shown[key]) for key in _DRAWN_FIRST if key in shown}
         for key, tabulate in exhibits.tables(drawn, words).items():
             shown[f"{key}-table"] = Exhibit((ref(result), words), tabulate)
         digest = study_digest(study, result, words, reading.dates if reading else None)

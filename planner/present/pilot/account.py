@@ -12,6 +12,7 @@ from planner.present.pilot import sentences
 from planner.present.pilot.findings import pilot_findings
 from planner.present.pilot.kept import LAWS
 from planner.present.pilot.leading import group_name
+from planner.present.pilot.published import published_sentence
 from planner.present.pilot.rows import how_read
 from planner.present.vocabulary import GENERAL, Vocabulary
 
@@ -33,6 +34,8 @@ def fit_digest(
     result: PilotResult, words: Vocabulary = GENERAL, dates: str | None = None, whole: PilotResult | None = None
 ) -> Digest:
     """`dates` is a column that seems to hold them. `whole` is the fit of all rows, if `result` is of one group."""
+    if table := result.published:
+        return Digest("A published table", published_sentence(table, result.scale, result.index, words))
     found = sorted(pilot_findings(result, words, dates), key=lambda finding: finding.kind != "verdict")
     lines = tuple(finding for finding in found if finding.severity != "note" or finding.mends or finding.kind in _LEADS)
     details = [*sentences.comparisons(result, words), sentences.power_text(result, words)]

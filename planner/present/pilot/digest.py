@@ -41,6 +41,9 @@ def kept_digest(study: Study, pilot: PilotSummary, words: Vocabulary) -> Digest:
         f"{stated(pilot.scale)}, and a 95% interval from {words.show_index(pilot.low, 4)} to "
         f"{words.show_index(pilot.high, 4)}."
     )
+    if pilot.published:
+        sentence = f"The study keeps the {len(pilot.profile)} rows of {pilot.file or 'its table'}."
+        return Digest("A published table", sentence, _today(study))
     severity = "note" if pilot.p_value is None else OF_VERDICT[verdict_of(pilot.p_value, bool(pilot.rival))]
     verdict = kept_verdict(pilot, words)
     lines = (Finding("verdict", severity, verdict),) if verdict else ()

@@ -12,6 +12,7 @@ from planner.present.pilot.estimate_figures import bootstrap_figure, intervals_f
 from planner.present.pilot.extremes import mean_excess_figure, return_level_figure
 from planner.present.pilot.history import history_figure, history_table
 from planner.present.pilot.labels import words_for
+from planner.present.pilot.published import published_figure, published_table
 from planner.present.pilot.tables import estimates_table, intervals_table
 from planner.present.pilot.thresholds import thresholds_figure, thresholds_table
 from planner.present.vocabulary import GENERAL, Vocabulary
@@ -19,6 +20,8 @@ from planner.present.vocabulary import GENERAL, Vocabulary
 
 def figures(result: PilotResult, words: Vocabulary = GENERAL) -> dict[str, Callable[[], Figure]]:
     fit, words = result.fit, words_for(result.fit, words)
+    if result.published:
+        return {"survival": partial(published_figure, result.published, words)}
     found: dict[str, Callable[[], Figure]] = {
         "survival": partial(survival_figure, fit, words),
         "hill": partial(hill_figure, fit, words),
@@ -44,6 +47,8 @@ def figures(result: PilotResult, words: Vocabulary = GENERAL) -> dict[str, Calla
 
 def tables(result: PilotResult, words: Vocabulary = GENERAL) -> dict[str, Callable[[], ResultTable]]:
     words = words_for(result.fit, words)
+    if result.published:
+        return {"estimates": partial(published_table, result.published, words)}
     found: dict[str, Callable[[], ResultTable]] = {}
     found["estimates"] = partial(estimates_table, result.fit, result.resampled, words)
     if result.settings.is_strict:

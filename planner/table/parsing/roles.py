@@ -68,6 +68,9 @@ def _read_amounts(role: str, table: Table, column: int, ledger: Ledger, decimal:
         if not usable[ledger.used()].any():
             raise InputError(f"{table.describe(column)} holds no limits. Choose a column of positive numbers.")
         return np.where(usable, values, np.inf)
+    if role == "shares":
+        ledger.leave_out(~(values >= 0), Reason.SHARE)
+        return values
     ledger.leave_out(~usable, Reason.WEIGHT if role == "weights" else Reason.FREQUENCY)
     if role == "frequencies" and (wrong := ledger.used() & ((values != np.round(values)) | (values > 1e12))).any():
         raise InputError(

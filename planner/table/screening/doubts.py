@@ -24,7 +24,7 @@ from planner.table.screening.clusters import nesting_question, repeats_question
 from planner.table.screening.excerpt import Excerpt, spread_rows
 from planner.table.screening.screen import ROW_DOUBTS, Screening
 from planner.table.screening.series import runs_question, several_series_question
-from planner.table.settings import TableSettings
+from planner.table.settings import MEANINGS, TableSettings
 from planner.table.table import Table
 
 _NEARLY_A_NUMBER = re.compile(r"[^\w<]*\d.{0,15}|#{3,}")  # a spreadsheet shows ### for a number too wide
@@ -42,6 +42,7 @@ def open_questions(screening: Screening, settings: TableSettings, used: Mask) ->
         "logarithms": settings.magnitudes or settings.logarithms,
         "returns": settings.losses or settings.magnitudes or settings.returns,
     }
+    settled |= dict.fromkeys(MEANINGS, settings.shares) if settings.shares else {}
     for question in screening.questions:
         ticked = question.rows and not any(used[row - 1] for row in {*question.rows} - {*settings.keep_rows})
         if not (question.kind in settings.plain or settled.get(question.kind) or ticked):

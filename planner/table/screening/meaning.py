@@ -114,7 +114,16 @@ def _summary(sketch: _Sketch) -> Iterator[Question]:
         found += [at for at in rising if not sketch.named(at, f"{_ROW_NAME}|{_CLUSTER}")]
     text = "Going by {}, this is a summary in percentiles, return periods or brackets, which cannot be fitted. "
     text += "Open the records behind it."
-    return (_ask(sketch.table, "summary", text, [column]) for column in found[:1])
+    return (_ask(sketch.table, "summary", text, [column], *_as_published(sketch, column)) for column in found[:1])
+
+
+def _as_published(sketch: _Sketch, shares: int, thresholds: int | None = None) -> list[Answer]:
+    """It is offered where the column could hold the share above, or below, each value."""
+    thresholds, cells = sketch.column if thresholds is None else thresholds, sketch.numbers.get(shares)
+    if shares == thresholds or cells is None or not (_monotone(cells) and 0 <= cells.min() <= cells.max() <= 100):
+        return []
+    columns = {"column": sketch.table.name_for(thresholds), "shares": sketch.table.name_for(shares)}
+    return [Answer("Take it as a published table of thresholds", columns)]
 
 
 def _rises_smoothly(values: Floats) -> bool:
@@ -137,7 +146,8 @@ def _distribution(sketch: _Sketch) -> Iterator[Question]:
         size, share = sketch.numbers[sizes], sketch.numbers[shares]
         if sketch.column not in (sizes, shares) or len(size) < 5 or not (_monotone(size) and np.diff(size).all()):
             continue
-        if _monotone(share) and (share.max() in (1, 100) or sketch.named(shares, _CUMULATIVE)):
+        are_above = len(size) <= _MOST_SUMMARY_ROWS and share.max() < 1 and (np.diff(share) * np.diff(size) < 0).all()
+        if _monotone(share) and (are_above or share.max() in (1, 100) or sketch.named(shares, _CUMULATIVE)):
             found = _falls(size[1:], np.abs(np.diff(share))) and len(np.unique(share)) > 4
             found &= not _whole(share) or sketch.named(shares, _CUMULATIVE)
         else:
@@ -145,7 +155,8 @@ def _distribution(sketch: _Sketch) -> Iterator[Question]:
             found = (adds_up or sketch.named(shares, _PROBABILITY)) and not _whole(share) and _falls(size, share)
         if found and not sketch.named(sizes, _ROW_NAME):
             text = "{} looks like the distribution of {}, which does not say how many observations there were. "
-            yield _ask(sketch.table, "summary", f"{text}Open the records behind it, or their counts.", [shares, sizes])
+            text += "Open the records behind it, or their counts."
+            yield _ask(sketch.table, "summary", text, [shares, sizes], *_as_published(sketch, shares, sizes))
 
 
 def _edges(sketch: _Sketch) -> Iterator[Question]:
