@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> Output:
         lines += [f"Goal {place}. {item.sentence}" if several else item.sentence, item.shape]
     lines += dict.fromkeys(item.comparison for item in answers)
     lines.append("; ".join(filter(None, [" → ".join(first.chain), first.cost and f"Cost: {first.cost}"])))
-    blocks = [lines, [f"{finding.label}: {finding.text}" for finding in first.cautions]]
+    blocks = [lines, [*first.asides.values(), *(f"{finding.label}: {finding.text}" for finding in first.findings)]]
     known = (line for item in plan.goals for line in today_sentences(plan.design, item.place))
     blocks.insert(1, [line for line in dict.fromkeys(known) if line not in lines])
     routes = ways(plan, plan.binding)
@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> Output:
         tables.append(choices.table)
         data["thresholds"] = [*choices.fields]
     blocks += [[table.title, table.aligned()] for table in tables if table]
-    blocks.append([*dict.fromkeys(note for item in answers for note in item.notes)])
+    blocks.append([*first.remarks, *dict.fromkeys(note for item in answers for note in item.notes)])
     return Output(data, "\n\n".join(filter(None, ("\n".join(filter(None, block)) for block in blocks))))
 
 

@@ -68,7 +68,9 @@ def collection_section(study: Study, place: int) -> Section:
     items += _rate_items(study, place, way, words)
     is_surveyed, is_bare = way in ("survey", "strata", "pilot", "both"), way == "none" and words.has_samples
     from_pilot = study.design_effect > 1 and not how.design_effect
-    effect = item_of(how, "design_effect", words, f"{number(study.design_effect)} (pilot)" if from_pilot else "1")
+    effect = item_of(
+        how, "design_effect", words, f"{number(study.design_effect)} ({words.pilot})" if from_pilot else "1"
+    )
     response = item_of(how, "response_rate", words, "100%")
     if sampled_as(study) == "pilot":  # whose weights and clusters give each target its design effect
         items += [response] if is_surveyed else []
@@ -80,10 +82,10 @@ def collection_section(study: Study, place: int) -> Section:
         else:
             items += [response, effect.joined("other design effect")]
     elif is_surveyed and words.tests_the_law:
-        items += [response.rare(), effect.rare()]
+        items += [*([response.rare()] if response.value else []), effect.rare()]  # nodes and cities do not refuse
     elif is_surveyed:
         items += [response, effect.joined("design effect")]
-    else:
+    elif study.design_effect != 1 or not words.insures:
         items.append(effect.rare())
     if is_surveyed and study.population.tail_size and TopFit.takes(study.goals[place].TARGET):
         items.append(item_of(study.population, "known_top", words, "none").rare())
@@ -95,16 +97,17 @@ def collection_section(study: Study, place: int) -> Section:
     if way != "none":
         items.append(replace(item_of(how, "assurance", words), key="enough").rare(default=Recruitment().assurance))
     if way not in ("none", "strata", "pilot"):
-        items.append(_basis_item(how, "yearly rate" if way == "events" else "tail share", words).rare())
+        pilots = how.rate_basis if study.pilot and study.pilot.rate_basis else None
+        items.append(_basis_item(how, "yearly rate" if way == "events" else "tail share", words).rare(default=pilots))
     items += waiting_items(study, words) if way == "events" else []
     return Section(items, partial(_edited, way), _strata_note(study, how) if way == "strata" else "", "recruitment")
 
 
 def _basis_item(how: Recruitment, fact: str, words: Vocabulary) -> Item:
-    item = item_of(how, "rate_basis", words, "not stated", f"{capitalised(fact)} as sure as a count of")
+    item = item_of(how, "rate_basis", words, "taken as exact", f"Evidence on the {fact}, in {words.item}s")
     help = (
-        f"How many {words.item}s your figure for the {fact} was worked out from. The fewer, the more is added to the "
-        "collection in case that figure is too high."
+        f"How many independent {words.item}s your figure for the {fact} rests on. The fewer, the more is added to "
+        "the collection in case that figure is too high."
     )
     return replace(item, kind=replace(item.kind, help=help))
 
@@ -208,9 +211,7 @@ def with_collection(study: Study, way: str) -> Study:
     population = study.population
     if getattr(population, key) is None and getattr(how, key) is None:
         population = population.changed(**{key: next(own, _first_fact(study, key))})
-    if (
-        way == "survey" and how.response_rate is None and not vocabulary(study).tests_the_law
-    ):  # nodes and cities do not refuse
+    if way == "survey" and how.response_rate is None and not vocabulary(study).tests_the_law:
         how = how.changed(response_rate=0.5)
     return keeping_given(study, population=population, recruitment=how)
 

@@ -15,7 +15,7 @@ from planner.goals.questions import revised
 from planner.models.catalogue import MODELS
 from planner.models.population import LOCAL_FACTS
 from planner.present.doubt import law_label
-from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
+from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.priors.mixture import Mixture
 from planner.priors.prior import tidy
 from planner.study.editing import fact_in_force, with_fact, with_population
@@ -47,12 +47,14 @@ def population_section(study: Study, place: int) -> Section:
     if population.mean_below is not None and "mean_below" not in facts_asked(study, goal):  # it still bounds the scale
         idle = _fact_item(study, goal, "mean_below", words)
         facts.append(replace(idle, blank="not stated").rare(default=idle.value))
+    values = item_of(population, "values", words).rare(len(words.starts) < 2, "amounts")
+    dispersion = population.dispersion if study.pilot and study.pilot.dispersion else 1.0  # a pilot's needs no mention
     items = [
-        item_of(population, "values", words).rare(len(words.starts) < 2, "amounts"),
+        *([values] if not words.has_money or values.value != "amounts" else []),
         *_scale_items(study, goal, words),
         *facts,
-        _size_item(study, goal, words),
-        *([item_of(population, "dispersion", words).rare(default=1.0)] if population.events_per_year else []),
+        *([_size_item(study, goal, words)] if population.tail_size or not words.insures else []),
+        *([item_of(population, "dispersion", words).rare(default=dispersion)] if population.events_per_year else []),
         *_model_items(study, words),
     ]
     if study.recruitment and study.recruitment.strata:  # they set these, and step 3 says to what
@@ -148,11 +150,12 @@ def _model_items(study: Study, words: Vocabulary) -> list[Item]:
 
 
 def _local_index_item(study: Study, words: Vocabulary) -> Item:
-    label = "Index at the scale" if words.is_technical else f"{heading_word(words.index)} at {words.the_scale}"
-    item = item_of(study.population, "local_index", words, "the same as far out", label)
-    assert isinstance(item.kind, Number)
-    kind = replace(item.kind, low=words.quoted(item.kind.low))
-    return replace(item, kind=kind, value=item.value and tidy(words.quoted(item.value)))
+    """The study keeps the scale over σ, and the field knows σ."""
+    scale, local = study.population.scale, study.population.local_index
+    label = "The tail's spread σ" if scale else f"The tail's spread σ, over {words.the_scale}"
+    help = "The generalized Pareto law's scale parameter. Left empty, it is that of a strict Pareto tail."
+    kind = Number(label, help, is_amount=True, unit=words.unit)
+    return Item("sigma", kind, local and tidy((scale or 1) / local), "as for Pareto", states=("local_index",))
 
 
 def _with_mean_as_share(study: Study, goal: Goal, facts: dict[str, Any]) -> dict[str, Any]:
@@ -194,8 +197,9 @@ def _edited(place: int, study: Study, values: Values) -> Study:
     if moved and study.pilot and (refitted := following_pilot(study, **moved)):
         study, facts = refitted, {key: facts[key] for key in facts if key not in moved}
     facts = _with_mean_as_share(study, study.goals[place], facts)
-    if facts.get("local_index") is not None:
-        facts["local_index"] = tidy(words.unquoted(facts["local_index"]))
+    if "sigma" in facts:
+        sigma = facts.pop("sigma")
+        facts["local_index"] = sigma and _share(facts.get("scale", study.population.scale) or 1, sigma)
     needs_scale = facts.get("cap") is not None or (facts.get("step") and population.values == "amounts")
     if needs_scale and "values" not in facts and facts.get("scale", population.scale) is None:
         raise InputError(f"State {words.the_scale} first: this is measured from it.")

@@ -28,6 +28,7 @@ from planner.priors.families import SINGLE_FAMILIES
 from planner.priors.gamma import Gamma
 from planner.priors.mixture import Mixture, in_family
 from planner.priors.prior import Prior, Way, tidy
+from planner.study.refitting import has_pilots_prior
 from planner.study.study import Study
 from planner.targets.top_share import TopShare
 
@@ -192,8 +193,11 @@ def prior_feedback(study: Study, place: int, expert: int = 0) -> str:
         study = study.with_value(("priors", goal.parameter), prior)
     if groups.has_two_values(study, goal):
         return groups.difference_sentence(study)
-    problem = study.problem(goal)
-    value = expected_phrase(problem, words) if not (goal.TARGET.IS_THE_INDEX or goal.TARGET.IS_THE_SCALE) else ""
+    problem, pilot = study.problem(goal), study.pilot if goal.parameter == "index" else None
+    if pilot and problem.degree != 0 and has_pilots_prior(study, pilot):
+        return f"This comes from the {words.pilot}."
+    is_said = pilot or goal.TARGET.IS_THE_INDEX or goal.TARGET.IS_THE_SCALE  # the answer has a pilot's one estimate
+    value = "" if is_said else expected_phrase(problem, words)
     if value:
         is_typed = chosen_terms(prior, goal) in (GOALS_SHARE, "gini" if goal.target == "gini" else "")
         expectation = f"{expects} {value}." if is_typed else f"That puts {goals.subject(goal, words)} at {value}."

@@ -4,6 +4,7 @@ from typing import Any
 
 from planner.base.inputs import Flag
 from planner.forms.items import Item, Section, Values, items_of
+from planner.present.vocabulary import vocabulary
 from planner.study.recruitment import recruitment_in_force
 from planner.study.report_settings import APPENDICES, SECTIONS, ReportSettings
 from planner.study.study import Study
@@ -23,7 +24,8 @@ def contents_section(study: Study) -> Section:
     items = []
     for name in dict.fromkeys(name for key, name in SECTIONS.items() if has.get(key, True)):
         is_file = APPENDICES[name] == ("study-file",)
-        kind = Flag(name, "Attach the study to the report." if is_file else f"Include the appendix “{name}”.")
+        label = vocabulary(study).data_heading if name == SECTIONS["pilot"] else name
+        kind = Flag(label, "Attach the study to the report." if is_file else f"Include the appendix “{label}”.")
         items.append(Item(name, kind, any(key not in settings.omit for key in APPENDICES[name])))
     items += items_of(settings, "print_largest") if study.pilot and study.pilot.largest is not None else []
     items += items_of(settings, "print_study") if "study-file" not in settings.omit else []

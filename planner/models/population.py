@@ -87,8 +87,8 @@ class Population(Model):
     local_index: Annotated[
         float | None,
         Number(
-            "Index at the scale",
-            "The scale over σ: how steeply the tail starts. Left empty, it equals the index, as for strict Pareto.",
+            "Scale over σ",
+            "How steeply the tail starts. Left empty, it equals the index, as for strict Pareto.",
             1e-4,
             1e4,
         ),

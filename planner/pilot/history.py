@@ -64,7 +64,7 @@ class History:
         if not self.are_times:
             raise InputError("These groups are not times, so none is the latest. Use the random-effects rule.")
         if self.variance <= (1e-12 * self.latest) ** 2:
-            raise InputError("Every group gives the same estimate, so they show no variance. Use them as one pilot.")
+            raise InputError("Every group gives the same estimate, so they show no variance. Take all rows together.")
         return GammaMoments(self.latest, self.variance)
 
 

@@ -31,7 +31,7 @@ RATE_SOURCES = {"auto": "Automatic", **RATE_BASES}
 PRIOR_SOURCES = {
     "random-effects": "All the groups, allowing for their scatter",
     "latest": "The latest group, with the variance of all",
-    "pooled": "All rows, as one pilot",
+    "pooled": "All rows together",
 }
 
 

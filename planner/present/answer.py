@@ -15,13 +15,16 @@ from planner.present.goals import plus_or_minus
 from planner.present.headline import chain, collection_at, effort_phrase, headline
 from planner.present.notes import collection_notes, goal_notes
 from planner.present.obstacles import explain_unmet
-from planner.present.pilot.today import tested_sentence
+from planner.present.pilot.today import estimate_sentences, tested_sentence
 from planner.present.promise import promise, purchase, reach_phrase
 from planner.present.survey import last_wave_sentence
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.risk.problem import Problem
 from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.target import Target
+
+_ASIDES = {"binding": "Which matters", "single-claim": "Which loss", "credibility": "To compare"}
+_ASIDES |= dict.fromkeys(("check-agrees", "check-holds"), "Checked")
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,26 @@ class Answer:
     chain: tuple[str, ...]  # from the headline down to n
     cost: str
     comparison: str  # beside what is given, what the goal would take; beside what is needed, what is in hand
-    cautions: tuple[Finding, ...]
-    notes: tuple[str, ...]  # details, to fold away
+    cautions: tuple[Finding, ...]  # all that is known for or against the plan
+    notes: tuple[str, ...]  # on how it was worked out
     shape: str = ""  # the analysis and the price of doubting the law; or the chance if an assumed law fails
+    today: str = ""  # the pilot's estimate of the target. The sentence then gives no other
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """What the user might act on."""
+        return tuple(finding for finding in self.cautions if finding.calls_for_action)
+
+    @property
+    def asides(self) -> dict[str, str]:
+        """What belongs to the answer itself, by its label."""
+        return {_ASIDES[finding.kind]: finding.text for finding in self.cautions if finding.kind in _ASIDES}
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """The rest of `cautions`."""
+        rest = (finding for finding in self.cautions if not finding.calls_for_action and finding.kind not in _ASIDES)
+        return tuple(finding.text for finding in rest)
 
 
 def answer(plan: Plan, place: int = 0) -> Answer:
@@ -61,6 +81,7 @@ def _answer(plan: Plan, place: int, found: tuple[Finding, ...]) -> Answer:
             *collection_notes(plan),
         ),
         shape_sentence(item, plan.size or item.solution.n, words),
+        " ".join(estimate_sentences(plan.design, item.today)) if item.today else "",
     )
 
 
@@ -70,7 +91,9 @@ def goal_sentence(plan: Plan, place: int, words: Vocabulary) -> str:
         return _conditional(purchase(item, plan.size, words), item.problem, words)
     if item.solution.n is None:
         return explain_unmet(item.problem, item.solution, words, plan.design)
-    said = promise(item.problem, words) + _as_a_difference(plan, item.problem.risk.target, words)
+    said = promise(item.problem, words, is_known=item.today is not None) + _as_a_difference(
+        plan, item.problem.risk.target, words
+    )
     said = _conditional(said, item.problem, words)
     is_out_of_reach = plan.size == 0 or is_beyond_horizon(plan) or (plan.n and shortage_for(plan.design, plan.n))
     joint = "," if said.startswith("If ") else ":"

@@ -1,4 +1,4 @@
-"""All that is known against a plan, or for it, as short lines. The window, `solve` and the report show the same."""
+"""All that is known against a plan, or for it, as short lines."""
 
 from collections.abc import Iterator
 
@@ -56,7 +56,7 @@ def _of_size(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
         text = f"Sizes above {solution.runs[-1][1]:,} fail again, so the goal is probably looser than meant."
         yield Finding("fails-again", "caution", text)
     elif solution.stable_n != solution.n:
-        yield Finding("unsteady", "note", f"Some larger sizes fail, and all from {solution.stable_n:,} on work.")
+        yield Finding("unsteady", "caution", f"Some larger sizes fail, and all from {solution.stable_n:,} on work.")
     if len(plan.goals) > 1 and solution.n is not None:
         text = f"Goal {plan.binding + 1}, on {subject(plan.goals[plan.binding].goal, words)}, sets the size."
         yield Finding("binding", "note", text)
@@ -108,7 +108,7 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
     )
     if is_of_population and problem.risk.population.tail_size is None and not words.insures:
         text = "With no population size, this is about the fitted law. State the size, and the answer will rise."
-        yield Finding("fitted-law", "note", text)
+        yield Finding("fitted-law", "caution", text)
     yield from blend_findings(item, words)
     if isinstance(target, TwoGroupTest) and (same := _same_in_both(item, words)):
         text = f"The test is of {words.the_index} alone. It takes both groups to have {same}."
@@ -124,7 +124,7 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
     if _reaches_past_cap(item):
         limit = words.show_amount(problem.risk.population.cap or 0.0, 4)
         text = f"This reaches past the limit of {limit}, so it is about the values as they would be without it."
-        yield Finding("past-cap", "note", text)
+        yield Finding("past-cap", "caution", text)
     if problem.inflation != 1:
         text = f"The size is doubled for choosing {words.the_scale} from the data. That is approximate, and cautious."
         yield Finding("approximate", "note", text)

@@ -101,7 +101,7 @@ def shortage_sentence(design: Design, shortage: Shortage) -> str:
     needed, reach = f"{shortage.needed:,}", f"Loosen the goal to n = {shortage.largest_n:,} or less"
     if shortage.source == "strata":
         return (
-            f"The strata are too small for any split: inviting every unit gives {shortage.available:,} effective "
+            f"The strata are too small for any split: inviting every unit gives the worth of {shortage.available:,} "
             f"{items} with {_sure(how)} chance, and {needed} are needed. {reach}, or raise the response rates."
         )
     tail_size = design.population.tail_size or 0
@@ -157,17 +157,22 @@ def saving_sentence(collection: Collection) -> str:
     return f"The split among strata saves {percent(splits[0].saving, 2)} {saved} of a proportional sample."
 
 
+def rate_doubt(how: Recruitment) -> str:
+    """The standard error of the yearly rate or the tail share, as a phrase."""
+    return f"give or take {percent((how.rate_basis or math.inf) ** -0.5, 2)} of that"
+
+
 def _steps(design: Design, how: Recruitment, effort: Effort) -> list[Step]:
     words = vocabulary(design)
     items = capitalised(f"{words.item}s")
     sure = f"for {_sure(how)} chance of enough"
-    basis = f", as uncertain as a count of {how.rate_basis:,}" if how.rate_basis else ""
+    basis = f", {rate_doubt(how)}" if how.rate_basis else ""
     steps: list[Step] = [
-        (f"Effective {words.item}s" if design.design_effect != 1 else items, effort.n, "the sample size n")
+        (f"{items}, if drawn at random" if design.design_effect != 1 else items, effort.n, "the sample size n")
     ]
     if design.design_effect != 1:
         why = f"design effect {number(design.design_effect, 4)}"
-        source = "" if how.design_effect else ", from the pilot's weights"
+        source = "" if how.design_effect else f", from the {words.pilot}'s weights"
         steps.append((f"{items} needed", effort.needed, f"{why}{source}"))
     if effort.shortage:
         return [*steps, (f"{items} within reach", effort.shortage.available, "if every unit is invited")]
@@ -192,7 +197,7 @@ def _steps(design: Design, how: Recruitment, effort: Effort) -> list[Step]:
             steps.append(("Invitations that do so on average", average, f"response rate {stated_percent(response)}"))
         steps.append(("Invitations to send" if response < 1 else f"{counted} in all", effort.invitations, sure))
     if effort.years is not None and how.events_per_year:
-        rate = f"{number(how.events_per_year, 4)} tail events a year{basis}"
+        rate = f"{number(how.events_per_year, 4)} a year{basis}"
         steps += [
             ("Years, on average", effort.missing / how.events_per_year, rate),
             ("Years to allow", effort.years, sure),

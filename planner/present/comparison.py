@@ -108,6 +108,6 @@ def goals_table(plan: Plan) -> ResultTable:
         if any(subject(other) == subject(goal) and other.method != goal.method for other in plan.design.goals):
             about += f" ({method_label(goal)})"
         rows.append((place, about, f"{criterion_name(goal)}: {limit}", needs, solution.stable_n))
-    return ResultTable(
-        "Goals", ("Goal", "About", "Limit" if words.is_technical else "Asks for", "Smallest n", "Met from"), tuple(rows)
-    )
+    columns = "Goal", "About", "Limit" if words.is_technical else "Asks for", "Smallest n", "Every n works from"
+    width = 5 if any(item.solution.stable_n != item.solution.n for item in plan.goals) else 4
+    return ResultTable("Goals", columns[:width], tuple(row[:width] for row in rows))

@@ -26,6 +26,7 @@ class FieldTraits:
     largest: str = "the largest units"
     law: str = "a Pareto law"
     pilot: str = "pilot"  # the data in hand
+    data_heading: str = "Pilot data"  # of their tab and their appendix
     labels: Mapping[str, str] = field(default_factory=dict, compare=False)  # by the key of an input, question or way
 
     # Habits
@@ -103,12 +104,12 @@ _CLAIMS = FieldTraits(
     event="claim",
     everyone="all claims",
     pilot="claims history",
+    data_heading="Claims data",
     labels={
         "scale": "Threshold",
         "events_per_year": "Large claims a year",
         "cap": "Policy limit",
         "held": "Claims in hand",
-        "local_index": "Alpha at the threshold",
         "none": "Just counting claims",
         "events": "Waiting for claims",
     },

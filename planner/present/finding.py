@@ -32,6 +32,11 @@ class Finding:
     mends: tuple[Mend, ...] = ()
 
     @property
+    def calls_for_action(self) -> bool:
+        """Only these stand beside an answer. Good news and remarks on the method are for the report's appendix."""
+        return self.severity in ("problem", "caution") or (self.severity == "note" and bool(self.mends))
+
+    @property
     def label(self) -> str:
         """The severity in a word, where its colour cannot be seen."""
         return self.severity.capitalize()

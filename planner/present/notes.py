@@ -42,17 +42,18 @@ def _other_summaries(problem: Problem, n: int) -> Iterator[str]:
         yield f"The chance that the interval actually obtained is no longer than that is {chance}."
     if problem.is_certain or problem.lacks_mean:
         return
-    if goal.criterion == "mean" and goal.is_chance:
-        share = percent(1 - risk.chance(goal.max_risk), 2)
-        yield f"The chance is an average over the values that the prior allows. It is lower for {share} of them."
-    elif goal.criterion == "mean":
-        share = percent(risk.chance(goal.max_risk))
-        yield f"That is an average over the prior. It holds for {share} of the values that the prior allows."
+    if goal.criterion == "mean":
+        yield f"That is an average over the prior.{_share_met(problem, n)}"
     elif goal.is_chance:
         shown = goal.loss_kind.NOUN
         yield f"Averaged over the prior, the {shown} is {percent(1 - risk.mean)}."
     elif math.isinf(risk.mean):
         yield f"{capitalised(explain_infinite(problem, n))}."
+
+
+def _share_met(problem: Problem, n: int) -> str:
+    share = problem.distribution(n).chance(problem.goal.max_risk)
+    return f" The goal is met for {percent(share, 2)} of the tails that it allows." if 0.01 < share < 0.99 else ""
 
 
 def collection_notes(plan: Plan) -> Iterator[str]:

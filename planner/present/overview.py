@@ -53,7 +53,6 @@ class Overview:
     distribution: Figure
     against_n: Figure | None
     tables: Mapping[str, ResultTable]  # by the name of their tab, the most telling first
-    captions: Mapping[str, str]  # under some of them
 
 
 def pictures_on_offer(study: Study, place: int) -> dict[str, str]:
@@ -110,30 +109,25 @@ def make_overview(study: Study, view: View, progress: Progress = no_progress) ->
     to_come = ResultTable(WAYS, (), ()) if len(offered_ways(plan, place)) > 1 else None  # each takes a plan of its own
     layers = layers_table(plan)
     tables = {"Layers": layers, WAYS: to_come, "Strata": strata_table(plan)}
-    of_data, captions = _of_data_in_hand(study, place)
-    of_data |= {"Today": None} if layers else {}
+    tables["Updates"] = _looks(study)
     curves = method_curves(plan, place) if view.by_method else size_curves(plan, place, study.compare)
     left, right = _figures(plan, view, picture, curves, stage(progress, 0.5, 0.8))
     if picture == AS_PRINTED and study.compare:
         curves = [curve for curve in size_curves(plan, place, study.compare) if curve.n in study.compare]
     tables["Blend"] = blend_table(plan, place)
-    if study.recruitment and study.recruitment.held:  # then what they say comes before what more would
-        tables |= of_data
     if picture != "margin" and (words.is_technical or item.goal.loss == "miss") and not item.problem.is_certain:
         tables["Summary"] = summary_table(curves, stage(progress, 0.8, 1), words)
     else:
         tables["Methods" if view.by_method else "Sizes"] = sizes_table(plan, place, curves)
-    return Overview(plan, said, left, right, _with_usual_tables(plan, place, tables | of_data), captions)
+    return Overview(plan, said, left, right, _with_usual_tables(plan, place, tables))
 
 
-def _of_data_in_hand(study: Study, place: int) -> tuple[dict[str, ResultTable | None], dict[str, str]]:
-    if not (study.pilot or study.looks):
-        return {}, {}
+def _looks(study: Study) -> ResultTable | None:
+    if not study.looks:
+        return None
     from planner.present.pilot.looks import looks_table  # not needed to start
-    from planner.present.pilot.today import today_sentences, today_table
 
-    tables = {"Updates": looks_table(study), "Today": today_table(study)}
-    return tables, {"Today": " ".join(today_sentences(study, place, beside_table=True))}
+    return looks_table(study)
 
 
 def _figures(
@@ -157,10 +151,14 @@ def _figures(
 def _with_usual_tables(plan: Plan, place: int, tables: Mapping[str, ResultTable | None]) -> dict[str, ResultTable]:
     design, parameter = plan.design, plan.goals[place].goal.parameter
     prior, collection = design.priors.of(parameter), collection_table(plan)
+    # Beside an estimate from data, the prior's quantiles would be a second interval.
+    implied = (
+        None if prior.law.is_fixed or plan.goals[place].today else implications(prior, parameter, vocabulary(design))
+    )
     usual = {
         "Goals": goals_table(plan) if len(plan.goals) > 1 and not tables["Layers"] else None,
         "Collection": collection if collection and len(collection.rows) > 1 else None,
-        "Prior": None if prior.law.is_fixed else implications(prior, parameter, vocabulary(design)),
+        "Prior": implied if implied and len(implied.rows) > 1 else None,
     }
     return {name: table for name, table in {**tables, **usual}.items() if table is not None}
 

@@ -39,10 +39,12 @@ def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
     yield from _of_values_not_held(plan, pilot, words)
     if is_assumed and _is_the_pilots_own_fit(design, pilot):
         if pilot.unstable_scale:
-            text = f"The pilot does not settle where the tail starts, and {words.the_index} depends on it."
+            text = f"The {words.pilot} does not settle where the tail starts, and {words.the_index} depends on it."
             yield Finding("unstable-scale", "caution", text, _SEE_PILOT)
         if pilot.rival and not pilot.rejected:
-            yield Finding("rival", "caution", f"{_RIVALS[pilot.rival]} fits the pilot clearly better.", _SEE_PILOT)
+            yield Finding(
+                "rival", "caution", f"{_RIVALS[pilot.rival]} fits the {words.pilot} clearly better.", _SEE_PILOT
+            )
     if pilot.trend and design.population.events_per_year:
         text = f"The yearly counts {'rose' if pilot.trend > 0 else 'fell'} by {percent(abs(pilot.trend), 2)} a year."
         if pilot.trend > 0 and not pilot.inflation and words.has_money and not (pilot.yearly and pilot.yearly.years):
@@ -56,9 +58,8 @@ def _of_stale_facts(design: Design, pilot: PilotSummary, words: Vocabulary) -> I
     if keys := stale_facts(design):
         names = {"events_per_year": "yearly rate", "tail_share": "tail share", "held": "count in hand"}
         old, new = (words.show_amount(scale or 0.0, 4) for scale in (pilot.scale, design.population.scale))
-        text = (
-            f"The pilot gave the {listing([names[key] for key in keys])} from {old}, but the tail now starts at {new}."
-        )
+        stale = listing([names[key] for key in keys])
+        text = f"The {words.pilot} gave the {stale} from {old}, but the tail now starts at {new}."
         yield Finding("stale-facts", "problem", text, (Mend("Fit from there", tab="pilot"),))
 
 
@@ -77,7 +78,7 @@ def _of_values_not_held(plan: Plan, pilot: PilotSummary, words: Vocabulary) -> I
         def counted(study: Study) -> Study:
             return study.changed(recruitment=(study.recruitment or Recruitment()).changed(held=held))
 
-        text = f"The pilot's {count(held, words.item)} are not counted towards this."
+        text = f"The {words.pilot}'s {count(held, words.item)} are not counted towards this."
         yield Finding("not-held", "note", text, (Mend("Count them", counted),))
 
 
@@ -109,23 +110,27 @@ def _of_fit(design: Design, pilot: PilotSummary, is_assumed: bool, words: Vocabu
     if p_value is None:
         if pilot.rejected and is_assumed:
             rejected = f"{_LAWS[pilot.model]} from {words.show_amount(pilot.scale, 4)}"
-            text = f"The pilot is not {rejected}, and was not tested for {law} {start}."
+            text = f"The {words.pilot} is not {rejected}, and was not tested for {law} {start}."
             yield Finding("not-pareto", "problem", text, _SEE_PILOT)
         elif is_assumed:
-            yield Finding("untested", "note", f"The pilot was not tested for {law} {start}.", _SEE_PILOT)
+            yield Finding("untested", "note", f"The {words.pilot} was not tested for {law} {start}.", _SEE_PILOT)
         return
     evidence = f"{pilot.group}: {shown_p(p_value)}" if pilot.group else shown_p(p_value)
     is_beaten = bool(pilot.rival) and _is_the_pilots_own_fit(design, pilot)
     verdict = verdict_of(p_value, is_beaten)
     if verdict == "consistent" and is_beaten and is_assumed:
-        yield Finding("fits", "note", f"The pilot does not rule out {law} {start} ({evidence}).")
+        yield Finding("fits", "note", f"The {words.pilot} does not rule out {law} {start} ({evidence}).")
     elif verdict == "consistent":
-        yield Finding("fits", "good", f"The pilot fits {law} {start} ({evidence}).")
+        yield Finding("fits", "good", f"The {words.pilot} fits {law} {start} ({evidence}).")
     elif verdict == "borderline":
-        yield Finding("borderline", "note", f"The pilot's fit to {law} {start} is borderline ({evidence}).")
+        yield Finding("borderline", "note", f"The {words.pilot}'s fit to {law} {start} is borderline ({evidence}).")
     elif not is_assumed:
-        yield Finding("not-pareto", "note", f"The pilot is not quite {law} ({evidence}), and this analysis needs none.")
+        yield Finding(
+            "not-pareto", "note", f"The {words.pilot} is not quite {law} ({evidence}), and this analysis needs none."
+        )
     elif verdict == "rejected":
-        yield Finding("not-pareto", "problem", f"The pilot is not {law} {start} ({evidence}).", _SEE_PILOT)
+        yield Finding("not-pareto", "problem", f"The {words.pilot} is not {law} {start} ({evidence}).", _SEE_PILOT)
     else:
-        yield Finding("doubtful", "caution", f"The pilot casts doubt on {law} {start} ({evidence}).", _SEE_PILOT)
+        yield Finding(
+            "doubtful", "caution", f"The {words.pilot} casts doubt on {law} {start} ({evidence}).", _SEE_PILOT
+        )

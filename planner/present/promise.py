@@ -45,10 +45,12 @@ def precision_phrase(problem: Problem, words: Vocabulary, width: float | None = 
     )
 
 
-def promise(problem: Problem, words: Vocabulary, risk: float | None = None, width: float | None = None) -> str:
-    """At the goal's own limit and width, unless another is given."""
+def promise(
+    problem: Problem, words: Vocabulary, risk: float | None = None, width: float | None = None, is_known: bool = False
+) -> str:
+    """At the goal's own limit and width, unless another is given. It gives no value of a target that `is_known`."""
     goal, target = problem.goal, problem.risk.target
-    about, value = subject(goal, words), expected_phrase(problem, words)
+    about, value = subject(goal, words), "" if is_known else expected_phrase(problem, words)
     if target.IS_THE_INDEX and (population := problem.risk.population).may_bend:
         about += f" from {words.the_scale if population.scale is None else words.show_amount(population.scale, 4)} up"
     if not goal.is_chance:
@@ -73,14 +75,16 @@ def promise(problem: Problem, words: Vocabulary, risk: float | None = None, widt
 
 def purchase(item: GoalPlan, n: int, words: Vocabulary) -> str:
     """What any size buys: the margin that it reaches, or else the risk or power."""
-    problem = item.problem
+    problem, is_known = item.problem, item.today is not None
     risk = problem.summary(n)
     if math.isinf(risk) or problem.effective_size(n) < problem.least_size:
         return f"{capitalised(explain_infinite(problem, n))}."
     if item.goal.has_margin and (width := reached(stated_at := as_stated_at(problem, n), n)):
-        return promise(stated_at, words, width=width)
+        return promise(stated_at, words, width=width, is_known=is_known)
     detected = detectable_phrase(problem, detectable(problem, n), words, item.design)
-    return promise(problem, words, risk) + (f" At the power asked for, it detects {detected}." if detected else "")
+    return promise(problem, words, risk, is_known=is_known) + (
+        f" At the power asked for, it detects {detected}." if detected else ""
+    )
 
 
 def reach_phrase(item: GoalPlan, n: int, words: Vocabulary) -> str:

@@ -12,6 +12,7 @@ from planner.base.progress import Progress, no_progress
 from planner.base.tabular import Cell, Percent, ResultTable, table_of
 from planner.pilot.threshold_fit import ThresholdFit
 from planner.plan.expected import expected
+from planner.plan.today import today
 from planner.present.headline import collection_at
 from planner.present.pilot.thresholds import MODELS, fit_word, marks_by_model
 from planner.present.vocabulary import Vocabulary, vocabulary
@@ -69,7 +70,8 @@ def _choice(design: Design, place: int, fit: ThresholdFit) -> _Choice:
         is_in_use = (fit.threshold, fit.model) == (design.population.scale, design.population.model)
         moved = design if is_in_use else with_fit(design, fit)
         problem = moved.problem(moved.goals[place])
-        value, rate = expected(problem), moved.population.events_per_year
+        now, prior = today(moved, moved.goals[place]), expected(problem)
+        value, rate = now.estimate if now else prior and prior.value, moved.population.events_per_year
         n = solve_goal(problem).n
         collection = collection_at(moved, n) if n else None
         efforts = (
@@ -77,7 +79,7 @@ def _choice(design: Design, place: int, fit: ThresholdFit) -> _Choice:
             if collection
             else (None, n if math.isclose(fit.share, share_in_use(design)) else None)
         )
-        return _Choice(fit, verdict, rate, value and value.value, n, *efforts)
+        return _Choice(fit, verdict, rate, value, n, *efforts)
     return _Choice(fit, verdict, fit.events_per_year)
 
 
@@ -88,7 +90,7 @@ def _table(design: Design, place: int, choices: list[_Choice], words: Vocabulary
     columns: dict[str, list[Cell]] = {
         words.scale_heading: [item.fit.threshold for item in choices],
         "Model": [MODELS[item.fit.model] for item in choices],
-        "In pilot": [item.fit.n for item in choices],
+        "Values": [item.fit.n for item in choices],
         words.index_heading: [item.fit.index and words.quoted(item.fit.index) for item in choices],
         "A year": [item.rate for item in choices],
         "Layer cost" if goal.TARGET.IS_A_PRICE else "Estimate": [*values] if not goal.TARGET.IS_THE_INDEX else [None],
@@ -114,7 +116,7 @@ def _figure(design: Design, choices: list[_Choice], words: Vocabulary) -> Figure
     across = floats([item.fit.threshold for item in choices])
     is_pilots = design.pilot is not None and has_pilots_prior(design, design.pilot)
     source = "the prior and the rate" if is_pilots else "the study's own prior, and the rate"
-    caption = f"What the goal takes under each model, with {source} that the pilot gives from there up."
+    caption = f"What the goal takes under each model, with {source} that the {words.pilot} gives from there up."
     return Figure(
         title,
         axis_around(words.scale_heading, across, log=bool(across.min() > 0)),

@@ -7,7 +7,7 @@ from planner.analyses.top_fit import TopFit
 from planner.base.formatting import capitalised, count, listing, number
 from planner.pilot.verdicts import verdict_of
 from planner.plan.plan import GoalPlan, Plan
-from planner.present.collection import pool_sentence
+from planner.present.collection import pool_sentence, rate_doubt
 from planner.present.notes import goal_notes
 from planner.present.pilot_cautions import fit_p_value
 from planner.present.priors import parameter_name, with_the
@@ -55,6 +55,17 @@ def tail_values(design: Design) -> str:
     return f"{usual if population.values == 'amounts' else capitalised(population.values)} from {start} up"
 
 
+def main_assumption(plan: Plan) -> str:
+    """The one that a reader should weigh first."""
+    design, words = plan.design, vocabulary(plan.design)
+    if not takes_the_law(design):
+        return "The power is against the stated rival only. One that is closer to a power law needs more data."
+    tail = "a tail that bends only gradually" if bends(design) else law_name(design)
+    if design.pilot is None:
+        return f"The plan assumes {tail}, and no data have tested that or the prior."
+    return f"The plan assumes {tail}, and that new {words.item}s will be like those of the {words.pilot}."
+
+
 def assumptions(plan: Plan) -> tuple[str, ...]:
     """One that holds for only some of the goals names them."""
     words = vocabulary(plan.design)
@@ -78,7 +89,7 @@ def _of_population(plan: Plan, words: Vocabulary) -> Iterator[str]:
     design, population = plan.design, plan.design.population
     independent = ", and are independent" if design.design_effect == 1 and sampled_as(design) == "random" else ""
     p_value = fit_p_value(design, design.pilot) if design.pilot and not population.may_bend else None
-    rejected = " The pilot rejects that law." if p_value is not None and verdict_of(p_value) == "rejected" else ""
+    rejected = " The data reject that law." if p_value is not None and verdict_of(p_value) == "rejected" else ""
     if takes_the_law(design):
         yield f"{tail_values(design)} follow {law_name(design)}{independent}.{rejected}"
     else:
@@ -136,7 +147,7 @@ def _of_collection(plan: Plan, words: Vocabulary) -> Iterator[str]:
     if plan.collection is None:
         return
     how = plan.collection.how
-    estimated = f"is as uncertain as a count of {how.rate_basis or 0:,}, and the plan allows for its error"
+    estimated = f"is as stated, {rate_doubt(how)}, and the plan allows for its error"
     if plan.design.design_effect != 1:
         yield f"Weighting and clustering act only through the design effect, which multiplies the {words.item}s needed."
     if how.strata:

@@ -9,6 +9,7 @@ from string import ascii_uppercase
 from planner.base.progress import Progress, no_progress, stage
 from planner.plan.plan import Plan, make_plan
 from planner.present.answer import Answer, answer
+from planner.present.vocabulary import vocabulary
 from planner.report.first_page import first_page, key_facts, report_headline
 from planner.report.goals import is_disputed
 from planner.report.justification import justification
@@ -20,7 +21,7 @@ from planner.report.sections import CONTENTS
 from planner.report.sharing import shareable
 from planner.report.text import full_stop, printable, sentences
 from planner.study.file import study_text
-from planner.study.report_settings import APPENDICES, ReportSettings
+from planner.study.report_settings import APPENDICES, SECTIONS, ReportSettings
 from planner.study.study import Study
 
 # strftime would name the month in the computer's language, and the report is in English.
@@ -50,7 +51,7 @@ def _solved(study: Study, progress: Progress) -> tuple[Plan, Answer, dict[str, l
 def justification_text(study: Study, progress: Progress = no_progress) -> str:
     """It leaves page one behind, so it takes along what is known against the plan."""
     plan, said, _ = _solved(shareable(study), progress)
-    against = [full_stop(finding.text) for finding in said.cautions if finding.severity in ("problem", "caution")]
+    against = [full_stop(finding.text) for finding in said.findings if finding.severity in ("problem", "caution")]
     paragraphs = justification(plan, study.report or ReportSettings(), is_disputed(plan, said))
     return "\n\n".join(filter(None, [*paragraphs, printable(sentences(*against))]))
 
@@ -78,15 +79,17 @@ def compose_report(study: Study, progress: Progress = no_progress) -> Report:
         printable(settings.author),
         f"{today.day} {_MONTHS[today.month - 1]} {today.year} · {SOFTWARE}",
         printable(report_headline(plan)),
-        tuple((label, printable(text)) for label, text in key_facts(plan, said)),
-        tuple(numbered([*items, *_appendices(parts)])),
+        tuple((label, printable(text)) for label, text in key_facts(study, plan, said)),
+        tuple(numbered([*items, *_appendices(parts, vocabulary(study).data_heading)])),
         settings.paper,
         plan.size,
     )
 
 
-def _appendices(parts: dict[str, list[Item]]) -> Iterator[Item]:
+def _appendices(parts: dict[str, list[Item]], data_heading: str) -> Iterator[Item]:
     contents = {name: [item for key in keys for item in parts.get(key, ())] for name, keys in APPENDICES.items()}
     for letter, name in zip(ascii_uppercase, filter(contents.get, contents), strict=False):
-        yield Heading(f"Appendix {letter}. {name}", starts_page=letter == "A")
+        yield Heading(
+            f"Appendix {letter}. {data_heading if name == SECTIONS['pilot'] else name}", starts_page=letter == "A"
+        )
         yield from contents[name]

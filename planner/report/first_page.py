@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from planner.forms.items import departures
+from planner.forms.plan import plan_sections
 from planner.plan.horizon import is_beyond_horizon
 from planner.plan.plan import Plan
 from planner.plan.recruiting import shortage_for
@@ -12,21 +14,22 @@ from planner.present.goals import subject
 from planner.present.headline import effort_phrase
 from planner.present.layers import layers_table
 from planner.present.overview import main_figure
-from planner.present.pilot.today import today_sentences
+from planner.present.pilot.today import estimate_sentences
 from planner.present.promise import expected_phrase
 from planner.present.survey import allocation_sentence, share_sentence
+from planner.present.targets import target_name
 from planner.present.vocabulary import vocabulary
 from planner.present.ways import ways, ways_table
-from planner.report.assumptions import law_name, takes_the_law
+from planner.report.assumptions import main_assumption
 from planner.report.goals import is_disputed, with_caveat
 from planner.report.justification import belief
 from planner.report.model import Findings, Heading
 from planner.report.numbering import Item
 from planner.report.pilot import data_line
-from planner.report.text import sentences
+from planner.report.text import full_stop, sentences
+from planner.study.study import Study
 
 _MOST_GOALS = 3  # that are spelled out; the appendix has a table of all
-_HARMLESS = {"binding": "Which matters", "credibility": "To compare"}  # cautions that stand with the key facts
 
 
 def report_headline(plan: Plan) -> str:
@@ -39,11 +42,12 @@ def report_headline(plan: Plan) -> str:
     return f"The study needs {effort_phrase(design, plan.n, words)}"
 
 
-def key_facts(plan: Plan, said: Answer) -> list[tuple[str, str]]:
+def key_facts(study: Study, plan: Plan, said: Answer) -> list[tuple[str, str]]:
     """Each under its label. What is given is kept apart from what the goal takes."""
     design, has_size, words = plan.design, bool(plan.size), vocabulary(plan.design)
     is_table, states_need = layers_table(plan) is not None, design.given or is_beyond_horizon(plan)
-    today = [] if is_table or not _holds_data(plan) else today_sentences(design, plan.binding)
+    now = None if is_table else plan.goals[plan.binding].today
+    today = estimate_sentences(design, now, target_name(now.target, words)) if now else []
     needed = f"That is n = {plan.n:,}." if plan.n and plan.collection and said.chain and said.comparison else ""
     facts = [
         (
@@ -60,10 +64,17 @@ def key_facts(plan: Plan, said: Answer) -> list[tuple[str, str]]:
         ("What is needed", sentences(said.comparison, needed) if states_need else ""),
         ("The pool", pool_sentence(plan)),
         ("The data", data_line(design)),
+        ("Also stated", _rare_inputs(study, plan.binding)),
         ("Known today", sentences(*dict.fromkeys([*today, "" if states_need or is_table else said.comparison]))),
-        *((_HARMLESS[finding.kind], finding.text) for finding in said.cautions if finding.kind in _HARMLESS),
+        *said.asides.items(),
     ]
     return [(label, text) for label, text in facts if text]
+
+
+def _rare_inputs(study: Study, place: int) -> str:
+    """Those that the form folds away, as the justification speaks of the usual ones."""
+    stated = departures(item for section in plan_sections(study, place) for item in section.items)
+    return full_stop("; ".join(stated)) if stated else ""
 
 
 def _expectation(plan: Plan) -> str:
@@ -73,13 +84,8 @@ def _expectation(plan: Plan) -> str:
     if goal.loss == "type-ii":
         return belief(plan.design, goal.parameter, words) if problem.degree != 0 else ""
     is_given = goal.loss == "miss" or not (goal.is_chance or words.is_technical)
-    value = "" if is_given else expected_phrase(problem, words)
+    value = "" if is_given or plan.goals[plan.binding].today else expected_phrase(problem, words)
     return value and f"We expect {subject(goal, words)} to be {value}."
-
-
-def _holds_data(plan: Plan) -> bool:
-    design = plan.design
-    return bool(plan.goals[plan.binding].tested or design.held or (design.pilot and design.pilot.survey))
 
 
 def _goals(plan: Plan, label: str) -> list[tuple[str, str]]:
@@ -95,18 +101,5 @@ def first_page(plan: Plan, said: Answer) -> Iterator[Item]:
     place = plan.binding
     yield from filter(None, (layers_table(plan), ways_table(ways(plan, place))))
     yield Heading("What could spoil it")
-    yield Findings(tuple(_findings(plan, said)))
+    yield Findings((*said.findings, Finding("assumption", "note", main_assumption(plan))))
     yield with_caveat(main_figure(plan, place), plan, place)
-
-
-def _findings(plan: Plan, said: Answer) -> Iterator[Finding]:
-    listed = [finding for finding in said.cautions if finding.kind not in _HARMLESS]
-    yield from listed
-    if not takes_the_law(plan.design):
-        text = "The power is against the stated rival only. One that is closer to a power law needs more data."
-        yield Finding("assumption", "note", text)
-    elif plan.design.pilot is None:
-        text = f"The plan assumes {law_name(plan.design)}, and no pilot data have tested that."
-        yield Finding("assumption", "note", text)
-    elif not listed:
-        yield Finding("assumption", "note", "Nothing is known against the plan.")

@@ -130,7 +130,7 @@ def _collecting(collection: Collection) -> Iterator[Item]:
         yield "The number of years T solves"
         yield _YEARS
     if how.rate_basis and (how.states_survey or how.events_per_year):
-        yield f"That chance is averaged over the error of a rate that is as uncertain as a count of {how.rate_basis:,}."
+        yield f"That chance is averaged over the error of a rate estimated from {how.rate_basis:,} independent events."
 
 
 def _departure(problem: Problem) -> Iterator[str]:

@@ -7,7 +7,7 @@ from planner.forms.terms import in_field_terms
 from planner.goals.assembly import needed_facts
 from planner.plan.plan import GoalPlan, Plan
 from planner.present.answer import goal_sentence
-from planner.present.collection import collection_sentence, pool_sentence
+from planner.present.collection import collection_sentence, pool_sentence, rate_doubt
 from planner.present.doubt import shape_sentence
 from planner.present.goals import analysis_phrase
 from planner.present.headline import effort_phrase, given_phrase, observations
@@ -150,10 +150,13 @@ def belief(design: Design, parameter: str, words: Vocabulary) -> str:
     law, name = prior.law, with_the(parameter_name(parameter, words))
     if parameter == "ratio" and (both := _two_groups(design, words)):
         return both
-    if parameter == "index" and prior.terms in ("top-share", "gini"):
+    if parameter == "index" and prior.terms in ("top-share", "gini") and (law.is_fixed or not design.pilot):
         return _belief_as_typed(prior, words)
     if law.is_fixed:
         return f"We assume that {name} is {number(words.quoted(law.mean, parameter), 4)}."
+    if parameter == "index" and design.pilot:  # whose estimate has the page's one interval
+        moments = f"a mean of {words.show_index(law.mean)} and a standard deviation of {number(law.variance**0.5, 2)}"
+        return f"The prior, which serves the planning only, gives {name} {moments}."
     low, middle, high = (number(words.quoted(law.quantile(level), parameter)) for level in LEVELS)
     return f"The prior, which serves the planning only, puts {name} at {middle} (90% range {low} to {high})."
 
@@ -188,8 +191,7 @@ def _two_groups(design: Design, words: Vocabulary) -> str:
 
 
 def _sample(design: Design, n: int, words: Vocabulary) -> str:
-    noun = words.item if design.design_effect == 1 else f"effective {words.item}"
-    return f"n = {observations(design, n, noun)}"
+    return f"n = {observations(design, n, words.item)}" + " drawn at random" * (design.design_effect != 1)
 
 
 def _size(plan: Plan, words: Vocabulary) -> str:
@@ -230,7 +232,7 @@ def _collecting(plan: Plan, words: Vocabulary, with_effort: bool = True) -> str:
         return sentences(pool_sentence(plan), collection_sentence(plan))
     needed = sum(group.needed for group in collection.groups)
     source = "" if how.design_effect else ", from the pilot's weights,"
-    basis = f" (as uncertain as a count of {how.rate_basis:,})" if how.rate_basis else ""
+    basis = f" ({rate_doubt(how)})" if how.rate_basis else ""
     response, share, rate = None if how.strata else how.response_rate, how.tail_share, how.events_per_year
     who = "the respondents, sampled as the pilot was," if sampled_as(plan.design) == "pilot" else f"{words.member}s"
     rates = [

@@ -19,7 +19,7 @@ _SYMBOL = re.compile(r"([α-ω]|(?<![A-Za-z’])(?:np|[A-Zb-z])(?![A-Za-z]))")
 
 def numbered(items: Iterable[Item]) -> Iterator[Block]:
     counts = Counter[type]()
-    for item in items:
+    for item in filter(None, map(_worth_its_room, items)):
         counts[type(item)] += 1
         number = counts[type(item)]
         match item:
@@ -38,6 +38,22 @@ def numbered(items: Iterable[Item]) -> Iterator[Block]:
                 yield Equation(item.latex, number, tuple(_SYMBOL.split(legend)))
             case _:
                 yield item
+
+
+def _worth_its_room(item: Item) -> Item | None:
+    """A table of one row is a sentence, and so is a figure that says why it is empty."""
+    if isinstance(item, ResultTable) and len(item.rows) < 2:
+        cells = [
+            (name, show_cell(cell))
+            for row in item.rows
+            for name, cell in zip(item.columns, row, strict=True)
+            if cell is not None
+        ]
+        listed = "; ".join(f"{name}: {cell}" if name else cell for name, cell in cells if cell)
+        return listed and f"{full_stop(item.title)} {full_stop(listed)}"
+    if isinstance(item, Figure) and item.note:
+        return full_stop(item.note)
+    return item
 
 
 def _page_wide_parts(table: ResultTable, number: int) -> Iterator[Table]:

@@ -45,14 +45,13 @@ def pilot_as_source(design: Design) -> str:
         return ""
     sample, discounted = count(pilot.n, words.item), ", discounted" if pilot.trust < 1 else ""
     if _is_the_prior(design, pilot):
-        source = f"{len(pilot.history)} earlier samples" if pilot.history else f"a pilot of {sample}"
+        source = f"{len(pilot.history)} earlier samples" if pilot.history else f"a {words.pilot} of {sample}"
         return f"The prior comes from {source}{discounted}."
     fit = fit_from(pilot, population.scale or pilot.scale, population.model)
     if fit and (fit.threshold, fit.model) != (pilot.scale, pilot.model) and has_pilots_prior(design, pilot):
-        return f"The prior comes from that model's fit to a pilot's {count(fit.n, words.item)}{discounted}."
-    interval = f"95% interval {words.show_index(pilot.low)} to {words.show_index(pilot.high)}"
+        return f"The prior comes from that model's fit to the {words.pilot}'s {count(fit.n, words.item)}{discounted}."
     start = words.show_amount(pilot.scale, 6)
-    return f"For comparison, a pilot of {sample} from {start} up gave {words.show_index(pilot.index)} ({interval})."
+    return f"For comparison, a {words.pilot} of {sample} from {start} up gave {words.show_index(pilot.index)}."
 
 
 def data_line(design: Design) -> str:
@@ -79,15 +78,15 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
         origin = f" from the file “{pilot.file}”" if pilot.file else ""
         other_fit, years = _fit_in_use(study, pilot, words), pilot.yearly.period.years if pilot.yearly else None
         yield sentences(
-            f"A {LAWS[pilot.model]} tail was fitted by maximum likelihood to pilot data{origin}.",
+            f"A {LAWS[pilot.model]} tail was fitted by maximum likelihood to the {words.pilot}{origin}.",
             rows_sentence(study.data, pilot.values, years, words) if study.data and study.data.files else "",
             kept_verdict(pilot, words),
             other_fit,
             "The study keeps only a summary, and none of the data.",
         )
         is_latest = pilot.history[-1:] == (pilot.index,)
-        which, data = "first fit" if other_fit else "fit", "latest group of the pilot" if is_latest else "pilot"
-        title = f"The {which} to the {data} data"
+        which, data = "first fit" if other_fit else "fit", "latest group" if is_latest else words.pilot
+        title = f"The {which} to the {data}"
         title += f" ({pilot.group})" if pilot.group else ""
         yield kept_table(pilot, words, title)
         yield pilot_tail_figure(study)
@@ -127,5 +126,5 @@ def _history_figure(pilot: PilotSummary, words: Vocabulary) -> Figure:
         Axis("Group, in order", 0.5, places.size + 0.5, named_ticks=ticks),
         axis_around(f"Estimated {words.index}", estimates),
         (Line(places, estimates), Points(places, estimates)),
-        f"The estimate of {words.the_index} in each of the pilot's {places.size} groups. Their prior {rule}.",
+        f"The estimate of {words.the_index} in each of the {places.size} groups. Their prior {rule}.",
     )

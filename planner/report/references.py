@@ -92,7 +92,7 @@ def _sources(plan: Plan) -> Iterator[tuple[str, Reference]]:
         yield "The largest values are fitted as by Hill (1975).", _HILL
         yield "The tail beyond them follows Weissman (1978).", _WEISSMAN
     if pilot and pilot.family.IS_STRICT and (pilot.p_value is not None or pilot.scale_rule == "auto"):
-        yield "The pilot's fit follows Clauset, Shalizi and Newman (2009).", _POWER_LAWS
+        yield "The fit to the data follows Clauset, Shalizi and Newman (2009).", _POWER_LAWS
     if any(item.goal.is_test and not item.problem.is_certain for item in plan.goals):
         yield "Under a prior the power is itself a random quantity (De Santis and Gubbiotti, 2024).", _POWER
     if any(target.is_equivalence for target in targets):

@@ -7,6 +7,7 @@ from planner.base.formatting import capitalised
 from planner.base.progress import Progress, stage
 from planner.base.tabular import ResultTable
 from planner.plan.plan import Plan
+from planner.present.answer import answer
 from planner.present.blend import blend_table
 from planner.present.change_figure import change_figure
 from planner.present.check.section import check_section
@@ -152,7 +153,7 @@ CONTENTS: dict[str, Callable[[Study, Plan, Progress], Iterable[Item | None]]] = 
     "densities": _densities,
     "check": _check,
     "sensitivity": _sensitivity,
-    "assumptions": lambda study, plan, progress: [Bullets(assumptions(plan))],
+    "assumptions": lambda study, plan, progress: [Bullets((*assumptions(plan), *answer(plan, plan.binding).remarks))],
     "prior": _prior,
     "formulas": lambda study, plan, progress: formulas(plan),
     "references": lambda study, plan, progress: references(plan),

@@ -201,7 +201,7 @@ class Design(Model):
         if pilot and benchmark and self.recruitment and self.recruitment.held:
             is_pilots = abs(benchmark.law.mean / (pilot.prior_mean or pilot.index) - 1) < 1e-4
             if is_pilots and any(goal.method == "bayes" for goal in self.goals):
-                cause = "is the pilot's estimate, and its values are held as data too: they would count twice."
+                cause = "is the data's own estimate, and those values are held too: they would count twice."
                 raise InputError(f"{cause} Use an outside benchmark, or hold none.", ("priors", "analysis"))
 
     def simulation_basis(self) -> str:

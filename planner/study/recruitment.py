@@ -45,7 +45,7 @@ class Recruitment(Model):
     rate_basis: Annotated[
         int | None,
         Count(
-            "Rate as sure as a count of",
+            "Evidence on the rate",
             "How many tail observations the rate or tail share was estimated from. Left empty, it is taken as exact.",
         ),
     ] = None

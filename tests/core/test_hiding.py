@@ -51,7 +51,7 @@ def test_a_prior_hidden_before_a_pilot_does_not_replace_the_pilots():
     hidden = edit(first_study("science"), low=2.1, question="two-group-test").hidden
     study = starting_study("science")
     pair = edit(study, question="two-group-test").changed(hidden=hidden)
-    assert edit(pair, question="index").priors.index.law.mean == pytest.approx(study.priors.index.law.mean, rel=0.02)
+    assert "priors.index" in hidden[0].by_key and edit(pair, question="index").priors.index == pair.priors.index
 
 
 def test_a_removed_goal_hands_nothing_to_the_next():

@@ -20,7 +20,7 @@ from tests.studies import fixed, study_of
 HAS = {
     "layer": ["Classical full credibility", "Within reach", "Ways to get there", "Mowbray"],
     "bent": ["The answer by threshold and model"],
-    "bent, taken as exact": ["That is not assured", "What the data say today"],
+    "bent, taken as exact": ["That is not assured", "Known today"],
     "generalized": ["Davison", "is the shape"],
     "bounded": ["Aban", "known upper bound"],
     "counts": ["Clauset", "Hurwitz"],
@@ -45,8 +45,11 @@ def test_every_kind_of_plan_has_one_first_page_with_all_that_is_known_against_it
     first, second, *rest = pdf_pages(render_report(report, "pdf"))
     assert report.n == plan.size
     assert "Figure 1." in first and "doi:" in first and "Appendix" not in first and "Appendix A" in second
-    assert all(squeezed(printable(caution.text)) in squeezed(first) for caution in cautions(plan))
     whole = squeezed("".join([first, second, *rest]))
+    for found in cautions(plan):
+        assert squeezed(printable(found.text)) in (squeezed(first) if found.calls_for_action else whole)
+    *against, assumption = blocks_of(report, Findings)[0].items
+    assert assumption.kind == "assumption" and all(found.calls_for_action for found in against)
     assert [phrase for phrase in HAS.get(name, ()) if squeezed(phrase) not in whole] == []
 
 
@@ -109,7 +112,7 @@ def test_a_check_cannot_be_left_out():
     study = study_of(report={"omit": list(SECTIONS)})
     report = compose_report(study.changed(checked=check(study).record))
     assert blocks_of(report, Heading)[-1].text == "Appendix A. Check by simulation"
-    assert any("simulated" in finding.text for finding in blocks_of(report, Findings)[0].items)
+    assert "simulated" in dict(report.facts)["Checked"]
 
 
 def test_many_goals_are_all_listed_and_only_the_most_demanding_drawn():

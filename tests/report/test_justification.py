@@ -21,7 +21,7 @@ SAYS = {
     "layer": [
         "layer 50 xs 50",
         "Claims from 10 EUR million up",
-        "as uncertain as a count of 110",
+        "give or take 9.5% of that",
         "110 in hand",
         "approximate",
     ],
@@ -130,14 +130,14 @@ def assumed(name):
     ("phrase", "name"),
     [
         ("Poisson", "layer"),
-        ("as uncertain as a count of 110", "layer"),
+        ("give or take 9.5% of that", "layer"),
         ("responds", "survey"),
         ("two groups", "two groups"),
         ("Goal 2: The interval is asymptotic", "several"),
         ("Only the new sample", "waves"),
         ("stratum", "strata"),
         ("benchmark", "blend"),
-        ("The pilot rejects", "bent, taken as exact"),
+        ("The data reject", "bent, taken as exact"),
     ],
 )
 def test_only_the_assumptions_that_apply_are_listed(phrase, name):

@@ -170,9 +170,9 @@ def test_a_findings_button_leads_to_its_tab(open_window):
 
 
 def test_choosing_a_threshold_sets_the_plan(open_window):
-    assert not {"Thresholds", "Today"} & set(open_window(claims()).results.tables.tables)
+    assert "Thresholds" not in open_window(claims()).results.tables.tables
     user = open_window(claims_with_pilot(True))
-    assert user.show_table("Today").columns[1] == "Estimate"
+    assert "so far put it at" in user.results.today.text() and "likely" not in user.texts()
     table, view = user.show_table("Thresholds"), user.results.tables.view
     row = dict(zip(table.columns, table.rows[3], strict=True))
     QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(view.model().index(3, 0)).center())

@@ -179,7 +179,9 @@ def test_the_recruitment_chain_and_its_reverse(user):
     user.click("What I can afford")
     assert user.answer == "A budget of 260,360: enough" and user.find("Budget").hasFocus()
     user.type("Budget", "260359")
-    assert user.answer == "A budget of 260,359: not enough" and user.results.chain.text().endswith("n = 182 effective")
+    assert user.answer == "A budget of 260,359: not enough" and user.results.chain.text().endswith(
+        "n = 182 drawn at random"
+    )
 
 
 def test_a_slow_answer_never_lands_on_a_newer_study(open_window):

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ui.shell.window import TABS
 from ui.tasks import TaskRunner
 
 LEFT = Qt.MouseButton.LeftButton
@@ -122,7 +123,7 @@ class User:
 
     def show_tab(self, name):
         bar = self.window.pages.tabBar()
-        place = next(place for place in range(bar.count()) if bar.tabText(place) == name)
+        place = list(TABS).index(name)
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
         self.settle()
         return self.window.tab(name)

@@ -105,7 +105,7 @@ class Pages(QTabWidget):
 
     def __init__(self) -> None:
         super().__init__(documentMode=True)
-        set_help(self.tabBar(), "Views of the pilot", "The plots and tables of the fit, and the data as read.")
+        set_help(self.tabBar(), "Views of the data", "The plots and tables of the fit, and the data as read.")
         self.by_name = {name: Page(name, self) for name in PAGES}
         for name, page in self.by_name.items():
             self.addTab(page, name)

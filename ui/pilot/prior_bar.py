@@ -35,7 +35,7 @@ _SHARES = {"tail_share", "mean_below"}
 
 
 def _announcement(before: Study, after: Study, result: PilotResult) -> str:
-    parts = ["The pilot is now the prior.", *moved_goals(before, after)]
+    parts = ["The fit is now the prior.", *moved_goals(before, after)]
     if "index" not in before.parameters:
         parts.append("No goal uses it yet: these goals rest on another prior.")
     if before.adopted:

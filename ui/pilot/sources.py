@@ -31,7 +31,7 @@ def source_name(study: Study) -> str:
         return "A simulated Pareto sample"
     if study.data and study.data.files:
         return listing([file_name(file) for file in study.data.files])
-    return (study.pilot.file or "The study's pilot") if study.pilot else ""
+    return (study.pilot.file or "The study's data") if study.pilot else ""
 
 
 def rests_on_its_data(study: Study) -> bool:

@@ -23,8 +23,8 @@ class MoreOptions(QWidget):
         set_help(self.toggle, "More options", "Show or hide the inputs that few studies need.")
         self.summary = text_label(role=ACCENT)
         self.form = ItemForm(session, names)
-        help = "Keep the prior, but drop the pilot's allowances, its findings and its report section."
-        self.drop_pilot = button("Forget the pilot", help, self._drop_pilot)
+        help = "Keep the prior, but drop the summary of the data, with its findings and its report section."
+        self.drop_pilot = button("Forget the data", help, self._drop_pilot)
         self._body = holder(column(self.form, row(None, self.drop_pilot), gap=4))
         self.setLayout(column(row(self.toggle, None, beside), self.summary, self._body, gap=2))
 
@@ -55,4 +55,4 @@ class MoreOptions(QWidget):
             bring_into_view(self._body)
 
     def _drop_pilot(self) -> None:
-        self._session.commit(self._session.study.changed(pilot=None), origin=Origin("Pilot"))
+        self._session.commit(self._session.study.changed(pilot=None), origin=Origin("Data"))

@@ -48,8 +48,9 @@ class Results(QWidget):
         self.chain = _selectable(text_label(role=MUTED), "From the headline to n")
         self.cost = _selectable(text_label(bold=True, wrap=False), "Cost")
         self.shape = _selectable(text_label(), "The tail's shape")
+        self.today = _selectable(text_label(), "Known today")
         self.comparison = _selectable(text_label(), "Comparison")
-        self.findings = FindingsList(most=2)
+        self.findings = FindingsList()
         self.findings.mended.connect(self._mend)
         self.given = ItemForm(session, names, label_width=0)
         self.given.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 46)
@@ -90,7 +91,7 @@ class Results(QWidget):
             for place, stretch in enumerate(stretches):
                 layout.setStretch(place, stretch)
         controls = row(self.picture, self.compare, self.sizes, self.cumulative, None, gap=10)
-        said = title, self.given, self.sentence, self.shape, steps, self.comparison, self.findings
+        said = title, self.given, self.sentence, self.today, self.shape, steps, self.comparison, self.findings
         whole = column(*said, gap=4)
         whole.addSpacing(4)
         for part, stretch in ((plots, 68), (controls, 0), (lower, 32)):
@@ -131,8 +132,9 @@ class Results(QWidget):
         show_text(self.chain, "  →  ".join(said.chain))
         show_text(self.shape, said.shape)
         show_text(self.cost, said.cost)
-        show_text(self.comparison, said.comparison)
-        self.findings.show_findings(said.cautions, said.notes)
+        show_text(self.today, said.today)
+        show_text(self.comparison, " ".join(filter(None, (said.comparison, *said.asides.values()))))
+        self.findings.show_findings(said.findings)
         self.distribution.show_figure(overview.distribution)
         self.show_right_plot(overview.against_n)
         if self._session.study.given:

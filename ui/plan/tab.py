@@ -149,7 +149,7 @@ class PlanTab(StudyTab):
             choices[THRESHOLDS] = found.current if found else None
         else:
             del every[THRESHOLDS]
-        tables.show_tables(every, choices, overview.captions)
+        tables.show_tables(every, choices)
         self.results.give_table_room(tables.name == THRESHOLDS)
         if tables.name != THRESHOLDS:
             self._thresholds = self._thresholds_of = found = None

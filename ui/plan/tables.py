@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QTabBar, QToolButton, QWidget
 
 from planner.base.tabular import ResultTable
 from ui.theme import MUTED
-from ui.widgets.basics import column, row, set_help, show_text, text_label
+from ui.widgets.basics import column, row, set_help, text_label
 from ui.widgets.table import TableView
 
 _NOTHING = ResultTable("", (), ())
@@ -29,8 +29,7 @@ class Tables(QWidget):
         self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.view.clicked.connect(self._choose)
         self.view.activated.connect(self._choose)
-        self.caption, self._hint = text_label(), text_label("Click a row to use it  ", MUTED, wrap=False)
-        self._captions: Mapping[str, str] = {}
+        self._hint = text_label("Click a row to use it  ", MUTED, wrap=False)
         header = row(self.bar, self._hint, gap=0)
         header.setStretch(0, 1)
         for text, name, help, action in (
@@ -42,8 +41,8 @@ class Tables(QWidget):
             set_help(tool, name, help)
             tool.clicked.connect(action)
             header.addWidget(tool)
-        whole = column(header, self.caption, self.view, gap=1)
-        whole.setStretch(2, 1)
+        whole = column(header, self.view, gap=1)
+        whole.setStretch(1, 1)
         self.setLayout(whole)
 
     @property
@@ -51,12 +50,10 @@ class Tables(QWidget):
         """The name of the table in view."""
         return self.bar.tabText(self.bar.currentIndex())
 
-    def show_tables(
-        self, tables: Mapping[str, ResultTable | None], choices: Mapping[str, int | None], captions: Mapping[str, str]
-    ) -> None:
+    def show_tables(self, tables: Mapping[str, ResultTable | None], choices: Mapping[str, int | None]) -> None:
         """None is a table that is still to come. `choices` has the row in use of each table of choices."""
         earlier, name = list(self.tables), self.name
-        self.tables, self._choices, self._captions = dict(tables), choices, captions
+        self.tables, self._choices = dict(tables), choices
         if earlier != list(tables):
             with QSignalBlocker(self.bar):
                 while self.bar.count():
@@ -78,7 +75,6 @@ class Tables(QWidget):
             f"{table.title}. Click a row, or press Enter on it, to plan with it." if is_choice else "",
         )
         self._hint.setVisible(is_choice)
-        show_text(self.caption, self._captions.get(self.name, ""))
         self.view.show_table(table)
         in_use = self._choices.get(self.name)
         if in_use is None and self.view.selectionModel().hasSelection():

@@ -33,7 +33,8 @@ def build_menus(
     document: Document,
     tabs: Mapping[str, Callable[[], None]],
     start: Callable[[], None],
-) -> None:
+) -> list[QAction]:
+    """Returns those that show the tabs."""
     bar = window.menuBar()
     file = bar.addMenu("&File")
     _add(file, "&New…", start, "Ctrl+N")
@@ -60,8 +61,7 @@ def build_menus(
     follow_history()
 
     view = bar.addMenu("&View")
-    for place, (name, show) in enumerate(tabs.items(), 1):
-        _add(view, name, show, f"Ctrl+{place}")
+    tab_actions = [_add(view, name, show, f"Ctrl+{place}") for place, (name, show) in enumerate(tabs.items(), 1)]
     view.addSeparator()
     _fill_themes(view.addMenu("&Theme"))
 
@@ -73,6 +73,7 @@ def build_menus(
     _add(help, "&Glossary", lambda: show_manual(window, "glossary.md"))
     _add(help, "&Methods", lambda: show_manual(window, "methods.md"))
     _add(help, "&About", lambda: show_about(window)).setMenuRole(QAction.MenuRole.AboutRole)
+    return tab_actions
 
 
 def _fill_on_show(menu: QMenu, fill: Callable[[], None]) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QStackedWidget, QTabWidget, QWidget
 
+from planner.present.fields import TRAITS
 from planner.study.editing import new_study
 from planner.study.study import Study
 from ui.session import Session
@@ -61,7 +62,7 @@ class MainWindow(QMainWindow):
         self._announced = -_READING_TIME
         self.statusBar().addWidget(self.hint, 1)
         tabs = {name: partial(self.show_tab, name) for name in TABS}
-        build_menus(self, self.session, self.document, tabs, self.show_start_page)
+        self._tab_actions = build_menus(self, self.session, self.document, tabs, self.show_start_page)
         if study is None:
             self.show_start_page()
         else:
@@ -73,6 +74,8 @@ class MainWindow(QMainWindow):
         self.document.data_wanted.connect(partial(self.show_tab, "Pilot data"))
         self.document.state_changed.connect(self._show_title)
         QApplication.instance().focusChanged.connect(self._show_help)  # type: ignore[union-attr]
+        self.session.changed.connect(self._name_data_tab)
+        self._name_data_tab()
         self._show_title()
         self.setMinimumSize(640, 400)
         self.resize(1280, 720)
@@ -125,6 +128,12 @@ class MainWindow(QMainWindow):
 
     def _build_current(self, place: int) -> None:
         self.tab(list(TABS)[place])
+
+    def _name_data_tab(self) -> None:
+        place, name = list(TABS).index("Pilot data"), TRAITS[self.session.study.field].data_heading
+        if self.pages.tabText(place) != name:
+            self.pages.setTabText(place, name)
+            self._tab_actions[place].setText(name)
 
     def _show_title(self) -> None:
         name = " ".join(self.document.name.replace("[*]", "[*][*]").split())

@@ -116,7 +116,7 @@ class FindingsList(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.findings: Sequence[Finding] = ()
-        self._details: Sequence[Finding] = ()
+        self._details = text_label(role=MUTED)
         self._most, self._is_open = most, False
         self._lines: list[_Line] = []
         self._list = column(gap=3)
@@ -124,19 +124,20 @@ class FindingsList(QWidget):
         self.more.setFlat(True)
         self.more.setFixedHeight(self.fontMetrics().height() + 4)
         set_help(self.more, f"More {name.lower()}", "Show or hide the rest.")
-        self._frame = row(self._list, self.more)
+        self._frame = row(column(self._list, self._details, gap=3), self.more)
         self._frame.setStretch(0, 1)
         self._frame.setAlignment(self.more, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
         self.setLayout(self._frame)
         self.hide()
 
     def show_findings(self, findings: Sequence[Finding], details: Sequence[str] = ()) -> None:
-        """Most severe first. `details` are notes that show only on request. An empty list takes no room."""
-        self.findings, self._details = findings, [Finding("detail", "note", text) for text in details]
+        """Most severe first. `details` tell the method, on request. An empty list takes no room."""
+        self.findings = findings
+        self._details.setText(" ".join(details))
         self._lay_out()
 
     def _lay_out(self) -> None:
-        every = [*self.findings, *self._details]
+        every, has_details = self.findings, bool(self._details.text())
         problems = sum(finding.severity == "problem" for finding in self.findings)
         always = min(len(self.findings), max(self._most, problems))
         shown = every if self._is_open else every[:always]
@@ -148,9 +149,10 @@ class FindingsList(QWidget):
                 line.show_finding(shown[place])
             line.setVisible(place < len(shown))
         has_more = len(self.findings) > always
-        self.more.setText("Less ▴" if self._is_open else f"{len(every) - always} more ▾" if has_more else "Details ▾")
-        self.more.setVisible(len(every) > always)
-        self.setVisible(bool(every))
+        self.more.setText("Less ▴" if self._is_open else f"{len(every) - always} more ▾" if has_more else "How ▾")
+        self.more.setVisible(has_more or has_details)
+        self._details.setVisible(self._is_open and has_details)
+        self.setVisible(bool(every) or has_details)
 
     def _toggle(self) -> None:
         self._is_open = not self._is_open

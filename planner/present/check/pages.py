@@ -45,7 +45,7 @@ class Page:
 def headline(check: Check) -> str:
     plan, outcome = check.plan, check.outcome
     if objections(plan):
-        return "The pilot speaks against the model that is simulated"
+        return "The data speak against the model that is simulated"
     if not check.is_finished:
         return "Simulating…"
     if check.proposal and shortage_for(plan.design, check.proposal):
@@ -103,7 +103,7 @@ def details(check: Check, place: int) -> list[str]:
         index, level = words.show_index(typical_index(design, goal)), stated_percent(check.confidence)
         found.append(f"The bias, and the coverage of a {level} interval, are those where {words.the_index} is {index}.")
     if design.design_effect != 1:
-        found.append("The design effect is not simulated: n is the effective size.")
+        found.append("The design effect is not simulated: n counts values drawn at random.")
     if check.intervals:
         found.append(_interval_basis(check, check.intervals.studies))
     return found

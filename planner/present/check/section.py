@@ -36,7 +36,7 @@ def check_section(plan: Plan) -> CheckSection | None:
         method.append(f"We repeated it assuming that {assumptions(record.goals[0], record.settings, words)}.")
     method.append("A ± gives the 95% Monte Carlo range.")
     if objections(plan):
-        method.append("The simulation assumes the tail model, so it does not answer what the pilot holds against that.")
+        method.append("The simulation assumes the tail model, so it does not answer what the data hold against that.")
     paragraphs = [" ".join(method)]
     for place, item in enumerate(plan.goals):
         first = stated_finding(plan, record, place)

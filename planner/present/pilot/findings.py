@@ -227,7 +227,7 @@ def _on_the_prior(result: PilotResult, words: Vocabulary) -> Iterator[Finding]:
     if result.history_problem and result.settings.prior_from == "pooled":
         yield Finding("no-history", "note", result.history_problem)
     elif result.history_problem:
-        mend = refit("Take all rows as one pilot", prior_from="pooled")
+        mend = refit("Take all rows together", prior_from="pooled")
         yield Finding("no-history", "caution", result.history_problem, (mend,))
     elif result.prior_problem:
         yield Finding("no-prior", "caution", f"The fit gives no prior. {result.prior_problem}")

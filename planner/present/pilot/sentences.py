@@ -91,7 +91,7 @@ def history_text(result: PilotResult, words: Vocabulary = GENERAL) -> str:
 def prior_sentence(result: PilotResult, words: Vocabulary = GENERAL) -> str:
     if result.prior is None:
         return result.prior_problem
-    basis = "The history" if result.summary and result.summary.history else "This pilot"
+    basis = "The history" if result.summary and result.summary.history else "This fit"
     words = words_for(result.fit, words)
     if is_general(words):
         mean, variance = number(result.prior.mean, 5), number(result.prior.variance, 2)

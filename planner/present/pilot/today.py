@@ -36,14 +36,15 @@ def tested_sentence(design: Design, place: int) -> str:
     )
 
 
-def today_sentences(design: Design, place: int, beside_table: bool = False) -> list[str]:
-    """For one goal: the estimate, then the figure to hold it against. Empty if the pilot says nothing of it."""
-    now, words, pilot = today(design, design.goals[place]), vocabulary(design), design.pilot
-    if now is None or pilot is None:
-        return [*filter(None, [tested_sentence(design, place)])]
-    data, name = f"The {count(now.n, words.item)}", target_name(now.target, words)
-    if design.goals[place].method == "bayes" and design.recruitment and design.recruitment.held:
-        data += " and the benchmark"
+def estimate_sentences(design: Design, now: Today, name: str = "it") -> list[str]:
+    """The estimate with its interval, and then the data's own figure to hold it against."""
+    words, pilot = vocabulary(design), design.pilot
+    assert pilot is not None
+    data = f"The {count(now.n, words.item)} so far"
+    if design.recruitment and design.recruitment.held:
+        data += " and the benchmark" * any(
+            goal.method == "bayes" and goal.quantity == now.target for goal in design.goals
+        )
     if math.isinf(now.estimate):
         return [f"{data} give {name} no finite value, since the fitted tail has no mean."]
     low, high = _shown(now, now.low, words), _shown(now, now.high, words)
@@ -53,18 +54,23 @@ def today_sentences(design: Design, place: int, beside_table: bool = False) -> l
         else f"from {low} up, with no limit"
     )
     found = [f"{data} put {name} at {_shown(now, now.estimate, words)} ({stated_percent(CONFIDENCE)}: {interval})."]
-    if beside_table:
-        found = []
-    if now.own is not None and not isinstance(now.target, Layer):
-        found += (
-            [] if beside_table or now.own == now.estimate else [f"The values alone give {_shown(now, now.own, words)}."]
-        )
-    elif now.own is not None and not (beside_table and not pilot.capped):
+    if now.own is not None and isinstance(now.target, Layer):
         how = f", as if in {pilot.yearly.year}" if pilot.yearly and pilot.yearly.is_adjusted else ""
         how += ", with capped claims as paid" if pilot.capped else ""
         found.append(f"The burning cost is about {_shown(now, now.own, words)} a year{how}.")
+    elif now.own is not None and _shown(now, now.own, words) != _shown(now, now.estimate, words):
+        found.append(f"The values alone give {_shown(now, now.own, words)}.")
+    return found
+
+
+def today_sentences(design: Design, place: int) -> list[str]:
+    """For one goal, where no answer stands beside them. Empty if the pilot says nothing of it."""
+    now, words, pilot = today(design, design.goals[place]), vocabulary(design), design.pilot
+    if now is None or pilot is None:
+        return [*filter(None, [tested_sentence(design, place)])]
+    found = estimate_sentences(design, now, target_name(now.target, words))
     if now.target.UNIT == "amount" and pilot.largest is not None:
-        found.append(f"The largest {words.member} so far is about {words.show_amount(pilot.largest)}.")
+        found.append(f"The largest {words.member} is about {words.show_amount(pilot.largest)}.")
     if isinstance(now.target, TailLevel) and now.target.meaning == "return-period":
         found.append(f"This is the size of a single {words.event}, not a year's total.")
     return found
@@ -73,7 +79,7 @@ def today_sentences(design: Design, place: int, beside_table: bool = False) -> l
 def today_table(design: Design) -> ResultTable | None:
     words = vocabulary(design)
     found = list({now.target: now for goal in design.goals if (now := today(design, goal))}.values())
-    if not found:
+    if len(found) < 2:  # a sentence says it
         return None
     rows = [
         (
