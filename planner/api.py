@@ -91,7 +91,7 @@ def fit(data: Paths | ArrayLike, **settings: Any) -> ResultWithFindings:
         A file, several files to pool, or the values themselves.
     **settings
         The options of the `fit` command, with `_` for `-`, such as `column`, `scale`, `model` and `resamples`. Where
-        `data` are values, `weights`, `censored`, `frequencies`, `limits`, `clusters`, `by` and `dates` (as years)
+        `data` are values, `weights`, `censored`, `frequencies`, `limits`, `clusters`, `by` and `dates`
         take an array of the same length, in place of a column's name.
 
     Returns

@@ -1,5 +1,7 @@
 """Reading five million values, and refusing a file past the limit."""
 
+import subprocess
+import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -12,6 +14,7 @@ import pandas as pd
 from planner.base.errors import InputError
 from planner.table.reading import read_table
 from planner.table.selection import take_sample
+from planner.table.settings import TableSettings
 from tests.benchmarks.harness import Row, best_of, peak_megabytes
 
 SIZE = 5_000_000
@@ -63,6 +66,27 @@ def loading_rows(name, path, pandas_options):
     return [Row(title, ours, peer, "pandas.read_csv (no checks)", at_most=2), memory]
 
 
+def process(*arguments):
+    return best_of(lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True), 5)
+
+
+def whole_process_row(path, values):
+    header, line, _ = FILES["quoted"]
+    path.write_text("\n".join([header, *map(line, range(3_000_000), values)]))
+    ours = process("-m", "planner.cli", "fit", path, "--scale", "5000", "--resamples", "0")
+    peer = process("-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", path)
+    return Row("Fit 3 million quoted rows, whole process", ours, peer, "a process that reads them with pandas", 2)
+
+
+def wide_row(path, values):
+    times = []
+    for width in (30_000, 3000):
+        lines = [[f"c{at}" for at in range(width)], *np.reshape(values[: 40 * width], (40, width)).astype(str)]
+        path.write_text("\n".join(map(",".join, lines)))
+        times.append(best_of(lambda: take_sample(read_table(path), TableSettings(column="c5")), 2))
+    return Row("Load 30,000 columns", *times, "3,000 columns", 12)
+
+
 def refuse(path):
     with suppress(InputError):
         read_table(path)
@@ -78,6 +102,7 @@ def run() -> list[Row]:
             path.write_text("\n".join([header, *map(line, range(SIZE), values)]), "cp1252")
             rows += loading_rows(name, path, pandas_options)
         rows.append(Row("Longest wait for progress, 5 million values", longest_silence(path), at_most=1))
+        rows += [whole_process_row(path, values), wide_row(path, values)]
         path.write_bytes(b"1234.5\n" * 10_000_002)
         rows.append(Row("Refuse a table of over 10 million rows", best_of(lambda: refuse(path), 2), at_most=1))
     return rows

@@ -39,7 +39,7 @@ def read_parquet(data: bytes, source: str, progress: Progress) -> Table:
 def _check_size(data: bytes, file: ParquetFile, names: list[str]) -> None:
     """A repeated cell is stored once, so the sizes that the file declares say little."""
     about, wanted, texts = file.metadata, set(names), dict[str, None]()
-    size = about.num_rows * sum(max(column.length, 4) for column in file.schema if column.path in wanted)
+    size = about.num_rows * sum(_width(field.type) for field in file.schema_arrow if field.name in wanted)
     for group in map(about.row_group, range(about.num_row_groups)):
         size += group.total_byte_size
         for chunk in map(group.column, range(about.num_columns)):
@@ -51,3 +51,11 @@ def _check_size(data: bytes, file: ParquetFile, names: list[str]) -> None:
             if pa.types.is_dictionary((cells := batch.column(0)).type):
                 size += pc.sum(pc.binary_length(cells.dictionary).take(cells.indices), min_count=0).as_py()
             check_bytes(size)
+
+
+def _width(kind: pa.DataType) -> int:
+    """The bytes of a cell, apart from any text."""
+    try:
+        return max(int(kind.bit_width) // 8, 1)
+    except ValueError:
+        return 4

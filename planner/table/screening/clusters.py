@@ -17,16 +17,20 @@ from planner.table.screening.excerpt import Excerpt
 
 _MOST_COMBINED = 6  # columns, of which two or three may name a unit together
 _FEWEST_REPEATS, _FEWEST_UNITS, _LARGEST_UNIT = 30, 20, 50
+_FEWEST_IN_A_PANEL = 8
+_COUNTS_OFTEN = "Fitted as they are, each would count several times."
 _Key = tuple[int, ...]  # the columns that name a unit
 
 
 def repeats_question(excerpt: Excerpt, values: Floats, groups: Places | None) -> Question | None:
     """Rows of different `groups` are fitted apart, so they may share a unit."""
-    ordered = np.sort(values)
+    if (ordered := np.sort(values))[0] == ordered[-1]:  # all at a cap
+        return None
     ranks = (np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")) / 2
     labels, times = _columns(excerpt, ranks)
-    rising: list[tuple[float, _Key, int]] = []
-    alike: list[tuple[float, _Key, Places, Places]] = []
+    dated = [column for column in times if is_dated(excerpt.table, column)]
+    rising: list[tuple[int, float, _Key, list[int]]] = []
+    alike: list[tuple[int, float, _Key, list[int]]] = []
     for key, units in _units(excerpt, labels, groups):
         # Each row beside the next larger one of its unit.
         order = np.lexsort((ranks, units))
@@ -36,28 +40,29 @@ def repeats_question(excerpt: Excerpt, values: Floats, groups: Places | None) ->
             continue
         rises = ranks[upper] > ranks[lower]
         for column, time in times.items() if rises.sum() >= _FEWEST_REPEATS else ():
-            share = np.mean(time[upper[rises]] > time[lower[rises]])
-            rising += [(-share, key, column)] if share > max(0.8, 0.5 + 2.5 / rises.sum() ** 0.5) else []
-        sizes = np.bincount(known := units[units != NEITHER])
-        is_calendar = all(labels[column] for column in key)
-        if not is_calendar and np.count_nonzero(sizes > 1) >= max(_FEWEST_UNITS, lower.size / _LARGEST_UNIT):
-            own = ranks[units != NEITHER]
-            within = np.square(own - (np.bincount(known, own) / np.maximum(sizes, 1))[known]).sum() / lower.size
-            alike += [(within, key, lower, upper)] if within < 0.2 * ranks.var() else []  # a correlation over 0.8
+            if (share := np.mean(time[upper[rises]] > time[lower[rises]])) > max(0.8, 0.5 + 2.5 / rises.sum() ** 0.5):
+                rising.append((len(key), -share, key, [column]))
+        waves = [column for column in dated if np.mean(times[column][lower] != times[column][upper]) > 0.98][:1]
+        # A few large classes may well differ in size, and that makes no clusters, unless they are a panel.
+        fewest = _FEWEST_IN_A_PANEL if waves else max(_FEWEST_UNITS, lower.size / _LARGEST_UNIT)
+        if (all(labels[column] for column in key) and not waves) or np.unique(units[lower]).size < fewest:
+            continue
+        if (within := _squares_within(ranks, units) / lower.size) < 0.2 * ranks.var():  # a correlation over 0.8
+            alike.append((len(key), within, key, waves))
     if rising:
-        _, key, column = min(rising, key=lambda found: found[0])
-        text = "Within each {}, the values only rise along {}, as the cumulative amounts of a claims triangle do. "
-        return _ask(excerpt, key, [column], text + "If they are a summary in percentiles, open the records behind it.")
+        _, _, key, along = min(rising)
+        text = "Within each {}, the values only rise along {}, as in a panel or a triangle of cumulative claims. "
+        summary = "If they are a summary in percentiles, open the records behind it."
+        return _ask(excerpt, key, along, text + (_COUNTS_OFTEN if along[0] in dated else summary))
     if alike:
-        _, key, lower, upper = min(alike, key=lambda found: (len(found[1]), found[0]))
-        dated = [
-            at
-            for at, time in times.items()
-            if is_dated(excerpt.table, at) and np.mean(time[lower] != time[upper]) > 0.9
-        ]
         text = "Rows that share their {} have much the same value, as a household's members do. "
-        return _ask(excerpt, key, dated[:1], text + "Fitted as they are, each value would count several times.")
+        return _ask(excerpt, *min(alike)[2:], text + _COUNTS_OFTEN)
     return None
+
+
+def _squares_within(ranks: Floats, units: Places) -> float:
+    own, known = ranks[units != NEITHER], units[units != NEITHER]
+    return float(np.square(own - (np.bincount(known, own) / np.maximum(np.bincount(known), 1))[known]).sum())
 
 
 def _columns(excerpt: Excerpt, ranks: Floats) -> tuple[dict[int, bool], dict[int, Floats]]:

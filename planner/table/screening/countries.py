@@ -48,7 +48,7 @@ def _is_country(cell: str) -> bool:
 
 def _is_aggregate(cell: str, coded: bool) -> bool:
     """An unknown name is more often a country spelled another way, so it needs a word that speaks of a group."""
-    named = _GROUP.search(folded(cell)) and not _COUNTRY_WITH_SUCH_A_WORD.search(folded(cell))
+    named = _GROUP.search(folded(cell)) and not _COUNTRY_WITH_SUCH_A_WORD.search(folded(cell).replace(".", " "))
     return not _is_country(cell) and bool(named or (coded and _CODE.fullmatch(_geo(cell))))
 
 

@@ -1,17 +1,20 @@
 """Rows that follow one another in time: whether large values come in runs, and how to make them independent."""
 
+import re
+
 import numpy as np
 
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.table.parsing.categories import NEITHER, joint_codes
-from planner.table.parsing.columns import label_column
+from planner.table.parsing.columns import heading_words
 from planner.table.parsing.dates import Dates, time_column
 from planner.table.questions import Answer, Question, plain_answer, quoted
 from planner.table.sample import Mask, Places
 from planner.table.screening.excerpt import Excerpt
 from planner.table.settings import PEAK_DAYS, TableSettings
 
+_HEADS_A_STEP = re.compile(r"mm|mo|month|week|dd?|day|doy|hh|hour|time ?(stamp|step)?|t")
 _FAR = range(10, 20)  # lags beyond most runs, yet too short for a trend to show
 _SHARES = (0.5, 0.1, 0.02)  # of the values that count as large
 _FEWEST_LARGE = 15
@@ -80,8 +83,8 @@ def runs_question(excerpt: Excerpt, values: Floats, settings: TableSettings, dat
             series, changes["clusters"] = excerpt.codes(key), (table.name_for(key),)
     order, times = in_order(dates if changes else None, series)
     if is_timed := bool(changes) and np.mean(np.diff(times) != 0) > 0.8:
-        gap = PEAK_DAYS * int(np.median(np.abs(np.diff(times))))
-    elif dated_only or _is_sorted(values) or (time is None and _has_names(excerpt)):
+        gap = max(PEAK_DAYS, 2 * int(np.median(np.abs(np.diff(times)))))
+    elif dated_only or _is_sorted(values) or not _may_be_a_series(excerpt, dates):
         return None
     else:
         order, series, gap = np.arange(values.size), 0 * series, PEAK_DAYS
@@ -113,14 +116,14 @@ def _is_sorted(values: Floats) -> bool:
     return any(abs(signs.sum()) >= 0.6 * np.count_nonzero(signs) for signs in steps)
 
 
-def _has_names(excerpt: Excerpt) -> bool:
-    """Neighbouring towns or firms may be alike, yet make no series."""
-    label = label_column(excerpt.table, excerpt.column)
-    return (
-        label in excerpt.others
-        and label not in excerpt.table.layout.numeric
-        and 2 * excerpt.codes(label).max() > excerpt.rows.size
-    )
+def _may_be_a_series(excerpt: Excerpt, dates: Dates | None) -> bool:
+    """Neighbours in a list of towns or firms are often alike too, so a table must show that it runs through time."""
+    if dates is not None:
+        steps = np.sign(np.diff(dates.days.astype(np.intp)))
+        return bool(abs(steps.sum()) == np.count_nonzero(steps))
+    headings = [heading_words(excerpt.table, other) for other in excerpt.others]
+    is_bare = len(headings) < 2 and {*excerpt.others} <= {*excerpt.table.layout.numeric}
+    return is_bare or any(map(_HEADS_A_STEP.fullmatch, headings))
 
 
 def _come_in_runs(values: Floats, series: Places) -> bool:

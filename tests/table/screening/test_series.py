@@ -65,6 +65,13 @@ def test_the_prices_of_two_firms_give_each_its_own_returns(file_of):
     assert result.fit.rows.clusters is None
 
 
+def test_rows_in_file_order_are_a_series_only_if_the_table_runs_through_time(file_of):
+    hourly = file_of(YY=[2020] * 1461, DD=np.arange(1461) // 24, hh=np.arange(1461) % 24, flow=FLOWS)
+    assert asked(hourly, column="flow").answers[0].options == "--peaks 7"
+    towns = file_of(town=[f"t{at}x" for at in range(1461)], people=FLOWS)
+    assert fit(towns, **QUICK).fit.rows.total == 1461
+
+
 def test_independent_values_raise_no_question_in_any_order(sample_of):
     draws = np.random.default_rng(1)
     for size in [30, 60, 150, 400] * 4:
