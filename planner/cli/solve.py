@@ -89,7 +89,7 @@ def _goal(item: GoalPlan) -> dict[str, Any]:
 def _bought(item: GoalPlan, n: int) -> dict[str, Any]:
     precision, stated_at = reached(item.problem, n), as_stated_at(item.problem, n)
     factor = 1 + width if is_factor(stated_at) and (width := reached(stated_at, n)) else None
-    detected = {"detectable": [*detectable(item.problem, n)]} if item.goal.loss == "type-ii" else {}
+    detected = {"detectable": [*detectable(item.problem, n)]} if item.goal.is_test else {}
     return {
         **summaries(item.problem, n),
         "precision": precision,

@@ -22,7 +22,6 @@ from planner.goals.questions import Question, all_questions, question_of, revise
 from planner.models.population import LOCAL_FACTS
 from planner.present.goals import methods_offered
 from planner.present.limits import limits_of
-from planner.present.losses import loss_label
 from planner.present.priors import parameter_name
 from planner.present.questions import offered_questions, question_label, question_topic
 from planner.present.rivals import own_parameters_sentence
@@ -106,8 +105,8 @@ def _level_meaning(item: Item, words: Vocabulary) -> Item:
 def _null_item(target: IndexTest, words: Vocabulary) -> Item:
     bounds = f"Up to {words.show_index(2)} the variance is infinite, and up to {words.show_index(1)} the mean."
     help = f"The value of {words.the_index} under the null hypothesis. {bounds if words.index != 'b-value' else ''}"
-    kind = Number(f"Null {words.index}", help.strip(), low=words.index_shift)
-    return Item("null", kind, tidy(target.null + words.index_shift), caption="Test against")
+    kind = Number(f"Null {words.index}", help.strip(), low=words.quoted(0))
+    return Item("null", kind, tidy(words.quoted(target.null)), caption="Test against")
 
 
 def _two_group_items(study: Study, items: dict[str, Item], words: Vocabulary) -> list[Item]:
@@ -125,7 +124,7 @@ def _two_group_items(study: Study, items: dict[str, Item], words: Vocabulary) ->
         margin = float(f"{(items['within'].value - 1) * index:.9g}")
         items["within"] = Item("agreement", Number(heading_word(f"{words.indices} agree to within"), help), margin)
     elif "within" in items and not words.is_technical:
-        less_one = ", each less 1," if words.index_shift else ""
+        less_one = ", each less 1," if words.quotes_exponent else ""
         help = f"Equivalent {words.indices}{less_one} have a ratio between 1 over this, and this."
         items["within"] = replace(items["within"], kind=replace(items["within"].kind, help=help))
     return [*items.values(), first, second]
@@ -142,13 +141,13 @@ def _sides(name: str | None, words: Vocabulary) -> dict[str, str]:
 
 def _analysis_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
     offered, declared = methods_for(goal, study.population), goal.inputs()
-    has_waves = words.has_samples or goal.quantity is None or goal.loss == "type-ii"
-    losses = {loss: loss_label(goal, loss) for loss in offered if has_waves or loss != "type-ii"}
+    has_waves = words.has_samples or goal.quantity is None or goal.is_test
+    losses = {loss: goal.loss_label(loss) for loss in offered if has_waves or loss != "type-ii"}
     methods = methods_offered(goal, study.population)
     loss = choice("loss", declared["loss"].label, declared["loss"].help, losses, goal.loss)
     method = choice("method", declared["method"].label, declared["method"].help, methods, goal.method)
     # Actuaries choose between blending with a benchmark and not, so they see the method.
-    is_usual = words.is_technical or goal.loss != "miss" or (words.interviews and "type-ii" in losses)
+    is_usual = words.is_technical or not goal.has_margin or (words.interviews and "type-ii" in losses)
     items = [item.rare(not is_usual, "miss") for item in loss]
     items += [item.rare(not words.compares_methods, next(iter(methods))) for item in method]
     if goal.method == "bayes":
@@ -164,15 +163,15 @@ def _benchmark_items(study: Study, words: Vocabulary) -> list[Item]:
     law = study.priors.of("analysis").law
     help = f"The outside value of {words.the_index} that the analysis blends the data with. It is not your prior."
     doubt = "The benchmark's standard deviation. The smaller it is, the less the data count."
-    mean = Number(f"Benchmark {words.parameter('index')}", help, low=words.index_shift)
+    mean = Number(f"Benchmark {words.parameter('index')}", help, low=words.quoted(0))
     return [
-        Item("benchmark_mean", mean, tidy(law.mean + words.index_shift)),
+        Item("benchmark_mean", mean, tidy(words.quoted(law.mean))),
         Item("benchmark_sd", Number("Benchmark's doubt", doubt), tidy(math.sqrt(law.variance))).joined("give or take"),
     ]
 
 
 def _precision_items(goal: Goal, words: Vocabulary) -> list[Item]:
-    if goal.loss == "miss":
+    if goal.has_margin:
         items = margin_items(goal, words)
     else:
         items = [item_of(goal, key, words) for key in goal.loss_keys()]
@@ -206,7 +205,7 @@ def _edited(place: int, study: Study, values: Values) -> Study:
         return with_field_question(study, place, all_questions()[values["question"]])
     if "width_unit" in values:
         return with_unit(study, place, values["width_unit"])
-    goal, shift = study.goals[place], vocabulary(study).index_shift
+    goal, words = study.goals[place], vocabulary(study)
     limits, updates = limits_of(goal), dict[str, Any]()
     for key, value in values.items():
         if key in limits:
@@ -220,10 +219,10 @@ def _edited(place: int, study: Study, values: Values) -> Study:
         elif key == "rival_way":
             updates |= rival_keys(study, goal, value)
         elif not key.startswith("benchmark"):
-            updates[key] = tidy(value - shift) if key == "null" else value
+            updates[key] = tidy(words.unquoted(value)) if key == "null" else value
     if values.keys() & {"benchmark_mean", "benchmark_sd"}:
         law = study.priors.of("analysis").law
-        mean = tidy(values.get("benchmark_mean", law.mean + shift) - shift)
+        mean = tidy(words.unquoted(values.get("benchmark_mean", words.quoted(law.mean))))
         benchmark = {"family": "gamma", "mean": mean, "sd": values.get("benchmark_sd", tidy(math.sqrt(law.variance)))}
         study = study.with_value(("priors", "analysis"), benchmark)
     goal = revised(goal, **updates)
@@ -262,8 +261,8 @@ def with_field_question(study: Study, place: int, question: Question) -> Study:
     has_miss = "miss" in methods_for(goal, study.population)
     if not words.is_technical and has_miss and not (earlier and earlier.target == goal.target):
         goal = revised(goal, loss="miss")
-    is_kept = words.has_money and earlier is not None and earlier.loss == "miss" and earlier.margin is None
-    if goal.loss == "miss" and goal.margin is None and goal.target in words.first_margins and not is_kept:
+    is_kept = words.has_money and earlier is not None and earlier.has_margin and earlier.margin is None
+    if goal.has_margin and goal.margin is None and goal.target in words.first_margins and not is_kept:
         goal = revised(goal, margin=words.first_margins[goal.target])
     if study.pilot and "as_fitted" in goal.own_keys():
         goal = revised(goal, as_fitted=True)

@@ -20,7 +20,6 @@ from planner.present.effort import effort_name, effort_of, natural_effort
 from planner.present.goals import measure, plus_or_minus
 from planner.present.headline import collection_at
 from planner.present.layers import layers_table
-from planner.present.losses import loss_words
 from planner.present.margin_figures import margin_at, margin_density_figure, margin_effort_figure
 from planner.present.priors import implications, with_the
 from planner.present.requirement import reached_width
@@ -59,11 +58,11 @@ def pictures_on_offer(study: Study, place: int) -> dict[str, str]:
     """What the left plot can show of a goal, the most telling first."""
     goal, words = study.goals[place], vocabulary(study)
     problem = study.problem(goal)
-    name = "power" if goal.loss == "type-ii" else "chance" if goal.is_chance else "risk" if words.is_technical else ""
+    name = "power" if goal.is_test else "chance" if goal.is_chance else "risk" if words.is_technical else ""
     offered = {
-        "laws": goal.target == "rival-test" and "The two laws",
+        "laws": not goal.TARGET.ASSUMES_THE_LAW and "The two laws",
         "change": isinstance(goal.as_target, Change) and "The power",
-        "margin": goal.loss == "miss" and "The margin",
+        "margin": goal.has_margin and "The margin",
         "density": not problem.is_certain and f"The {name or measure(goal, words)}'s density",
         "truth": problem.degree != 0
         and not isinstance(problem, SimulatedProblem)
@@ -92,7 +91,7 @@ def is_instant(study: Study, view: View) -> bool:
 
 def main_figure(plan: Plan, place: int) -> Figure:
     """The one picture for someone who will see no other."""
-    is_margin = plan.goals[place].goal.loss == "miss"
+    is_margin = plan.goals[place].goal.has_margin
     return _margin_or_chance(plan, place, no_progress) if is_margin else size_figure(plan, place)
 
 
@@ -115,7 +114,7 @@ def make_overview(study: Study, view: View, progress: Progress = no_progress) ->
     if picture == AS_PRINTED and study.compare:
         curves = [curve for curve in size_curves(plan, place, study.compare) if curve.n in study.compare]
     tables["Blend"] = blend_table(plan, place)
-    if picture != "margin" and (words.is_technical or item.goal.loss == "miss") and not item.problem.is_certain:
+    if picture != "margin" and (words.is_technical or item.goal.has_margin) and not item.problem.is_certain:
         tables["Summary"] = summary_table(curves, stage(progress, 0.8, 1), words)
     else:
         tables["Methods" if view.by_method else "Sizes"] = sizes_table(plan, place, curves)
@@ -166,7 +165,7 @@ def _with_usual_tables(plan: Plan, place: int, tables: Mapping[str, ResultTable 
 def sizes_table(plan: Plan, place: int, curves: Sequence[Curve]) -> ResultTable:
     """What each size or method takes and gives."""
     item, words, key = plan.goals[place], vocabulary(plan.design), natural_effort(plan)
-    has_margin = item.goal.loss == "miss" and not is_above_ceiling(item.problem)
+    has_margin = item.goal.has_margin and not is_above_ceiling(item.problem)
     by_method = any(curve.problem is not item.problem for curve in curves)
     keys = [*([key] if key != "n" else []), *(["budget"] if plan.collection and plan.collection.how.has_costs else [])]
     rows: list[tuple[Cell, ...]] = []
@@ -174,7 +173,7 @@ def sizes_table(plan: Plan, place: int, curves: Sequence[Curve]) -> ResultTable:
         collection = collection_at(plan.design, curve.n) if keys else None
         efforts = [_effort_cell(effort_of(collection, key), key) for key in keys]
         if not has_margin:
-            result = loss_words(item.goal).show(curve.problem.summary(curve.n))
+            result = item.goal.loss_kind.show(curve.problem.summary(curve.n))
         else:
             is_planned = curve is curves[0] and plan.size is not None
             width = (

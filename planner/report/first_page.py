@@ -81,9 +81,9 @@ def _expectation(plan: Plan) -> str:
     """Where the goal's own sentence does not give it."""
     problem, words = plan.goals[plan.binding].problem, vocabulary(plan.design)
     goal = problem.goal
-    if goal.loss == "type-ii":
+    if goal.is_test:
         return belief(plan.design, goal.parameter, words) if problem.degree != 0 else ""
-    is_given = goal.loss == "miss" or not (goal.is_chance or words.is_technical)
+    is_given = goal.has_margin or not (goal.is_chance or words.is_technical)
     value = "" if is_given or plan.goals[plan.binding].today else expected_phrase(problem, words)
     return value and f"We expect {subject(goal, words)} to be {value}."
 

@@ -125,7 +125,7 @@ def _law(study: Study, summary: PilotSummary) -> dict[str, Any]:
     """A cap or a model that the user stated is about the coming study, so a pilot without one leaves it."""
     own, earlier = study.population, study.pilot
     is_own_cap = own.cap is not None and own.cap > summary.scale and not (earlier and earlier.cap == own.cap)
-    is_own_model = own.model == "generalized" and not earlier and (summary.model, summary.kind) == ("pareto", "amounts")
+    is_own_model = own.family.HAS_LOCAL_INDEX and not earlier and (summary.model, summary.kind) == ("pareto", "amounts")
     return {
         "scale": summary.scale,
         "model": own.model if is_own_model else summary.model,

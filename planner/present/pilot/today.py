@@ -89,7 +89,7 @@ def today_table(design: Design) -> ResultTable | None:
         )
         for now in found
     ]
-    own = "Burning cost" if all(isinstance(now.target, Layer) for now in found) else "Values alone"
+    own = "Burning cost" if all(now.target.IS_A_PRICE for now in found) else "Values alone"
     width = 5 if any(now.own is not None for now in found) else 4
     return ResultTable(
         f"What the data say today, with {stated_percent(CONFIDENCE)} intervals",
