@@ -39,7 +39,7 @@ class Today:
 
 
 def today(design: Design, goal: Goal) -> Today | None:
-    """None without a pilot that bears on the study's tail, or for a goal that estimates no quantity.
+    """What the pilot says of the goal's quantity. None if it has none, or no pilot bears on the study's tail.
 
     The interval is the middle of the target's values over the populations that the data leave plausible.
     """

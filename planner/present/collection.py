@@ -215,14 +215,14 @@ def past_years(how: Recruitment) -> str:
 
 
 def pool_phrase(how: Recruitment, words: Vocabulary) -> str:
-    """Its size and what is assumed of it."""
+    """The pool's size and what is assumed of it."""
     apart = f"with your {words.index} ± {stated_percent(how.pool_difference)}"
     tail = apart if how.pool_difference else "with your tail"
     return f"{number(how.events_per_year or 0)} {words.event}s a year, {tail}"
 
 
 def pool_sentence(plan: Plan) -> str:
-    """Empty if the plan uses none."""
+    """What the plan takes from a pool; empty if it uses none."""
     collection, words = plan.collection, vocabulary(plan.design)
     if collection is None or (pool := collection.pool) is None:
         return ""

@@ -63,7 +63,7 @@ def method_curves(plan: Plan, place: int) -> list[Curve]:
 
 
 def summaries(problem: Problem, n: int) -> dict[str, float]:
-    """In the loss's own units."""
+    """The risk's summaries, in the loss's own units."""
     risk, goal = problem.distribution(n), problem.goal
     return {
         "mean": risk.mean,

@@ -27,7 +27,7 @@ def _pair(design: Design) -> TwoGroupTest | None:
 
 
 def observations(design: Design, n: int, noun: str = "observation") -> str:
-    """With the second group's, if there is one, and with the groups' names if they have any."""
+    """A size in words, with the second group's if there is one, and with the groups' names if they have any."""
     second, pair = second_size(design, n), _pair(design)
     if pair is None or second == n:
         return count(n, noun) + (" in each group" if pair else "")
@@ -87,7 +87,7 @@ def effort_phrase(design: Design, n: int, words: Vocabulary) -> str:
 
 
 def headline(plan: Plan, words: Vocabulary, is_disputed: bool = False) -> str:
-    """Nothing is called enough while a grave finding disputes it."""
+    """The answer in one line. Nothing is called enough while a problem disputes it."""
     design, n = plan.design, plan.n
     if design.given is not None and plan.size is not None:
         if not plan.size:
@@ -141,7 +141,7 @@ def _verdict(plan: Plan, size: int, words: Vocabulary, is_disputed: bool) -> str
 
 
 def chain(plan: Plan, words: Vocabulary) -> tuple[str, ...]:
-    """From what is collected down to n. It is empty where n is all there is to collect, or is out of reach."""
+    """The steps from what is collected down to n. None where n is all there is to collect, or is out of reach."""
     design, collection, n = plan.design, plan.collection, plan.size
     if collection is None or not n or collection.shortage or is_beyond_horizon(plan):
         return ()

@@ -16,7 +16,7 @@ WORTH_A_CAUTION = 0.01  # the chance of an infinite mean
 
 
 def goal_notes(problem: Problem, words: Vocabulary = GENERAL, n: int | None = None) -> Iterator[str]:
-    """With a size, also the summaries of the risk there that the goal itself does not state."""
+    """Notes on the method. With a size, also the summaries of the risk there that the goal itself does not state."""
     analysis, target = problem.risk.analysis, problem.risk.target
     if facts := _facts(problem, words):
         yield f"The study estimates {facts} too." if analysis.estimated_facts else f"The plan takes {facts} as known."

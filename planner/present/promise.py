@@ -20,7 +20,7 @@ from planner.targets.target import Quantity
 
 
 def expected_phrase(problem: Problem, words: Vocabulary) -> str:
-    """Such as "about 26% (likely 19% to 38%)", or nothing where the target has no value to show."""
+    """The target's value, such as "about 26% (likely 19% to 38%)", or nothing where it has none to show."""
     found, target = expected(problem), problem.risk.target
     if found is None or not isinstance(target, Quantity) or math.isinf(found.value):
         return ""
@@ -48,7 +48,7 @@ def precision_phrase(problem: Problem, words: Vocabulary, width: float | None = 
 def promise(
     problem: Problem, words: Vocabulary, risk: float | None = None, width: float | None = None, is_known: bool = False
 ) -> str:
-    """At the goal's own limit and width, unless another is given. It gives no value of a target that `is_known`."""
+    """What the study will deliver, at the goal's own limit and width, unless another is given. It gives no value of a target that `is_known`."""
     goal, target = problem.goal, problem.risk.target
     about, value = subject(goal, words), "" if is_known else expected_phrase(problem, words)
     if target.IS_THE_INDEX and (population := problem.risk.population).may_bend:

@@ -32,7 +32,7 @@ def _respondents(collection: Collection | None) -> float:
 
 
 def last_wave_sentence(plan: Plan, place: int, words: Vocabulary) -> str:
-    """Empty unless the pilot is a survey of the whole population."""
+    """The last wave's size and precision. Empty unless the pilot is a survey of the whole population."""
     design, item = plan.design, plan.goals[place]
     survey, halvings = design.pilot and design.pilot.survey, design.halvings
     if not (survey and survey.body and halvings and last_wave(design) and words.has_samples):
@@ -87,7 +87,7 @@ def share_sentence(design: Design, place: int, words: Vocabulary) -> str:
 
 
 def non_response(item: GoalPlan, words: Vocabulary) -> Finding:
-    """In the target's own units, for the fall in response that the check would simulate."""
+    """The bias from non-response in the target's own units, for the fall in response that the check would simulate."""
     design, goal, quantity = item.design, item.goal, item.goal.quantity
     relative, mends = (
         (getattr(design, "check", None) or CheckSettings()).top_response,

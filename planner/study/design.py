@@ -66,7 +66,7 @@ class Priors(Model):
         return self
 
     def within(self, population: Population) -> Self:
-        """With the population's facts in any prior about a top share of it."""
+        """The priors, with the population's facts in any prior about a top share of it."""
         changed = {}
         for name in ("index", "analysis"):
             prior = getattr(self, name)
@@ -162,7 +162,7 @@ class Design(Model):
 
     @property
     def parameters(self) -> tuple[str, ...]:
-        """Those whose priors the goals use."""
+        """The parameters whose priors the goals use."""
         return tuple(name for name in PARAMETERS if any(name == goal.parameter for goal in self.goals))
 
     @property

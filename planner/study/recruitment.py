@@ -95,7 +95,7 @@ class Recruitment(Model):
 
     @property
     def cost_units(self) -> tuple[str, ...]:
-        """Those that this way of collecting has; the first is the default."""
+        """The units of cost that this way of collecting has; the first is the default."""
         invited = ("invitation", "respondent") if self.invites else ()
         return (*invited, *(("year",) if self.events_per_year else ()), "observation")
 

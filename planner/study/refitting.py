@@ -30,7 +30,7 @@ def has_threshold_choices(design: Design, place: int) -> bool:
 
 
 def place_in_profile(design: Design) -> int | None:
-    """Of the profile's point that is nearest to the design's scale; None if that lies outside the profile."""
+    """The place of the profile's point that is nearest to the design's scale; None if that lies outside the profile."""
     pilot, scale = design.pilot, design.population.scale
     if pilot is None or not pilot.profile:
         return None

@@ -72,7 +72,7 @@ def _pilots_tail_share(halvings: Halvings) -> float:
 
 
 def pilots_sampling(design: "Design", design_effect: float = 1.0) -> Sampling:
-    """In which n is the pilot's tail households over that design effect."""
+    """The pilot's design, in which n is the pilot's tail households over that design effect."""
     halvings = design.halvings
     if halvings is None or halvings.pilot.survey is None or not halvings.pilot.survey.effective:
         return Sampling()

@@ -31,7 +31,7 @@ def one_line(text: str, longest: int = 80) -> str:
 
 
 def dates_name(table: Table) -> str | None:
-    """Of the column that seems to hold dates, as a setting names it."""
+    """The name of the column that seems to hold dates, as a setting names it."""
     column = time_column(table) if len(table.columns) > 1 else None
     return None if column is None else table.name_for(column)
 

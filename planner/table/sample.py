@@ -139,7 +139,7 @@ class Everyone:
 
     @cached_property
     def shares(self) -> Floats:
-        """Of the population, that each row stands for."""
+        """The share of the population that each row stands for."""
         weights = self.times if self.weights is None else self.weights / self.weights.max() * self.times
         return weights / float(weights.sum())
 

@@ -209,7 +209,7 @@ def fingerprint(path: Path) -> DataFile:
 
 
 def find_again(file: DataFile, study_folder: Path | None = None) -> Path:
-    """Where it was, or beside the study, which may have been sent on from another system."""
+    """The file's path: where it was, or beside the study, which may have been sent on from another system."""
     name = file.path.replace("\\", "/").rpartition("/")[2]
     places = [study_folder / name] if study_folder else []
     if not file.path.replace("\\", "/").startswith("//"):  # a study must not make the app call on a network share

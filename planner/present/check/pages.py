@@ -84,7 +84,7 @@ def findings(check: Check, place: int) -> list[Finding]:
 
 
 def details(check: Check, place: int) -> list[str]:
-    """To fold away."""
+    """Notes on the check that are shown only on request."""
     item, design, found = check.goals[place], check.plan.design, []
     words, goal = vocabulary(design), item.goal
     if item.simulated:

@@ -8,7 +8,7 @@ from planner.table.settings import TableSettings
 
 
 def how_read(result: PilotResult, words: Vocabulary = GENERAL) -> str:
-    """Nothing for a simulated sample."""
+    """A sentence on what each row was taken for; nothing for a simulated sample."""
     years = result.rate.years if result.rate else None
     return "" if result.settings.simulate else rows_sentence(result.settings, int(result.fit.rows.total), years, words)
 

@@ -30,7 +30,7 @@ def in_order(dates: Dates | None, series: Places) -> tuple[Places, Places]:
 
 
 def log_returns(prices: Floats, dates: Dates | None, series: Places) -> Floats:
-    """NaN for the first price of each series."""
+    """The log of each price over the one before; NaN for the first price of each series."""
     order, returns = in_order(dates, series)[0], np.full(prices.size, np.nan)
     follows = np.diff(series[order]) == 0
     returns[order[1:][follows]] = np.diff(np.log(prices[order]))[follows]
