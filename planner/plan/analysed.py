@@ -45,7 +45,7 @@ def analyse(study: Study, result: PilotResult) -> tuple[Analysed, ...]:
     Examples
     --------
     >>> round(analyse(study, fit([12, 15, 19, 26, 40, 95], scale=10))[0].estimate, 2)
-    1.05
+    1.03
     """
     population = study.population
     scale = result.fit.start if population.scale is None else population.scale

@@ -240,6 +240,13 @@ class Design(Model):
         seen = rounded_down(self.held / self.design_effect) if self.pilot and goal.is_test else 0
         return Problem(goal, risk, prior.law, seen)
 
+    @property
+    def rests_on_the_law(self) -> bool:
+        """Whether a misfit would spoil the plan. Where the tail may bend, an index is the one from the scale up."""
+        if not self.population.may_bend:
+            return any(goal.fits_the_model for goal in self.goals)
+        return any(goal.method == "bayes" or goal.quantity is None for goal in self.goals)
+
     @cached_property
     def halvings(self) -> Halvings | None:
         return halvings_of(self.pilot, self.population.scale) if self.pilot else None

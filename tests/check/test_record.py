@@ -103,7 +103,7 @@ def test_an_infinite_risk_is_kept_too():
 
 
 def test_the_check_never_agrees_with_a_model_that_the_pilot_rejects():
-    study = study_of(index=fixed(2), pilot=PILOT | {"p_value": 0.0001})
+    study = study_of(index=fixed(2), pilot=PILOT | {"p_value": 0.0001}, population={"shape": "exact"})
     found = check(study, effort="quick")
     assert found.goals[0].verdict == "agrees" and "agrees" not in headline(found)
     assert [(line.kind, line.severity) for line in findings(found, 0)] == [

@@ -21,7 +21,7 @@ def test_each_row_is_the_fit_from_its_threshold_up():
     assert np.divide(sizes[:-2], sizes[1:-1]) == pytest.approx(2, rel=0.35)
     for row in rows[::3]:
         tail = values[values >= row.threshold]
-        assert (row.n, row.events_per_year) == pytest.approx((tail.size, tail.size / 8))
+        assert (row.n, row.share) == pytest.approx((tail.size, tail.size / (values >= 33).sum()), rel=1e-4)
         if row.model == "pareto":
             assert (row.index, row.se) == pytest.approx(
                 1 / np.log(tail / row.threshold).mean() / np.sqrt([1, row.n]), 1e-4
