@@ -120,7 +120,9 @@ def _summary(sketch: _Sketch) -> Iterator[Question]:
 def _as_published(sketch: _Sketch, shares: int, thresholds: int | None = None) -> list[Answer]:
     """It is offered where the column could hold the share above, or below, each value."""
     thresholds, cells = sketch.column if thresholds is None else thresholds, sketch.numbers.get(shares)
-    if shares == thresholds or cells is None or not (_monotone(cells) and 0 <= cells.min() <= cells.max() <= 100):
+    if shares == thresholds or cells is None or not 0 <= cells.min() <= cells.max() <= 100:
+        return []
+    if not all(_monotone(part) and np.diff(part).all() for part in (cells, sketch.numbers[thresholds])):
         return []
     columns = {"column": sketch.table.name_for(thresholds), "shares": sketch.table.name_for(shares)}
     return [Answer("Take it as a published table of thresholds", columns)]
