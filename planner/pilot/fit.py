@@ -20,10 +20,10 @@ from planner.pilot.options import FitOptions
 from planner.pilot.other_models import CHOSEN_SCALE_WIDENING, check_model, family_of
 from planner.pilot.prepare import Pilot
 from planner.pilot.search import fit_from_first, no_tick
+from planner.pilot.survey import rows_per_household
 from planner.pilot.tail_choice import choose_tail, scale_of
 
 _WIDEST_RELATIVE_ERROR = 5
-_COPIES_OVERLAP = 0.6  # clusters of m rows that cost this share of m are taken for m copies of one unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,14 +149,9 @@ class PilotFit:
         return self.estimate.sample.cluster_effect
 
     @cached_property
-    def implicates(self) -> int:
+    def implicates(self) -> float:
         """How many rows repeat each unit, as the imputations of a survey do. It is 1 for true clusters."""
-        if self.rows.clusters is None:
-            return 1
-        sizes = np.bincount(self.rows.clusters)
-        usual = int(np.median(sizes[sizes > 0]))
-        are_copies = usual == sizes.max() and self.cluster_effect > max(_COPIES_OVERLAP * usual, 1.5)
-        return usual if are_copies else 1
+        return rows_per_household(self.pilot.everyone) if self.rows.clusters is not None else 1.0
 
     @cached_property
     def effective_n(self) -> float:

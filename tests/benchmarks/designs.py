@@ -1,11 +1,14 @@
-"""Strata and rival tests, from an edit to repainted plots. Each edit is new to every cache."""
+"""Surveys, strata and rival tests, from an edit to repainted plots. Each edit is new to every cache."""
 
 import statistics
+import tempfile
+from pathlib import Path
 
 from tests.benchmarks.harness import Row, seconds
-from tests.benchmarks.window import edit_rows, finish, scratch_window
+from tests.benchmarks.window import edit_rows, finish, scratch_window, start_up_rows
 from tests.designs.test_rival_goals import CUT_OFF, LOGNORMAL
 from tests.designs.test_strata import random_frame
+from tests.designs.test_surveys import CHANGE, TOP, WITHIN, after_pilot, survey
 from tests.studies import study_of
 
 BELIEF = {"family": "gamma", "mean": 1.5, "variance": 0.04}
@@ -19,7 +22,26 @@ STUDIES = {
 }
 
 
+def _brackets(step):
+    strata = [row | {"tail_mean": 1e6 * (1.3 + place / 3)} for place, row in enumerate(random_frame(50, step))]
+    return survey(recruitment={"strata": strata}).with_value(("population", "shape"), "bending")
+
+
+def _next_wave(goal):
+    return lambda step: after_pilot(goal).with_value(("priors", "index", "variance"), 0.001 + step / 1e4)
+
+
+SURVEYS = {
+    "the next wave's top share": _next_wave(TOP),
+    "the next wave's Gini index": _next_wave(WITHIN | {"target": "gini", "margin": 0.01}),
+    "a change since the last wave": _next_wave(CHANGE),
+    "a top share by 50 tax brackets": _brackets,
+}
+
+
 def run():
+    with tempfile.TemporaryDirectory() as folder:
+        start_up = start_up_rows(str(Path(folder) / "picture.png"))[0].ours
     with scratch_window() as window:
 
         def show(study):
@@ -30,4 +52,7 @@ def run():
         for name, study_at in STUDIES.items():
             times = [seconds(lambda study=study: show(study)) for study in map(study_at, range(9))]
             rows.append(Row(f"Solve and draw, {name}", statistics.median(times), repaint, "bare repaint", 10))
+        for name, study_at in SURVEYS.items():
+            times = [seconds(lambda study=study: show(study)) for study in map(study_at, range(5))]
+            rows.append(Row(f"Solve and draw {name}", statistics.median(times), start_up, "start-up", 1))
         return rows
