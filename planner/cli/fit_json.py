@@ -8,7 +8,6 @@ from planner.pilot.intervals import index_intervals, scale_interval
 from planner.pilot.result import PilotResult
 from planner.present.finding import Finding
 from planner.present.pilot.rows import how_read
-from planner.present.pilot.sentences import verdict
 
 
 def result_data(result: PilotResult, findings: list[Finding], notes: list[str]) -> dict[str, Any]:
@@ -32,6 +31,7 @@ def result_data(result: PilotResult, findings: list[Finding], notes: list[str]) 
         **_precision(result),
         "headline": result.headline._asdict(),
         "p_value": result.p_value,
+        "verdict": result.verdict,
         "rows": how_read(result) or None,
         "notes": notes,
         "findings": [
@@ -48,8 +48,7 @@ def result_data(result: PilotResult, findings: list[Finding], notes: list[str]) 
     if (rivals := result.rivals) is not None:
         data["rivals"] = {key: asdict(rivals)[key] for key in ("lognormal", "cut_off", "bound")} | {"best": rivals.best}
     if result.goodness:
-        lognormal = {"gain": rivals.lognormal.gain, "p_value": rivals.lognormal.p_value} if rivals else None
-        data["goodness"] = asdict(result.goodness) | {"verdict": verdict(result), "lognormal": lognormal}
+        data["goodness"] = asdict(result.goodness)
     if rate := result.rate:
         keys = ("events_per_year", "rate_from", "rate_basis", "held", "years", "trend")
         of_years = {key: getattr(rate.yearly, key) for key in ("covers", "counts", "year", "variance_over_mean")}

@@ -15,11 +15,12 @@ from planner.pilot.options import FitOptions
 from planner.pilot.prepare import Pilot
 from planner.pilot.search import Tick
 from planner.pilot.tally import suffix_sums
-from planner.pilot.verdicts import DOUBTFUL_BELOW, REJECTED_BELOW
+from planner.pilot.verdicts import REJECTED_BELOW
 
 _CANDIDATES, _SMALLEST_TAIL = 25, 30
 # The lowest threshold that passes still holds some of the body, which biases the estimate by about a standard error.
 # Keeping this share of its values removes that. What is left of the choice widens the errors, as simulations showed.
+_SAFE_PASS = 0.1
 _SHARE_KEPT = 0.7
 CHOSEN_SCALE_WIDENING = 1.2
 
@@ -74,7 +75,7 @@ def lowest_fitting_scale(pilot: Pilot, options: FitOptions, tick: Tick) -> float
         with suppress(InputError):
             sample = rows.observed_tail(scale)
             p_value = fit_law(family_of(sample, pilot, options), sample).p_value
-            if p_value >= (REJECTED_BELOW if first_passed else DOUBTFUL_BELOW):
+            if p_value >= (REJECTED_BELOW if first_passed else _SAFE_PASS):
                 if first_passed or scale == rows.values[0]:
                     return float(scale)
                 first_passed = size, float(scale)

@@ -20,6 +20,7 @@ from planner.pilot.profile import tail_profile
 from planner.pilot.published import Published
 from planner.pilot.result import PilotResult
 from planner.pilot.rivals import fit_rivals
+from planner.pilot.round_numbers import to_digits
 from planner.pilot.settings import PilotSettings
 from planner.pilot.simulate import simulate_sample
 from planner.pilot.summarising import fit_to_summarise, prior_of, summary_of, with_prior
@@ -212,9 +213,15 @@ def _test(result: PilotResult, progress: Progress, profile: bool) -> _Parts:
         return parts
     if not parts and not fit.is_searched:  # this test needs no resamples
         parts["p_value"] = fit.estimate.p_value
-    if profile or parts.get("p_value", 1.0) < DOUBTFUL_BELOW:
-        parts["profile"] = tail_profile(fit, stage(progress, 0.7, 1))
-    return parts | {"rivals": fit_rivals(fit.estimate.sample, fit.pilot.magnitudes) if settings.is_strict else None}
+    if settings.is_strict:
+        parts["rivals"] = fit_rivals(fit.estimate.sample, fit.pilot.magnitudes)
+    least = min(replace(result, **parts).p_values.values(), default=1.0)
+    if profile or least < DOUBTFUL_BELOW:
+        points = tail_profile(fit, stage(progress, 0.7, 1))
+        # The fit's own tests allow for a search, and stand for its row too.
+        own = {"p_value": to_digits(max(least, 1e-99))} if settings.is_strict and "p_value" in parts else {}
+        parts["profile"] = tuple(point.changed(**own) if point.threshold == fit.start else point for point in points)
+    return parts
 
 
 def _as_pareto(result: PilotResult) -> PilotResult:

@@ -10,6 +10,7 @@ from planner.base.progress import Progress, no_progress
 from planner.models.generalized import Generalized
 from planner.pilot.fit import PilotFit, fit_from
 from planner.pilot.law_fit import fit_law
+from planner.pilot.rivals import rival_p_values
 from planner.pilot.round_numbers import roundest, to_digits
 from planner.pilot.summary import ProfilePoint
 from planner.pilot.survey import rows_per_household
@@ -93,7 +94,7 @@ def _thresholds(fit: PilotFit) -> list[float]:
 def _estimates(fit: PilotFit) -> dict[str, float]:
     tail = fit.estimate.sample
     found = {} if tail.is_simple else {"effective_n": fit.effective_n}
-    found |= {"index": fit.index, "se": fit.se, "p_value": fit.estimate.p_value}
+    found |= {"index": fit.index, "se": fit.se, "p_value": min(fit.estimate.p_value, *rival_p_values(tail))}
     if fit.kind == "amounts" and fit.n >= _FEWEST_GENERALIZED:
         with suppress(InputError):  # too tied to fit
             other = fit_law(Generalized(), tail)

@@ -15,7 +15,7 @@ from planner.pilot.settings import PilotSettings
 from planner.pilot.summary import PilotSummary, ProfilePoint, fits_of
 from planner.pilot.threshold_fit import ThresholdFit
 from planner.pilot.time.claim_rate import YearlyRate
-from planner.pilot.verdicts import REJECTED_BELOW, Verdict, verdict_of
+from planner.pilot.verdicts import Verdict, verdict_of
 from planner.table.sample import LeftOutRows, Note
 
 # On true Pareto tails, choosing the scale multiplies the standard error by more than this in about 3% of pilots.
@@ -75,16 +75,13 @@ class PilotResult:
         return self.headline.interval
 
     @property
-    def verdict(self) -> Verdict | None:
-        return None if self.p_value is None else verdict_of(self.p_value, bool(self.rivals and self.rivals.best))
+    def p_values(self) -> dict[str, float]:
+        """Of the test of "fit", and against each rival. Empty until the fit has been tested."""
+        return {} if self.p_value is None else {"fit": self.p_value} | (self.rivals.p_values if self.rivals else {})
 
     @property
-    def rival(self) -> str:
-        """The best rival if it is worth a warning: its own evidence is strong, or the test of fit backs it."""
-        if self.rivals is None:
-            return ""
-        is_backed = self.verdict in ("doubtful", "rejected")
-        return self.rivals.best if is_backed or self.rivals.best_p_value < REJECTED_BELOW else ""
+    def verdict(self) -> Verdict | None:
+        return verdict_of(min(self.p_values.values())) if self.p_values else None
 
     @property
     def unstable_scale(self) -> bool:

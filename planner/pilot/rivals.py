@@ -1,4 +1,4 @@
-"""Does a lognormal tail, an exponential cut-off or an upper bound fit the pilot clearly better than Pareto?"""
+"""Does a lognormal tail, an exponential cut-off or an upper bound fit the pilot better than Pareto?"""
 
 import math
 from dataclasses import dataclass, replace
@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
+from planner.base.arrays import floats
 from planner.models.conditional_test import LEAST_VALUES, ConditionalTest
 from planner.models.counts import Counts
 from planner.models.pareto import Pareto
@@ -14,8 +15,9 @@ from planner.models.rivals import CutOff, Lognormal
 from planner.pilot.bounded import Bound, find_bound
 from planner.pilot.observed_tail import ObservedTail, limit_law
 from planner.pilot.rival_likelihood import Bent, RivalLikelihood
+from planner.pilot.verdicts import DOUBTFUL_BELOW
 
-LEVEL = 0.05
+_MOST_CAPS = 200
 _CLEAR_BOUND_GAIN = 6.0
 
 
@@ -25,10 +27,6 @@ class Rival:
     p_value: float
     top: float | None = None  # the tail is this top share of the best lognormal; None if Pareto is best
     cutoff: float | None = None  # the best cut-off, as a multiple of the scale; None likewise
-
-    @property
-    def fits_better(self) -> bool:
-        return self.p_value < LEVEL
 
 
 @dataclass(frozen=True)
@@ -42,55 +40,60 @@ class Rivals:
 
     @property
     def best(self) -> str:
-        """The rival that fits clearly better than Pareto, and best: "bound", "lognormal", "cut-off", or ""."""
+        """Of the rivals that cast doubt on the power law, the likeliest: "bound", "lognormal", "cut-off", or ""."""
         if self.bound is not None:
             return "bound"
-        rivals = {"lognormal": self.lognormal, "cut-off": self.cut_off}
-        return max((name for name in rivals if rivals[name].fits_better), key=lambda n: rivals[n].gain, default="")
+        gains = {"lognormal": self.lognormal.gain, "cut-off": self.cut_off.gain}
+        return max((name for name in gains if self.p_values[name] < DOUBTFUL_BELOW), key=gains.__getitem__, default="")
 
     @property
-    def best_p_value(self) -> float:
-        rival = {"bound": self.bound, "lognormal": self.lognormal, "cut-off": self.cut_off}.get(self.best)
-        return rival.p_value if rival else 1.0
+    def p_values(self) -> dict[str, float]:
+        named = {"lognormal": self.lognormal, "cut-off": self.cut_off}
+        return {name: rival.p_value for name, rival in named.items()} | (
+            {"bound": self.bound.p_value} if self.bound else {}
+        )
 
 
 def fit_rivals(tail: ObservedTail, magnitudes: bool = False) -> Rivals:
-    effect, law = _design_effect(tail), _recorded_law(tail)
+    effect, (lognormal_p, cut_off_p) = _design_effect(tail), rival_p_values(tail)
 
-    def against(kind: type[Lognormal | CutOff]) -> tuple[Bent, Bent, float, float]:
+    def best_of(kind: type[Lognormal | CutOff]) -> tuple[Bent, Bent, float]:
         pareto, best = RivalLikelihood(tail, kind.penalty).maximum()
-        gain = (best.log_likelihood - pareto.log_likelihood) / effect
-        return pareto, best, gain, _p_value(tail, ConditionalTest(kind, law), effect)
+        return pareto, best, (best.log_likelihood - pareto.log_likelihood) / effect
 
-    pareto, best, gain, p_value = against(Lognormal)
+    pareto, best, gain = best_of(Lognormal)
     top = float(special.ndtr(-best.slope / math.sqrt(2 * best.bend))) if best.bend else 0.0
-    lognormal = Rival(gain, p_value, top=top if top > 1e-90 else None)
-    _, best, gain, p_value = against(CutOff)
-    cut_off = Rival(gain, p_value, cutoff=1 / best.bend if best.bend > 1e-90 else None)
+    lognormal = Rival(gain, lognormal_p, top=top if top > 1e-90 else None)
+    _, best, gain = best_of(CutOff)
+    cut_off = Rival(gain, cut_off_p, cutoff=1 / best.bend if best.bend > 1e-90 else None)
 
     bound = find_bound(tail, magnitudes)
     # A bound put at the largest value gains about 1 more by chance than a smooth rival does.
     if bound is not None and bound.gain / effect < max(lognormal.gain + 1, cut_off.gain + 1, _CLEAR_BOUND_GAIN):
         bound = None
-    return Rivals(lognormal, cut_off, bound, max(round(tail.n / effect), 1), pareto.slope, law)
+    return Rivals(lognormal, cut_off, bound, max(round(tail.n / effect), 1), pareto.slope, _recorded_law(tail))
+
+
+def rival_p_values(tail: ObservedTail) -> list[float]:
+    """Against a lognormal and against a cut-off. An exact value that set the scale says nothing of the shape."""
+    data, weights, law = tail.pooled.data, tail.pooled.weights.copy(), _recorded_law(tail)
+    if not (tail.counts or tail.is_rounded) and data.low.min() == 0:
+        weights[data.low.argmin()] -= min(weights[data.low.argmin()], 1.0)
+    n, data = weights.sum() / _design_effect(tail), replace(data, weights=weights)
+    tests = ConditionalTest(Lognormal, law), ConditionalTest(CutOff, law)
+    return [max(test.p_value(data, n).item(), 1e-99) if n >= LEAST_VALUES else 1.0 for test in tests]
 
 
 def _recorded_law(tail: ObservedTail) -> RecordedLaw:
     rows = tail.pooled
     caps, passed = limit_law(rows.data.low, rows.censored, rows.weights)
-    limits = (
-        (cap, share) for cap, share in zip(caps.tolist(), -np.diff(passed, prepend=1.0), strict=True) if share > 0
-    )
+    shares = -np.diff(passed, prepend=1.0)
+    if caps.size > _MOST_CAPS:  # neighbours stand at their mean
+        groups = (caps / caps[-1] * _MOST_CAPS).astype(int)
+        shares, totals = floats(np.bincount(groups, shares)), np.bincount(groups, shares * caps)
+        caps = totals / np.maximum(shares, 1e-300)
+    limits = zip(caps[shares > 0].tolist(), shares[shares > 0].tolist(), strict=True)
     return RecordedLaw(Counts(start=tail.scale) if tail.counts else Pareto(), tail.rounding, tuple(limits))
-
-
-def _p_value(tail: ObservedTail, test: ConditionalTest, effect: float) -> float:
-    """An exact value that set the scale says nothing of the shape."""
-    data, weights = tail.pooled.data, tail.pooled.weights.copy()
-    if not (tail.counts or tail.is_rounded) and data.low.min() == 0:
-        weights[data.low.argmin()] -= min(weights[data.low.argmin()], 1.0)
-    n = weights.sum() / effect
-    return test.p_value(replace(data, weights=weights), n).item() if n >= LEAST_VALUES else 1.0
 
 
 def _design_effect(tail: ObservedTail) -> float:

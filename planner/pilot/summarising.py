@@ -70,10 +70,10 @@ def summary_of(result: PilotResult) -> PilotSummary:
     fields |= kept_parameters(fit.estimate)
     if rivals := result.rivals:
         figures = {"lognormal_top": rivals.lognormal.top, "cutoff": rivals.cut_off.cutoff}
-        figures |= {"lognormal_p": max(rivals.lognormal.p_value, 1e-99), "cutoff_p": max(rivals.cut_off.p_value, 1e-99)}
+        figures |= {"lognormal_p": rivals.lognormal.p_value, "cutoff_p": rivals.cut_off.p_value}
         fields |= {key: to_digits(min(value, _LARGEST)) for key, value in figures.items() if value is not None}
-        if result.rival:
-            fields |= {"rival": result.rival, "rival_p": to_digits(max(rivals.best_p_value, 1e-99))}
+        if rivals.best:
+            fields |= {"rival": rivals.best, "rival_p": to_digits(max(rivals.p_values[rivals.best], 1e-99))}
     if result.published:
         return PilotSummary.parse(fields | _as_published(result, result.published))
     if not fit.pilot.magnitudes:

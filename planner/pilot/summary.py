@@ -50,7 +50,7 @@ class ProfilePoint(Model):
     worth: Annotated[
         float | None, Number("Worth", "The values up to the next threshold, as so many plain, uncapped ones.")
     ] = None
-    p_value: _PValue = None  # of the Pareto fit
+    p_value: _PValue = None  # the least of the Pareto fit's
     xi: _Xi = None
     sigma: _Sigma = None
     xi_se: _Error = None
@@ -103,7 +103,7 @@ class PilotSummary(Model):
     # What speaks against it.
     p_value: _PValue = None  # None if the fit was not tested
     unstable_scale: Annotated[bool, Flag("Unstable scale", "The index depends much on the scale chosen.")] = False
-    rival: Annotated[str, Choice("Rival", "A law that fits clearly better.", RIVALS)] = ""
+    rival: Annotated[str, Choice("Rival", "A law that fits better.", RIVALS)] = ""
     rival_p: _PValue = None
     lognormal_p: _PValue = None
     cutoff_p: _PValue = None
@@ -159,5 +159,12 @@ class PilotSummary(Model):
         return MODELS[self.model]
 
     @property
+    def p_values(self) -> dict[str, float]:
+        """As a fit's result has them."""
+        named = {"fit": self.p_value, "lognormal": self.lognormal_p, "cut-off": self.cutoff_p}
+        named |= {self.rival: self.rival_p} if self.rival else {}
+        return {} if self.p_value is None else {name: value for name, value in named.items() if value is not None}
+
+    @property
     def rejected(self) -> bool:
-        return self.p_value is not None and self.p_value < REJECTED_BELOW
+        return min(self.p_values.values(), default=1.0) < REJECTED_BELOW

@@ -14,7 +14,7 @@ class ThresholdFit:
     xi: float  # 1 over the index; the tail is heavy if it is above 0
     xi_se: float
     sigma: float | None  # of a generalized Pareto fit
-    p_value: float
+    p_value: float  # the least of its tests'
     events_per_year: float | None = None
 
     @property

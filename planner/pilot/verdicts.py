@@ -1,14 +1,11 @@
-"""What a goodness-of-fit p-value is taken to say."""
+"""The one scale on which a fit is judged: by the least p-value of its test of fit and its tests against rivals."""
 
 from typing import Literal
 
-Verdict = Literal["consistent", "borderline", "doubtful", "rejected"]
+Verdict = Literal["consistent", "doubtful", "rejected"]
 
-REJECTED_BELOW, DOUBTFUL_BELOW = 0.01, 0.1  # the second is the convention of Clauset, Shalizi and Newman (2009)
+REJECTED_BELOW, DOUBTFUL_BELOW = 0.01, 0.05
 
 
-def verdict_of(p_value: float, is_beaten: bool = False) -> Verdict:
-    """One true tail in ten is under 0.1, so that is only worth a warning if a rival law also fits better."""
-    if p_value >= DOUBTFUL_BELOW:
-        return "consistent"
-    return "rejected" if p_value < REJECTED_BELOW else "doubtful" if is_beaten else "borderline"
+def verdict_of(p_value: float) -> Verdict:
+    return "rejected" if p_value < REJECTED_BELOW else "doubtful" if p_value < DOUBTFUL_BELOW else "consistent"

@@ -9,7 +9,7 @@ from planner.pilot.summary import PilotSummary
 from planner.pilot.verdicts import verdict_of
 from planner.plan.plan import GoalPlan, Plan
 from planner.present.finding import Finding, Mend
-from planner.present.pilot.evidence import shown_p
+from planner.present.pilot.evidence import OF_VERDICT, shown_p
 from planner.present.pilot.kept import LAWS
 from planner.present.vocabulary import Vocabulary
 from planner.study.design import Design
@@ -19,7 +19,11 @@ from planner.study.study import Study
 
 _SEE_PILOT = (Mend("See the fit", tab="pilot"),)
 _LAWS = {model: f"a {name} tail" for model, name in LAWS.items()}
-_RIVALS = {"lognormal": "A lognormal tail", "cut-off": "A tail with a cut-off", "bound": "A tail with an upper bound"}
+_SAYS = {
+    "consistent": ("fits", "fits"),
+    "doubtful": ("doubtful", "casts doubt on"),
+    "rejected": ("not-pareto", "is not"),
+}
 
 
 def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
@@ -35,16 +39,11 @@ def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
         yield Finding("earlier-fit", "caution", text, (Mend("See the new fit", tab="pilot"),))
     yield from _of_stale_facts(design, pilot, words)
     if is_assumed:
-        yield from _of_fit(design, pilot, is_assumed, words)
+        yield from _of_fit(design, pilot, words)
     yield from _of_values_not_held(plan, pilot, words)
-    if is_assumed and _is_the_pilots_own_fit(design, pilot):
-        if pilot.unstable_scale:
-            text = f"The {words.pilot} does not settle where the tail starts, and {words.the_index} depends on it."
-            yield Finding("unstable-scale", "caution", text, _SEE_PILOT)
-        if pilot.rival and not pilot.rejected:
-            yield Finding(
-                "rival", "caution", f"{_RIVALS[pilot.rival]} fits the {words.pilot} clearly better.", _SEE_PILOT
-            )
+    if is_assumed and _is_the_pilots_own_fit(design, pilot) and pilot.unstable_scale:
+        text = f"The {words.pilot} does not settle where the tail starts, and {words.the_index} depends on it."
+        yield Finding("unstable-scale", "caution", text, _SEE_PILOT)
     if pilot.trend and design.population.events_per_year:
         text = f"The yearly counts {'rose' if pilot.trend > 0 else 'fell'} by {percent(abs(pilot.trend), 2)} a year."
         if pilot.trend > 0 and not pilot.inflation and words.has_money and not (pilot.yearly and pilot.yearly.years):
@@ -66,14 +65,15 @@ def _of_stale_facts(design: Design, pilot: PilotSummary, words: Vocabulary) -> I
 def _rests_on_the_law(item: GoalPlan) -> bool:
     """Where the tail may bend, an index is the one from the scale up, which any tail has."""
     risk = item.problem.risk
-    return risk.analysis.FITS_THE_MODEL and not (risk.population.may_bend and risk.target.IS_THE_INDEX)
+    is_of_any_tail = risk.population.may_bend and (risk.target.IS_THE_INDEX or item.goal.is_test)
+    return risk.analysis.FITS_THE_MODEL and risk.target.ASSUMES_THE_LAW and not is_of_any_tail
 
 
 def _of_values_not_held(plan: Plan, pilot: PilotSummary, words: Vocabulary) -> Iterator[Finding]:
     design, held = plan.design, round(pilot.n * share_in_use(plan.design))
     is_held = design.recruitment is not None and design.recruitment.held > 0
-    is_one_group = plan.design.two_groups is None
-    if not words.has_samples and plan.n and is_one_group and not is_held:
+    may_count = design.two_groups is None and not all(goal.is_test for goal in design.goals)
+    if not words.has_samples and plan.n and may_count and not is_held:
 
         def counted(study: Study) -> Study:
             return study.changed(recruitment=(study.recruitment or Recruitment()).changed(held=held))
@@ -87,10 +87,10 @@ def _is_the_pilots_own_fit(design: Design, pilot: PilotSummary) -> bool:
 
 
 def fit_p_value(design: Design, pilot: PilotSummary) -> float | None:
-    """Of the model and scale that the design uses now. None if the pilot did not test them."""
+    """The least, of the model and scale that the design uses now. None if the pilot did not test them."""
     population, place = design.population, place_in_profile(design)
     if _is_the_pilots_own_fit(design, pilot):
-        return pilot.p_value
+        return min(pilot.p_values.values(), default=None)
     if place is None or population.family.IS_BOUNDED:
         return None
     point = pilot.profile[place]
@@ -99,7 +99,7 @@ def fit_p_value(design: Design, pilot: PilotSummary) -> float | None:
     return p_value if is_tested or verdict_of(p_value or 1.0) == "rejected" else None  # only bad news carries over
 
 
-def _of_fit(design: Design, pilot: PilotSummary, is_assumed: bool, words: Vocabulary) -> Iterator[Finding]:
+def _of_fit(design: Design, pilot: PilotSummary, words: Vocabulary) -> Iterator[Finding]:
     p_value, scale = fit_p_value(design, pilot), design.population.scale
     law = (
         "a power law"
@@ -108,29 +108,15 @@ def _of_fit(design: Design, pilot: PilotSummary, is_assumed: bool, words: Vocabu
     )
     start = f"from {words.show_amount(pilot.scale if scale is None else scale, 4)}"
     if p_value is None:
-        if pilot.rejected and is_assumed:
+        if pilot.rejected:
             rejected = f"{_LAWS[pilot.model]} from {words.show_amount(pilot.scale, 4)}"
             text = f"The {words.pilot} is not {rejected}, and was not tested for {law} {start}."
             yield Finding("not-pareto", "problem", text, _SEE_PILOT)
-        elif is_assumed:
+        else:
             yield Finding("untested", "note", f"The {words.pilot} was not tested for {law} {start}.", _SEE_PILOT)
         return
     evidence = f"{pilot.group}: {shown_p(p_value)}" if pilot.group else shown_p(p_value)
-    is_beaten = bool(pilot.rival) and _is_the_pilots_own_fit(design, pilot)
-    verdict = verdict_of(p_value, is_beaten)
-    if verdict == "consistent" and is_beaten and is_assumed:
-        yield Finding("fits", "note", f"The {words.pilot} does not rule out {law} {start} ({evidence}).")
-    elif verdict == "consistent":
-        yield Finding("fits", "good", f"The {words.pilot} fits {law} {start} ({evidence}).")
-    elif verdict == "borderline":
-        yield Finding("borderline", "note", f"The {words.pilot}'s fit to {law} {start} is borderline ({evidence}).")
-    elif not is_assumed:
-        yield Finding(
-            "not-pareto", "note", f"The {words.pilot} is not quite {law} ({evidence}), and this analysis needs none."
-        )
-    elif verdict == "rejected":
-        yield Finding("not-pareto", "problem", f"The {words.pilot} is not {law} {start} ({evidence}).", _SEE_PILOT)
-    else:
-        yield Finding(
-            "doubtful", "caution", f"The {words.pilot} casts doubt on {law} {start} ({evidence}).", _SEE_PILOT
-        )
+    verdict = verdict_of(p_value)
+    kind, says = _SAYS[verdict]
+    mends = () if verdict == "consistent" else _SEE_PILOT
+    yield Finding(kind, OF_VERDICT[verdict], f"The {words.pilot} {says} {law} {start} ({evidence}).", mends)

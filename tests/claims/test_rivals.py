@@ -10,11 +10,10 @@ from planner.models.recorded_law import RecordedLaw
 from planner.models.rivals import CutOff, Lognormal
 from planner.pilot.law_fit import fit_law
 from planner.pilot.rivals import fit_rivals
-from planner.present.pilot.kept import verdict_sentence
 from planner.present.pilot.rivals import (
     detectable_rivals,
     power_sentence,
-    rival_sentences,
+    rival_sentence,
 )
 from planner.present.vocabulary import GENERAL
 from tests import rival_samples
@@ -45,7 +44,7 @@ def test_the_bounded_fit_is_scipys_and_a_bound_is_blamed_on_no_lognormal():
     fit, rivals = fit_law(Bounded(upper=np.log(100)), tail), fit_rivals(tail)
     assert fit.index == pytest.approx(stats.truncpareto.fit(values, fc=100, floc=0, fscale=1)[0], rel=1e-4)
     assert (rivals.best, rivals.bound.upper) == ("bound", 100) and fit.p_value > 0.1
-    words = " ".join(rival_sentences(rivals, True, GENERAL, 1.0))
+    words = rival_sentence(rivals, GENERAL, 1.0)
     assert "bound" in words and "lognormal" not in words
 
 
@@ -76,7 +75,7 @@ def test_the_lognormal_rival_matches_a_truncated_normal_fit(cap):
     best, stopped = best_of(misfit, (-1, 2)), (~capped).sum()
     gain = -best.fun - stopped * (np.log(stopped / np.minimum(excess, np.log(cap)).sum()) - 1)
     assert (rivals.lognormal.top, rivals.lognormal.gain) == pytest.approx((stats.norm.sf(0, *best.x), gain), rel=2e-3)
-    assert rivals.lognormal.fits_better
+    assert rivals.lognormal.p_value < 0.05
 
 
 def test_the_cut_off_rival_matches_direct_integration():
@@ -88,7 +87,7 @@ def test_the_cut_off_rival_matches_direct_integration():
         return ((at[0] + 1) * np.log(values) + values / at[1] + np.log(mass)).sum()
 
     assert rivals.cut_off.cutoff == pytest.approx(best_of(misfit, (0.5, 30)).x[1], rel=2e-3)
-    assert rivals.best == "cut-off" and "cut-off near" in rival_sentences(rivals, True, GENERAL, 1.0)[0]
+    assert rivals.best == "cut-off" and "cut-off near" in rival_sentence(rivals, GENERAL, 1.0)
 
 
 def test_the_cut_off_of_counts_matches_direct_summation():
@@ -108,7 +107,9 @@ def test_the_cut_off_of_counts_matches_direct_summation():
 def test_true_pareto_tails_rarely_lose_to_a_rival(kind):
     rng = np.random.default_rng(5)
     found = [fit_rivals(draw(kind, rng, 60)) for _ in range(50)]
-    assert np.mean([(rivals.lognormal.fits_better, rivals.cut_off.fits_better) for rivals in found], 0).max() < 0.11
+    assert (
+        np.mean([(rivals.lognormal.p_value < 0.05, rivals.cut_off.p_value < 0.05) for rivals in found], 0).max() < 0.11
+    )
     assert np.mean([rivals.best == "bound" for rivals in found]) < 0.04
 
 
@@ -116,7 +117,7 @@ def test_true_pareto_tails_rarely_lose_to_a_rival(kind):
 def test_odd_samples_give_p_values(values):
     rivals = fit_rivals(observed_tail(np.array(values, float), SCALE))
     assert 0 <= rivals.lognormal.p_value <= 1 and 0 <= rivals.cut_off.p_value <= 1
-    assert rival_sentences(rivals, True, GENERAL, 1.0)
+    assert bool(rival_sentence(rivals, GENERAL, 1.0)) == bool(rivals.best)
 
 
 def test_the_rivals_that_a_size_is_said_to_show_are_shown_and_subtler_ones_are_not():
@@ -129,21 +130,14 @@ def test_the_rivals_that_a_size_is_said_to_show_are_shown_and_subtler_ones_are_n
         else:
             samples = rival_samples.cut_off(rng, (20, 300), rival.cutoff, rival.steepness(1.5))
         tails = (observed_tail(values, 1.0) for values in samples)
-        return np.mean([getattr(fit_rivals(tail), name).fits_better for tail in tails])
+        return np.mean([getattr(fit_rivals(tail), name).p_value < 0.05 for tail in tails])
 
     assert power(Lognormal(top), "lognormal") > 0.7 > power(Lognormal(top / 100), "lognormal")
     assert power(CutOff(cutoff, True), "cut_off") > 0.7 > power(CutOff(10 * cutoff, True), "cut_off")
-    assert "could not rule out" in power_sentence(worth(15, 1.5), GENERAL, 1.0)
+    assert "could rule out neither" in power_sentence(worth(15, 1.5), GENERAL, 1.0)
 
 
 def test_a_cut_off_among_magnitudes_is_a_magnitude():
     cutoff = detectable_rivals(2000, 1.0, RecordedLaw())[1]
     text = power_sentence(worth(2000, 1.0), replace(GENERAL, index="b-value"), 2.0)
     assert f"cut off below magnitude {2 + np.log10(cutoff):.1f}" in text
-
-
-def test_a_rival_that_beats_a_law_that_passed_is_one_statement():
-    assert verdict_sentence("pareto", 0.99, "bound", 0.004) == (
-        "A Pareto tail is not rejected (goodness of fit p = 0.99), but a tail with an upper bound fits clearly better "
-        "(p = 0.004)."
-    )

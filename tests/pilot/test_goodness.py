@@ -7,10 +7,15 @@ from scipy import stats
 from planner.cli.fit_json import result_data
 from planner.pilot import goodness
 from planner.pilot.goodness import goodness_of_fit
+from planner.pilot.summarising import summary_of
 from planner.present.pilot.findings import pilot_findings
 from planner.present.pilot.sentences import verdict
-from planner.present.pilot.thresholds import thresholds_table
 from tests.pilot.samples import KINDS, draw_fit, fit_of, pareto, result_of, said
+
+
+def assert_spread_evenly(p_values):
+    """A uniform law has a standard deviation of 0.29, which 30 values give to within about 0.03."""
+    assert np.std(p_values) == pytest.approx(0.28, abs=0.08)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -21,6 +26,7 @@ def test_p_values_are_about_uniform_for_a_true_pareto_tail(kind, scale):
     found = [goodness_of_fit(draw_fit(kind, rng, 100, scale), resamples, seed).p_value for seed in range(fits)]
     leaning = 0.1 if scale == "auto" else 0  # a resampled body is no longer Pareto, which errs on the safe side
     assert np.mean(found) == pytest.approx(0.5 + 0.5 / (resamples + 1) + leaning, abs=0.8 / np.sqrt(fits))
+    assert_spread_evenly(found)
 
 
 def test_the_p_value_agrees_with_scipys_at_a_given_scale():
@@ -36,6 +42,7 @@ def test_p_values_are_about_uniform_for_samples_large_enough_to_be_tested_in_cel
     rng = np.random.default_rng(1)
     found = [goodness_of_fit(draw_fit(kind, rng, 2500), 19, seed).p_value for seed in range(36)]
     assert np.mean(found) == pytest.approx(0.525, abs=0.11)
+    assert_spread_evenly(found)
 
 
 @pytest.mark.parametrize("scale", [1.0, "auto"])
@@ -56,15 +63,29 @@ def test_a_lognormal_sample_is_found_out(whole, size):
     assert result.summary.rejected and result.summary.rival in ("lognormal", "cut-off")
 
 
-def test_a_borderline_fit_is_a_warning_only_if_a_rival_fits_better_too():
-    passed = result_of(pareto(np.random.default_rng(4), 200), 1.0, resamples=40, full=True)
-    alone = replace(passed, p_value=0.05, goodness=replace(passed.goodness, p_value=0.05))
-    rivals = replace(passed.rivals, lognormal=replace(passed.rivals.lognormal, p_value=0.03))
-    assert not any(finding.severity != "note" for finding in pilot_findings(alone) if finding.kind != "few-resamples")
-    assert "is borderline" in verdict(alone) and verdict(alone) == result_data(alone, [], [])["goodness"]["verdict"]
-    assert "rival" not in said(replace(passed, rivals=rivals))
-    assert "fits clearly better" in said(replace(alone, rivals=rivals))["verdict"]
-    assert thresholds_table([replace(passed.thresholds[0], p_value=0.05)]).rows[0][2] == "Borderline"
+@pytest.mark.parametrize(
+    ("fit_p", "rival_p", "wanted", "severity"),
+    [
+        (0.06, 0.06, "consistent", "good"),
+        (0.9, 0.039, "doubtful", "caution"),
+        (0.019, 0.9, "doubtful", "caution"),
+        (0.9, 0.009, "rejected", "problem"),
+    ],
+)
+def test_the_least_p_value_gives_the_one_verdict(fit_p, rival_p, wanted, severity):
+    passed = result_of(pareto(np.random.default_rng(4), 200), 1.0, resamples=0)
+    rivals = replace(passed.rivals, lognormal=replace(passed.rivals.lognormal, p_value=rival_p))
+    result = replace(passed, p_value=fit_p, rivals=rivals)
+    (found,) = (finding for finding in pilot_findings(result) if "p = " in finding.text)
+    assert (result_data(result, [], [])["verdict"], found.severity) == (wanted, severity)
+    assert f"goodness of fit, p = {fit_p}; against a lognormal, p = {rival_p}" in found.text
+    assert summary_of(result).p_values == pytest.approx(result.p_values, rel=1e-3)
+
+
+def test_the_table_of_thresholds_repeats_the_fits_own_verdict():
+    result = result_of(np.random.default_rng(4).lognormal(0, 2, 400), "auto", resamples=100, full=True)
+    (row,) = (row for row in result.thresholds if (row.threshold, row.model) == (result.scale, "pareto"))
+    assert (row.p_value, row.verdict) == (pytest.approx(min(result.p_values.values()), rel=1e-3), result.verdict)
 
 
 def test_the_mend_for_a_misfit_gives_a_fit_that_passes():
@@ -88,5 +109,5 @@ def test_the_test_stops_early_only_when_its_verdict_is_clear():
     def settled(as_far, drawn):
         return goodness._is_settled(np.array([np.ones(drawn), np.arange(drawn) < as_far]))
 
-    assert settled(200, 400) and settled(0, 600) and settled(40, 1000)
-    assert not (settled(40, 400) or settled(0, 400) or settled(6, 1000))
+    assert settled(200, 400) and settled(0, 600) and settled(25, 1000)
+    assert not (settled(20, 400) or settled(0, 400) or settled(6, 1000))

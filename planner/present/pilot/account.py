@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from planner.base.formatting import capitalised, number
 from planner.models.catalogue import MODELS
 from planner.pilot.result import PilotResult
-from planner.pilot.verdicts import verdict_of
+from planner.pilot.verdicts import Verdict
 from planner.present.finding import Finding
 from planner.present.pilot import sentences
 from planner.present.pilot.findings import pilot_findings
@@ -16,7 +16,6 @@ from planner.present.pilot.published import published_sentence
 from planner.present.pilot.rows import how_read
 from planner.present.vocabulary import GENERAL, Vocabulary
 
-_BETTER = {"lognormal": "a lognormal", "cut-off": "one with a cut-off", "bound": "a bounded one"}
 _LEADS = ("verdict", "rate", "history")  # notes that are part of the result
 
 
@@ -40,7 +39,7 @@ def fit_digest(
     lines = tuple(finding for finding in found if finding.severity != "note" or finding.mends or finding.kind in _LEADS)
     details = [*sentences.comparisons(result, words), sentences.power_text(result, words)]
     details += [finding.text for finding in found if finding not in lines]
-    headline = fit_headline(result.index, result.settings.model, result.p_value, result.rival, words)
+    headline = fit_headline(result.index, result.settings.model, result.verdict, words)
     if result.prior and result.summary and result.summary.history and result.settings.prior_from != "latest":
         headline += f". Expected next: {words.show_index(result.prior.mean)}"
     sentence = f"{sentences.result_sentence(result, words)} {how_read(whole or result, words)}".strip()
@@ -52,18 +51,16 @@ def of_group(group: str, text: str) -> str:
     return f"{group}: {text}" if group and text else text
 
 
-def fit_headline(index: float, model: str, p_value: float | None, rival: str, words: Vocabulary) -> str:
+def fit_headline(index: float, model: str, verdict: Verdict | None, words: Vocabulary) -> str:
     if math.isnan(index):
         return "This tail is not heavy"
     name = "index" if words.index == GENERAL.index else words.index  # the headline says Pareto already
     estimate = f"{name} {words.show_index(index)}"
     if MODELS[model].HAS_LOCAL_INDEX:
         estimate = f"ξ {number(1 / index)}"
-    if p_value is None or (verdict := verdict_of(p_value, bool(rival))) == "borderline":
+    if verdict is None:
         return estimate if estimate.startswith(("b-", "ξ")) else capitalised(estimate)
     law = f"{LAWS[model]} tail"
-    if rival and verdict == "consistent":
-        return f"A {law} is not rejected, but {_BETTER[rival]} fits better"
     return {
         "consistent": f"A {law} fits, with {estimate}",
         "doubtful": f"A {law} is doubtful, with {estimate}",

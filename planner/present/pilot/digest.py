@@ -13,7 +13,7 @@ from planner.pilot.summary import PilotSummary
 from planner.pilot.verdicts import verdict_of
 from planner.present.finding import Finding, Mend
 from planner.present.pilot.account import Digest, fit_digest, fit_headline, of_group
-from planner.present.pilot.findings import OF_VERDICT
+from planner.present.pilot.evidence import OF_VERDICT
 from planner.present.pilot.kept import LAWS, kept_verdict
 from planner.present.pilot.leading import group_name, leading_result
 from planner.present.pilot.today import today_sentences
@@ -44,10 +44,9 @@ def kept_digest(study: Study, pilot: PilotSummary, words: Vocabulary) -> Digest:
     if pilot.published:
         sentence = f"The study keeps the {len(pilot.profile)} rows of {pilot.file or 'its table'}."
         return Digest("A published table", sentence, _today(study))
-    severity = "note" if pilot.p_value is None else OF_VERDICT[verdict_of(pilot.p_value, bool(pilot.rival))]
-    verdict = kept_verdict(pilot, words)
-    lines = (Finding("verdict", severity, verdict),) if verdict else ()
-    headline = fit_headline(pilot.index, pilot.model, pilot.p_value, pilot.rival, words)
+    verdict, text = verdict_of(min(pilot.p_values.values())) if pilot.p_values else None, kept_verdict(pilot, words)
+    lines = (Finding("verdict", OF_VERDICT[verdict] if verdict else "note", text),) if text else ()
+    headline = fit_headline(pilot.index, pilot.model, verdict, words)
     return Digest(of_group(pilot.group, headline), sentence, of_group(pilot.group, _today(study)), lines)
 
 
@@ -81,6 +80,8 @@ def _prior(study: Study, result: PilotResult, words: Vocabulary) -> str:
         return f"The plan has moved from this fit to a {LAWS[model]} tail from {words.show_amount(scale, 6)}."
     if result.prior and not result.history and result.settings.trust == 1:
         if result.summary and result.summary.rejected:
+            if result.settings.is_strict and study.population.shape != "exact":
+                return "It can still be the prior of a plan, which lets the tail bend."
             return "This fit is rejected. Mend it before you plan on it."
         return "The fit is complete, and can be the plan's prior."
     return ""
@@ -101,7 +102,7 @@ def _today_if_taken(study: Study, result: PilotResult) -> str:
 
 def _today(study: Study) -> str:
     """Of the first goal that is about more than the index, which the headline has."""
-    if study.pilot is None or study.pilot.rejected:  # a law that does not fit says nothing worth quoting
+    if study.pilot is None or (study.pilot.rejected and not study.population.may_bend):  # nothing worth quoting
         return ""
     places = (at for at, goal in enumerate(study.goals) if getattr(goal.as_target, "UNIT", "number") != "number")
     return next((" ".join(found) for place in places if (found := today_sentences(study, place))), "")

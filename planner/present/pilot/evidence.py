@@ -1,9 +1,19 @@
-"""A test's evidence in words, and the headings that a pilot's tables share."""
+"""The tests of a fit, in words."""
+
+from collections.abc import Mapping
 
 from planner.base.formatting import number
 from planner.pilot.verdicts import verdict_of
+from planner.present.finding import Severity
 
-VERDICTS = {"consistent": "Fits", "borderline": "Borderline", "rejected": "Rejected"}
+VERDICTS = {"consistent": "Fits", "doubtful": "Doubtful", "rejected": "Rejected"}
+OF_VERDICT: dict[str, Severity] = {"consistent": "good", "doubtful": "caution", "rejected": "problem"}
+_TESTS = {
+    "fit": "goodness of fit",
+    "lognormal": "against a lognormal",
+    "cut-off": "against a cut-off",
+    "bound": "against an upper bound",
+}
 
 
 def shown_p(p_value: float) -> str:
@@ -11,11 +21,12 @@ def shown_p(p_value: float) -> str:
     return next((f"p < {bound}" for bound in (0.001, 0.002) if p_value < bound), f"p = {number(p_value, 2)}")
 
 
-def fit_sentence(law: str, p_value: float, is_beaten: bool = False) -> str:
+def verdict_sentence(law: str, p_values: Mapping[str, float]) -> str:
+    """The verdict, and each test behind it. Empty if there was none."""
     claims = {
         "consistent": f"The data are consistent with a {law} tail",
-        "borderline": f"The fit of a {law} tail is borderline",
         "doubtful": f"A {law} tail is doubtful",
         "rejected": f"The tail is not {law}",
     }
-    return f"{claims[verdict_of(p_value, is_beaten)]} (goodness of fit {shown_p(p_value)})."
+    tests = "; ".join(f"{_TESTS[name]}, {shown_p(p_value)}" for name, p_value in p_values.items())
+    return tests and f"{claims[verdict_of(min(p_values.values()))]} ({tests})."

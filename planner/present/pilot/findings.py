@@ -12,20 +12,14 @@ from planner.pilot.fit import PilotFit
 from planner.pilot.intervals import scale_interval
 from planner.pilot.other_models import CHOSEN_SCALE_WIDENING
 from planner.pilot.result import PilotResult
-from planner.present.finding import Finding, Mend, Severity, by_severity, refit
+from planner.present.finding import Finding, Mend, by_severity, refit
 from planner.present.pilot import sentences
+from planner.present.pilot.evidence import OF_VERDICT
 from planner.present.pilot.kept import LAWS
 from planner.present.pilot.labels import the_index
-from planner.present.pilot.rivals import rival_p_values
 from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.table.questions import quoted
 
-OF_VERDICT: dict[str, Severity] = {
-    "consistent": "good",
-    "borderline": "note",
-    "doubtful": "caution",
-    "rejected": "problem",
-}
 _SUSPECT_ROWS = {"unread": "Left out", "nines": "Data", "outweighs": "Data"}  # and their page
 _SMALL_TAIL = 50
 _FEW_CLUSTERS = 20
@@ -53,11 +47,8 @@ def _verdict(result: PilotResult, words: Vocabulary) -> Finding:
         return Finding("verdict", "caution", "Without resamples, the fit is not tested.", (mend,))
     if result.verdict is None:
         return Finding("verdict", "note", "The interval and the test of fit are not final until resampling ends.")
-    text, is_against = sentences.verdict(result, words), result.verdict in ("doubtful", "rejected")
-    if result.rivals and result.verdict != "rejected":
-        text += f" {rival_p_values(result.rivals)}"
-    severity = "caution" if result.rival and not is_against else OF_VERDICT[result.verdict]
-    return Finding("verdict", severity, text, _better_fit(result, words) if is_against else ())
+    mends = () if result.verdict == "consistent" else _better_fit(result, words)
+    return Finding("verdict", OF_VERDICT[result.verdict], sentences.verdict(result, words), mends)
 
 
 def _on_the_rows(result: PilotResult) -> Iterator[Finding]:

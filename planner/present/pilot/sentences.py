@@ -4,13 +4,14 @@ import math
 
 from planner.base.formatting import capitalised, number, stated, stated_percent
 from planner.pilot.result import PilotResult
+from planner.pilot.verdicts import DOUBTFUL_BELOW
 from planner.present.pilot.dated import rate_sentences
-from planner.present.pilot.evidence import shown_p
+from planner.present.pilot.evidence import shown_p, verdict_sentence
 from planner.present.pilot.history import history_sentences
-from planner.present.pilot.kept import verdict_sentence
+from planner.present.pilot.kept import LAWS
 from planner.present.pilot.labels import is_general, the_index, words_for
 from planner.present.pilot.leading import group_name
-from planner.present.pilot.rivals import power_sentence, rival_sentences
+from planner.present.pilot.rivals import power_sentence, rival_sentence
 from planner.present.vocabulary import GENERAL, Vocabulary
 
 STAGES = {
@@ -49,11 +50,7 @@ def result_sentence(result: PilotResult, words: Vocabulary = GENERAL) -> str:
 
 def verdict(result: PilotResult, words: Vocabulary = GENERAL) -> str:
     """Whether the law fits, in one line. Empty until it has been tested."""
-    if result.p_value is None:
-        return ""
-    rival_p = result.rivals.best_p_value if result.rivals else None
-    rival = "" if result.verdict == "rejected" else result.rival
-    return verdict_sentence(result.settings.model, result.p_value, rival, rival_p)
+    return verdict_sentence(LAWS[result.settings.model], result.p_values)
 
 
 def comparisons(result: PilotResult, words: Vocabulary = GENERAL) -> list[str]:
@@ -62,16 +59,16 @@ def comparisons(result: PilotResult, words: Vocabulary = GENERAL) -> list[str]:
     if (estimate := result.fit.estimate).is_heavy and len(estimate.errors) > 1:
         light = ["The interval includes 0, so the tail may not be heavy."] if math.isinf(result.interval.high) else []
         evidence = shown_p(p_value := estimate.pareto_p_value)
-        if p_value < 0.05:
-            return [*light, f"It fits clearly better than strict Pareto ({evidence})."]
+        if p_value < DOUBTFUL_BELOW:
+            return [*light, f"It fits better than strict Pareto ({evidence})."]
         return [*light, f"Strict Pareto fits about as well ({evidence}), and needs fewer observations."]
-    return rival_sentences(result.rivals, bool(result.rival), words, result.scale) if result.rivals else []
+    return [rival_sentence(result.rivals, words, result.scale)] if result.rivals else []
 
 
 def power_text(result: PilotResult, words: Vocabulary = GENERAL) -> str:
     """Which rivals a pilot that passed could have shown."""
     rivals = result.rivals
-    if rivals is None or rivals.best or rivals.law.caps or result.verdict in (None, "rejected"):
+    if rivals is None or rivals.law.caps or result.verdict != "consistent":
         return ""
     return power_sentence(rivals, words_for(result.fit, words), result.scale)
 

@@ -43,7 +43,7 @@ def thresholds_table(rows: Sequence[ThresholdFit], words: Vocabulary = GENERAL) 
         words.index_heading: [row.index and words.quoted(row.index) for row in rows],
         "ξ": [row.xi for row in rows] if any(row.sigma for row in rows) else [],
         "σ": [row.sigma for row in rows],
-        "p": [row.p_value for row in rows],
+        "Least p": [row.p_value for row in rows],
     }
     return table_of("Fits by threshold", columns)
 
