@@ -162,7 +162,7 @@ def _first_settings(reading: Reading, settings: PilotSettings, kind: str) -> dic
 def edited_data(reading: Reading, settings: PilotSettings, key: str, value: Any) -> PilotSettings:
     if key == "rows":
         void = dict.fromkeys(_OF_ROWS)
-        if value == "entry":
+        if value in ("entry", "table"):  # these take no other column
             void |= _OF_A_COLUMN | _OF_DATES | dict.fromkeys((*ROLES, "magnitudes"))
         dated = {"dates": settings.dates or reading.dates} if value in ("series", "price") else {}
         return settings.changed(**void | dated | _first_settings(reading, settings, value))

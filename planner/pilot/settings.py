@@ -36,7 +36,10 @@ class PilotSettings(FitOptions, TableSettings):
     def mark(self) -> str:
         """A checksum of all that decides the fit, wherever its files lie and however it is resampled."""
         fields = type(self).model_fields
-        choices = self.model_copy(update={"files": (), **{key: fields[key].default for key in _FOR_ANY_DATA}})
+        clusters = self.clusters[0] if len(self.clusters) == 1 else self.clusters  # as saved marks have it
+        choices = self.model_copy(
+            update={"files": (), "clusters": clusters, **{key: fields[key].default for key in _FOR_ANY_DATA}}
+        )
         return checksum((choices, tuple(file.sha256 for file in self.files)))
 
     @property

@@ -1,6 +1,6 @@
 """How the table was read, in one sentence."""
 
-from planner.base.formatting import count, listing, stated
+from planner.base.formatting import count, listing, number
 from planner.pilot.result import PilotResult
 from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.table.questions import quoted
@@ -34,4 +34,4 @@ def rows_sentence(settings: TableSettings, values: int, years: float | None, wor
         text = f"{each} {'losses' if settings.losses else 'rows'} is "
         text += f"part of a cluster that shares its {units}" if units else f"a separate {member}"
     text += f", weighted by {quoted(settings.weights)}" if settings.weights else ""
-    return f"{text}, over {stated(round(years, 1))} year{'s' * (round(years, 1) != 1)}." if years else f"{text}."
+    return f"{text}, over {number(years)} year{'s' * (years != 1)}." if years else f"{text}."

@@ -30,10 +30,10 @@ _TARGET = r"(target|tgt|dst|dest\w*|to|cited|receiver)( ?node)?( ?id)?|(node|id|
 _MAGNITUDE = r"(.* )?(mag|magnitud[eo]?|richter)( .*)?|m ?[wlbsd]?"
 _LIMIT = r"(.* )?(limits?|cap|sum insured|tsi|coverage|cover|versicherungssumme|deckungssumme)( .*)?"
 _CENSORED = r"(is |right )?(censor\w*|cens|capped|top ?cod\w*|at limit|zensiert)( flag| ind\w*)?"
+_WHOSE = r"(sampl\w*|survey|final|design|base|case|pop\w*|per\w*|household|hh?|family|cross\w*|asec|[pf])"
 _WEIGHT = (
-    r"(?!(.* )?(birth|body|net|gross|kg|g|lbs?|t|tons?|tonnes)\b)(.* )?"
-    r"(\w{0,6}weights?|\w*wgt\w*|(per|hh|final|samp|asec)?wt|\w*gewicht|hochrechnungsfaktor|pond[eé]ra\w+)( ?\d+)?"
-    r"|hw0010|[dr]b0[59]0|x42001"
+    rf"({_WHOSE} ?){{0,2}}(weights?|wt)( ?\d+| {_WHOSE})?"
+    r"|.*wgt\w*|\w*gewicht|pond[eé]ra\w+|hw0010|[dr]b0[59]0|x42001"
 )
 _IMPLICATE = r"implicate|imputation|imp|mi m|im0100"
 _CLUSTER = r"(household|cluster|psu|haushalt)( ?(id|no|nr|number))?|(family|hh) ?id|hid|yy1|sa0010"
@@ -112,7 +112,7 @@ def _summary(sketch: _Sketch) -> Iterator[Question]:
     if _rises_smoothly(sketch.values):
         rising = (at for at, numbers in sketch.numbers.items() if at != sketch.column and (np.diff(numbers) > 0).all())
         found += [at for at in rising if not sketch.named(at, f"{_ROW_NAME}|{_CLUSTER}")]
-    text = "Going by {}, this is a summary in percentiles, return periods or brackets, which cannot be fitted. "
+    text = "Going by {}, this is a summary in percentiles, return periods or brackets, and no sample. "
     text += "Open the records behind it."
     return (_ask(sketch.table, "summary", text, [column], *_as_published(sketch, column)) for column in found[:1])
 
@@ -275,7 +275,8 @@ def cluster_questions(table: Table, column: int, values: Floats, ledger: Ledger)
                     continue
             sizes = np.bincount(identifiers(table.entries(other))[ledger.used() & (values > 0)] - NEITHER)[1:]
             sizes = sizes[sizes > 0]
-            if len(sizes) > 10 and sizes.mean() > 1.1:
+            # A few kinds of household are no clusters, but sampling units may be numbered 1 and 2 in each stratum.
+            if len(sizes) > (1 if "psu" in headings[other] else 10) and sizes.mean() > 1.1:
                 yield _about_repeats(table, other, sizes)
     for other in imputed:
         with suppress(InputError):

@@ -53,6 +53,7 @@ def test_a_claim_that_closed_at_nothing_has_no_latest_amount(sample_of):
 
 def test_clusters_that_are_numbered_within_strata(sample_of):
     text = table(sex=rng.integers(2, size=120), area=np.arange(120) // 8, psu=np.arange(120) // 4 % 2, x=INCOMES)
+    assert first_answer(sample_of, text).options == "--clusters psu"
     assert first_answer(sample_of, text, clusters="psu").options == "--clusters area --clusters psu"
     for choices in ({"clusters": ["area", "psu"]}, {"clusters": "psu", "strata": "area"}):
         assert sample_of(text, "x", **choices).clusters.tolist() == (np.arange(120) // 4).tolist()
