@@ -67,10 +67,10 @@ def methods_for(goal: Goal, population: Population) -> dict[str, list[str]]:
 
 
 def needed_facts(goal: Goal) -> tuple[str, ...]:
-    """The population's keys that the goal cannot do without. A margin on an amount needs the scale."""
-    target = goal.as_target
-    is_amount = isinstance(target, Quantity) and target.UNIT == "amount" and target.PARAMETER == "index"
-    scale = ("scale",) if is_amount and "margin" in goal.loss_keys() else ()
+    """The population's keys that the goal cannot do without. A margin or a change in an amount needs the scale."""
+    target, quantity = goal.as_target, goal.quantity
+    is_amount = quantity is not None and quantity.UNIT == "amount" and quantity.PARAMETER == "index"
+    scale = ("scale",) if is_amount and (goal.is_test or "margin" in goal.loss_keys()) else ()
     return tuple(dict.fromkeys((*scale, *target.facts())))
 
 

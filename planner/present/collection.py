@@ -39,11 +39,7 @@ def collection_table(plan: Plan) -> ResultTable | None:
             (with_currency("The pool's price", how), collection.pool_cost, f"{money(how, how.pool_price or 0)} a year")
         )
     if how.has_costs and not collection.shortage:
-        unit = {"observation": words.item, "respondent": words.respondent, "invitation": approached(how, words)}.get(
-            how.cost_unit, how.cost_unit
-        )
-        price = "each stratum's cost" if how.strata else money(how, how.unit_cost or 0.0)
-        rows.append((with_currency("Total cost", how), collection.cost, f"{price} per {unit}"))
+        rows.append((with_currency("Total cost", how), collection.cost, price_phrase(how, words)))
     return ResultTable("Recruitment", ("What is counted", "Number", "Because of"), tuple(rows))
 
 
@@ -69,6 +65,12 @@ def strata_table(plan: Plan) -> ResultTable | None:
     ]
     shown = len(columns) if how.has_costs else -1
     return ResultTable("Invitations by stratum", columns[:shown], tuple(row[:shown] for row in rows))
+
+
+def price_phrase(how: Recruitment, words: Vocabulary) -> str:
+    units = {"observation": words.item, "respondent": words.respondent, "invitation": approached(how, words)}
+    price = "each stratum's cost" if how.strata else money(how, how.unit_cost or 0.0)
+    return f"{price} per {units.get(how.cost_unit, how.cost_unit)}"
 
 
 def collection_sentence(plan: Plan) -> str:

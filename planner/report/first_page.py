@@ -8,7 +8,7 @@ from planner.plan.horizon import is_beyond_horizon
 from planner.plan.plan import Plan
 from planner.plan.recruiting import shortage_for
 from planner.present.answer import Answer, answer, goal_sentence
-from planner.present.collection import pool_sentence
+from planner.present.collection import pool_sentence, price_phrase
 from planner.present.finding import Finding
 from planner.present.goals import subject
 from planner.present.headline import effort_phrase
@@ -49,6 +49,9 @@ def key_facts(study: Study, plan: Plan, said: Answer) -> list[tuple[str, str]]:
     now = None if is_table else plan.goals[plan.binding].today
     today = estimate_sentences(design, now, target_name(now.target, words)) if now else []
     needed = f"That is n = {plan.n:,}." if plan.n and plan.collection and said.chain and said.comparison else ""
+    price = (
+        f", at {price_phrase(plan.collection.how, words)}" if plan.collection and plan.collection.how.has_costs else ""
+    )
     facts = [
         (
             "What that buys" if design.given else "What to collect",
@@ -60,7 +63,7 @@ def key_facts(study: Study, plan: Plan, said: Answer) -> list[tuple[str, str]]:
         ("What to expect", _expectation(plan) if has_size else ""),
         ("The share", share_sentence(design, plan.binding, words)),
         ("Whom to ask", allocation_sentence(plan, words) if has_size else ""),
-        ("What it costs", said.cost if has_size else ""),
+        ("What it costs", f"{said.cost}{price}" if has_size and said.cost else ""),
         ("What is needed", sentences(said.comparison, needed) if states_need else ""),
         ("The pool", pool_sentence(plan)),
         ("The data", data_line(design)),

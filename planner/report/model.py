@@ -6,6 +6,7 @@ from planner.base.figure import Figure
 from planner.present.finding import Finding
 
 PAPER_MILLIMETRES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+ZOOMS = (1, 0.96, 0.92, 0.88, 0.84, 0.8)  # page one takes the first at which it fits
 
 
 @dataclass(frozen=True)

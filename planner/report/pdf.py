@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from planner.report.mathematics import formula_tree
-from planner.report.model import PAPER_MILLIMETRES, Block, Equation, Findings, Picture, Report, Table, kind_of
+from planner.report.model import PAPER_MILLIMETRES, ZOOMS, Block, Equation, Findings, Picture, Report, Table, kind_of
 from planner.report.shapes import plot_shapes
 from planner.report.typesetting import drop_caches, typeset
 
@@ -25,7 +25,11 @@ def _block(block: Block) -> dict[str, Any]:
 
 
 def _content(report: Report) -> dict[str, Any]:
-    return vars(report) | {"blocks": [*map(_block, report.blocks)], "paper": PAPER_MILLIMETRES[report.paper]}
+    return vars(report) | {
+        "blocks": [*map(_block, report.blocks)],
+        "paper": PAPER_MILLIMETRES[report.paper],
+        "zooms": ZOOMS,
+    }
 
 
 def pdf_bytes(report: Report) -> bytes:

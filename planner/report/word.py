@@ -29,6 +29,7 @@ from planner.report.model import (
 )
 from planner.report.references import SOFTWARE
 from planner.report.word_equations import office_math
+from planner.report.word_page_one import fit_page_one
 from planner.report.word_styles import TABLE_STYLE, apply_styles, element
 
 _FIGURE_WIDTH, _TEXT_WIDTH = Cm(14.3), Cm(16)
@@ -41,7 +42,10 @@ def docx_bytes(report: Report) -> bytes:
     apply_styles(document, report.paper)
     _front_matter(document, report)
     pictures = render_figures(report.figures, "png")
+    first = next((block for block in report.blocks if isinstance(block, Heading) and block.starts_page), None)
     for block in report.blocks:
+        if block is first:
+            fit_page_one(document, report.paper)
         match block:
             case Heading():
                 document.add_heading(block.text).paragraph_format.page_break_before = block.starts_page or None
@@ -65,6 +69,8 @@ def docx_bytes(report: Report) -> bytes:
                 _table(document, block)
             case Listing():
                 document.add_paragraph(block.text, "Listing")
+    if first is None:
+        fit_page_one(document, report.paper)
     stream = io.BytesIO()
     document.save(stream)
     return stream.getvalue()

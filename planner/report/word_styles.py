@@ -11,12 +11,12 @@ from docx.shared import Mm, Pt
 
 from planner.report.model import PAPER_MILLIMETRES
 
-MARGIN = Mm(25)
+MARGIN, TOP_MARGIN = Mm(25), Mm(20)
 TABLE_STYLE = "Journal Table"
 _CENTRE = {"alignment": WD_ALIGN_PARAGRAPH.CENTER}
 _KEPT = {"keep_with_next": True}
 # The size in points, whether it is bold, the points before and after, and the rest of the paragraph's format.
-_STYLES: dict[str, tuple[float, bool, float, float, dict[str, Any]]] = {
+STYLES: dict[str, tuple[float, bool, float, float, dict[str, Any]]] = {
     "Normal": (10.5, False, 0, 6, {"line_spacing": 1.05}),
     "Title": (19, True, 0, 6, _CENTRE),
     "Author": (12, False, 0, 2, _CENTRE),
@@ -50,11 +50,11 @@ def apply_styles(document: Document, paper: str) -> None:
     section = document.sections[0]
     section.page_width, section.page_height = map(Mm, PAPER_MILLIMETRES[paper])
     section.left_margin = section.right_margin = MARGIN
-    section.top_margin = section.bottom_margin = Mm(20)
+    section.top_margin = section.bottom_margin = TOP_MARGIN
     # The template's hundred table styles would slow every look-up of a style by name.
     for unused in document.styles.element.xpath("w:style[@w:type='table' and not(@w:default)]"):
         unused.getparent().remove(unused)
-    for name, (size, bold, before, after, layout) in _STYLES.items():
+    for name, (size, bold, before, after, layout) in STYLES.items():
         if name not in document.styles:
             document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH).base_style = document.styles["Normal"]
         style = document.styles[name]

@@ -46,8 +46,6 @@ class Change(Hypothesis):
 
     def check(self, population: Population) -> None:
         self.of.check(population)
-        if self.of.UNIT == "amount" and population.scale is None:
-            raise InputError("is missing, and a change in an amount needs it.", ("population", "scale"))
         if self.change == 0 or (self.of.UNIT != "amount" and abs(self.change) >= 1):
             raise InputError("must be a change that can happen. In a study file, 0.03 is 3 points.", ("change",))
         if self.alternative == ("less" if self.change > 0 else "greater"):

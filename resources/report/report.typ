@@ -2,6 +2,7 @@
 #import "formula.typ": formula
 #import "plot.typ": plot, prose
 #let report = json(bytes(sys.inputs.content))
+#let margin = (x: 24mm, y: 20mm)
 #let accent = rgb("#0a5c94")
 #let muted = luma(90)
 #let severities = (problem: rgb("#b3261e"), caution: rgb("#8a5a00"), good: rgb("#1b6e3c"), note: muted)
@@ -12,7 +13,7 @@
 #set page(
   width: report.paper.at(0) * 1mm,
   height: report.paper.at(1) * 1mm,
-  margin: (x: 24mm, y: 20mm),
+  margin: margin,
   header: context if here().page() > 1 {
     let signs = report.title.clusters()
     text(8.5pt, muted, emph(prose(if signs.len() > 80 { signs.slice(0, 80).join() + "…" } else { report.title })))
@@ -83,23 +84,39 @@
   block(width: 100%, fill: luma(246), inset: 6pt, breakable: is-long(item), raw(item.text, block: true))
 }
 
-#align(center, {
-  set par(justify: false)
-  title(prose(report.title))
-  if report.author != "" { par(text(11.5pt, prose(report.author))) }
-  par(text(9.5pt, muted, report.imprint))
-})
-#block(width: 100%, above: 1.3em, inset: (x: 10pt, y: 11pt), fill: rgb("#f1f6fa"), stroke: (y: 0.7pt + accent), {
-  set par(justify: false)
-  par(text(15pt, accent, strong(report.headline)))
-  labelled(report.facts.map(((label, fact)) => (text(muted, strong(label)), prose(fact))))
-})
-
 #let flow(items) = for (place, item) in items.enumerate() { shown(item, items.at(place + 1, default: none)) }
-#if is-long(report.blocks.last()) {
+#let appendices = report.blocks.position(item => item.kind == "heading" and item.starts_page)
+#let (first, rest) = if appendices == none { (report.blocks, ()) } else {
+  (report.blocks.slice(0, appendices), report.blocks.slice(appendices))
+}
+
+#let page-one = {
+  align(center, {
+    set par(justify: false)
+    title(prose(report.title))
+    if report.author != "" { par(text(11.5pt, prose(report.author))) }
+    par(text(9.5pt, muted, report.imprint))
+  })
+  block(width: 100%, above: 1.3em, inset: (x: 10pt, y: 11pt), fill: rgb("#f1f6fa"), stroke: (y: 0.7pt + accent), {
+    set par(justify: false)
+    par(text(15pt, accent, strong(report.headline)))
+    labelled(report.facts.map(((label, fact)) => (text(muted, strong(label)), prose(fact))))
+  })
+  flow(first)
+}
+
+// Page one is set a little smaller where that makes it fit. With long words of the author's, it runs on.
+#context {
+  let (width, height) = (page.width - 2 * margin.x, page.height - 2 * margin.y)
+  let zoomed(zoom) = block(width: width / zoom, page-one)
+  let zoom = report.zooms.find(zoom => measure(zoomed(zoom)).height * zoom < height)
+  if zoom in (none, 1) { page-one } else { box(scale(zoom * 100%, reflow: true, zoomed(zoom))) }
+}
+
+#if rest != () and is-long(rest.last()) {
   // A page number amid the study file would be copied with it, so its section gets bare pages.
-  flow(report.blocks.slice(0, -3))
-  page(header: none, footer: none, flow(report.blocks.slice(-3)))
+  flow(rest.slice(0, -3))
+  page(header: none, footer: none, flow(rest.slice(-3)))
 } else {
-  flow(report.blocks)
+  flow(rest)
 }

@@ -51,6 +51,16 @@ def test_each_format_has_the_answer_the_justification_and_every_section(suffix):
     assert places == sorted(places)
 
 
+def test_a_crowded_page_one_is_set_smaller_in_word_too():
+    def sizes(study):
+        document = docx.Document(io.BytesIO(render_report(compose_report(study), "docx")))
+        return {run.font.size and run.font.size.pt for run in document.paragraphs[4].runs}
+
+    short = study_of(report={"omit": list(SECTIONS)})
+    assert sizes(short) == {None}
+    assert 8 <= min(sizes(short.with_value(("report", "why"), "A reason of some length. " * 90))) < 10.5
+
+
 def test_page_one_holds_the_whole_justification():
     assert squeezed(justification_text(full_study())) in squeezed(pdf_pages(written("full", "pdf"))[0])
 
