@@ -85,8 +85,8 @@ class ChangeTest(Test[Change]):
 
     def keeps(self, differences: Floats, n: int) -> np.ndarray:
         """Whether each difference between the waves' estimates leaves the null hypothesis standing."""
-        sides = {"two-sided": np.sign(differences), "greater": 1, "less": -1}
-        return ~(sides[self.target.alternative] * differences > self._critical * self.standard_error(n))
+        sides = {"two-sided": np.abs(differences), "greater": differences, "less": -differences}
+        return ~(sides[self.target.alternative] > self._critical * self.standard_error(n))
 
     def power(self, changes: Reals, n: int) -> Floats:
         """The power for changes of those sizes, on the side that is tested."""

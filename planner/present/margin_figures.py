@@ -132,7 +132,7 @@ def margin_effort_figure(plan: Plan, place: int, progress: Progress = no_progres
     marks: list[Mark] = [Line(x, held, label)]
     if item.if_exact:
         exact = floats([margin_sketch(item.if_exact, int(size), item.n_if_exact).held for size in sizes]) * unit
-        marks.append(Line(x, _between(fine, sizes, exact), IF_EXACT, NEUTRAL, "dashed"))
+        marks += [Line(x, _between(fine, sizes, exact), IF_EXACT, NEUTRAL, "dashed")] if exact.min() < top else []
     elif has_band:
         marks.append(Band(x, np.fmin(low, 2 * top), np.fmin(high, 2 * top), "Likely range"))
     rule = effort.rule()

@@ -44,6 +44,8 @@ def pilot_as_source(design: Design) -> str:
     if pilot is None or "index" not in design.parameters:
         return ""
     sample, discounted = count(pilot.n, words.item), ", discounted" if pilot.trust < 1 else ""
+    if pilot.published:
+        return "The tail's shape comes from a published table."
     if _is_the_prior(design, pilot):
         source = f"{len(pilot.history)} earlier samples" if pilot.history else f"a {words.pilot} of {sample}"
         return f"The prior comes from {source}{discounted}."
@@ -59,10 +61,13 @@ def data_line(design: Design) -> str:
     pilot, words = design.pilot, vocabulary(design)
     if pilot is None:
         return ""
+    if pilot.published:
+        return f"{pilot.file or 'A published table'}: {len(pilot.profile)} thresholds, with the share above each."
     period = period_phrase(pilot.yearly) if pilot.yearly else pilot.group
     fit = fit_from(pilot, design.population.scale or pilot.scale, "pareto")  # the plan may start its tail elsewhere
     n, scale, share = (fit.n, fit.threshold, fit.share) if fit else (pilot.n, pilot.scale, 1.0)
-    tail = f"{n:,} of {pilot.values:,}" if n < pilot.values else f"{n:,}"
+    everyone = pilot.survey.households if pilot.survey and pilot.survey.body else pilot.values
+    tail = f"{n:,} of {everyone:,}" if n < everyone else f"{n:,}"
     tail = tail if scale in (pilot.scale, *(point.threshold for point in pilot.profile)) else f"about {tail}"
     rate = f"{number(share * pilot.events_per_year)} a year" if pilot.events_per_year else ""
     rate += f" {basis_phrase(pilot.yearly, pilot.rate_from)}" if pilot.yearly else ""
@@ -74,7 +79,11 @@ def data_line(design: Design) -> str:
 
 def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item | None]:
     pilot, words, place = study.pilot, vocabulary(study), plan.binding
-    if pilot is not None:
+    if pilot is not None and pilot.published:
+        yield data_line(study)
+        yield pilot_tail_figure(study)
+        yield today_table(study)
+    elif pilot is not None:
         origin = f" from the file “{pilot.file}”" if pilot.file else ""
         other_fit, years = _fit_in_use(study, pilot, words), pilot.yearly.period.years if pilot.yearly else None
         yield sentences(
@@ -97,7 +106,7 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
         yield today_table(study)
     if looks := looks_table(study):
         yield replace(looks, title="The plan at each update")
-    if choices := threshold_choices(study, place, progress):
+    if not (pilot and pilot.published) and (choices := threshold_choices(study, place, progress)):
         of_goal = f", for goal {place + 1}" if len(plan.goals) > 1 else ""
         yield replace(choices.table, title=choices.table.title + of_goal)
         yield choices.figure

@@ -40,7 +40,7 @@ def estimate_sentences(design: Design, now: Today, name: str = "it") -> list[str
     """The estimate with its interval, and then the data's own figure to hold it against."""
     words, pilot = vocabulary(design), design.pilot
     assert pilot is not None
-    data = f"The {count(now.n, words.item)} so far"
+    data = "The table's rows" if pilot.published else f"The {count(now.n, words.item)} so far"
     if design.recruitment and design.recruitment.held:
         data += " and the benchmark" * any(
             goal.method == "bayes" and goal.quantity == now.target for goal in design.goals
