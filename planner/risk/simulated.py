@@ -29,6 +29,7 @@ from planner.risk.problem import Problem
 POOLED, NESTED = (1024, 4), (192, 96)  # populations, and studies of each: for an average, and for a distribution
 # A fit to fewer values leans less on the tail's shape, so it is chosen even if it needs this many times the data.
 PRICE_OF_CAUTION = 1.25
+_NOTHING = -600.0  # a log: a layer that no claim reaches costs nothing, and a study that finds so is right
 _TOPS = np.append(0, np.rint(2 ** np.append([3.5, 4, 4.5], np.arange(5, 31))) - 1)  # the k that are simulated
 assert _TOPS[1] == FEWEST_FITTED
 
@@ -74,7 +75,9 @@ class Simulation:
     def errors_in(self, studies: Studies, tops: Floats, size: int) -> Floats:
         """The estimates' errors, by k, by population and by study."""
         rows = np.minimum(np.searchsorted(studies.sample.ranks, tops + 1), studies.sample.ranks.size - 1)
-        estimates, truth = self.analysis.analyse(studies, rows), studies.log_truth
+        estimates, truth = (
+            np.maximum(logs, _NOTHING) for logs in (self.analysis.analyse(studies, rows), studies.log_truth)
+        )
         errors = self.measure.errors(estimates, truth) if self.measure else np.minimum(np.abs(estimates - truth), 1e3)
         return floats(errors.reshape(rows.size, -1, size).swapaxes(1, 2))
 

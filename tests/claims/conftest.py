@@ -1,3 +1,0 @@
-from tests.pilot.conftest import few_thresholds
-
-__all__ = ["few_thresholds"]
