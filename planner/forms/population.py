@@ -51,6 +51,7 @@ def population_section(study: Study, place: int) -> Section:
     dispersion = population.dispersion if study.pilot and study.pilot.dispersion else 1.0  # a pilot's needs no mention
     items = [
         *([values] if not words.has_money or values.value != "amounts" else []),
+        *([item_of(population, "counted", words).joined()] if values.value == "counts" and not values.is_rare else []),
         *_scale_items(study, goal, words),
         *facts,
         *([_size_item(study, goal, words)] if population.tail_size or not words.insures else []),

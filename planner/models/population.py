@@ -20,6 +20,7 @@ from planner.models.pool import Pool
 from planner.models.recording import Recording
 
 VALUES = {"amounts": "Amounts", "counts": "Counts", "magnitudes": "Magnitudes"}
+COUNTED = {"": "Of anything", "degrees": "Degrees of nodes", "words": "Frequencies of words"}
 SHAPES = {"bending": "May bend, as real tails do", "exact": "Is exactly the stated law"}
 
 EventsPerYear = Annotated[
@@ -97,6 +98,7 @@ class Population(Model):
     values: Annotated[
         str, Choice("The values are", "Counts are whole numbers, and magnitudes are base-10 logarithms.", VALUES)
     ] = "amounts"
+    counted: Annotated[str, Choice("What is counted", "Sets the words, never a number.", COUNTED)] = ""
     step: Annotated[
         float | None, Number("Rounded to", "The step that amounts are rounded to, or the width of a magnitude bin.")
     ] = None

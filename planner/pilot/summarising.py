@@ -57,6 +57,7 @@ def summary_of(result: PilotResult) -> PilotSummary:
         "high": min(high, _LARGEST),
         "design_effect": fit.design_effect,
         "kind": fit.kind,
+        "counted": "degrees" if len(result.settings.tally) == 2 else "",  # both ends of an edge list
         "step": fit.step if fit.is_coarse or fit.pilot.magnitudes else None,
         "cap": _planning_cap(result),
         "capped": fit.capped,
@@ -97,7 +98,7 @@ def _as_published(result: PilotResult, table: Published) -> dict[str, Any]:
 def _as_a_survey(result: PilotResult) -> dict[str, Any]:
     """Its counts are of households, however many rows each has."""
     fit, rows, profile = result.fit, result.fit.pilot.everyone, result.profile
-    is_whole = is_of_population(rows, fit.lowest, result.settings.whole_population)
+    is_whole = is_of_population(rows, fit.lowest, result.settings.whole_population or fit.pilot.tallied)
     if not is_whole and rows.weights is None and rows.clusters is None and rows.strata is None:
         return {}
     survey = survey_of(rows, profile[0].threshold if profile else fit.lowest, fit.lowest, is_whole)

@@ -7,7 +7,7 @@ from planner.base.inputs import Choice, Count, Flag, Number, Share, Text
 from planner.base.schema import Items, Model
 from planner.models.catalogue import MODEL_LABELS, MODELS
 from planner.models.model import TailModel
-from planner.models.population import VALUES, EventsPerYear, MeanBelow, TailShare
+from planner.models.population import COUNTED, VALUES, EventsPerYear, MeanBelow, TailShare
 from planner.pilot.options import TRUST
 from planner.pilot.survey_summary import Survey
 from planner.pilot.threshold_fit import ThresholdFit
@@ -88,6 +88,7 @@ class PilotSummary(Model):
 
     # How the values were recorded, and the law that was fitted.
     kind: Annotated[str, Choice("The values are", "As the fit took them.", VALUES)] = "amounts"
+    counted: Annotated[str, Choice("What is counted", "If the table shows it.", COUNTED)] = ""
     step: Annotated[float | None, Number("Rounded to", "The rounding step, or the width of a magnitude bin.")] = None
     cap: Annotated[float | None, _signed("Capped at", "The one cap that costs as much as the pilot's.")] = None
     capped: Annotated[int, Count("Capped values", "In the tail.", 0, _MOST)] = 0

@@ -92,9 +92,12 @@ def method_label(goal: Goal, method: str | None = None) -> str:
     return _METHOD_LABELS[method]
 
 
-def scale_clause(goal: Goal, words: Vocabulary = GENERAL) -> str:
+def scale_clause(problem: Problem, words: Vocabulary = GENERAL) -> str:
+    goal, scale = problem.goal, problem.risk.population.scale
     how = "chosen from the data" if goal.scale_chosen else "estimated by the sample minimum"
     how = ("known" if words.is_technical else "fixed in advance") if goal.scale_known else how
+    if goal.is_test and goal.scale_known and scale is not None:
+        how = f"fixed in advance at {words.show_amount(scale, 7)}"
     target = goal.as_target
     if not isinstance(target, TwoGroupTest):
         return f"with {words.the_scale} {how}"
@@ -119,16 +122,14 @@ def _analysis(target: Target, problem: Problem, words: Vocabulary) -> str:
     goal, name = problem.goal, target_name(target, words)
     if "confidence" in goal.loss_keys():
         kind = "an exact" if goal.method == "exact" and problem.risk.analysis.is_exact else "a Wald"
-        return (
-            f"give {kind} {stated_percent(goal.confidence)} confidence interval for {name}, {scale_clause(goal, words)}"
-        )
+        return f"give {kind} {stated_percent(goal.confidence)} confidence interval for {name}, {scale_clause(problem, words)}"
     if isinstance(problem.risk.analysis, TopFit):
         return f"estimate {name}"
     if not goal.fits_the_model:
         return f"estimate {name} by {_ESTIMATORS[goal.method]}"
     model = _MODELS.get(problem.risk.population.model)
     under = f" under {model}" if model else ""
-    return f"estimate {name} by {_ESTIMATORS[goal.method]}{under}, {scale_clause(goal, words)}"
+    return f"estimate {name} by {_ESTIMATORS[goal.method]}{under}, {scale_clause(problem, words)}"
 
 
 @_analysis.register
@@ -154,7 +155,10 @@ def _(target: Change, problem: Problem, words: Vocabulary) -> str:
 def _(target: Hypothesis, problem: Problem, words: Vocabulary) -> str:
     name = test_name(target, problem.risk.analysis.is_exact)
     test = f"{name} at the {stated_percent(target.alpha)} level"
-    return f"test whether {claim(target, words)}, by {test}, {scale_clause(problem.goal, words)}"
+    what = f"whether {claim(target, words)}"
+    if isinstance(target, RivalHypothesis):
+        what = f"the power law against a {target.rival}"
+    return f"test {what}, by {test}, {scale_clause(problem, words)}"
 
 
 @singledispatch

@@ -73,6 +73,11 @@ def _(target: Hypothesis, words: Vocabulary) -> str:
     return f"the test of whether {claim(target, words)}"
 
 
+@target_name.register
+def _(target: RivalHypothesis, words: Vocabulary) -> str:
+    return f"the test against a {target.rival}"
+
+
 def _whole(meaning: str, words: Vocabulary) -> str:
     if meaning != "population":
         return words.tail
@@ -124,7 +129,7 @@ def change_phrase(target: Change, words: Vocabulary, change: float | None = None
 
 @claim.register
 def _(target: RivalHypothesis, words: Vocabulary) -> str:
-    return f"the tail is {rival_name(target, words)} rather than a pure power law"
+    return f"the tail is no pure power law, if it is {rival_name(target, words)}"
 
 
 def group_names(target: TwoGroupTest) -> tuple[str, str]:

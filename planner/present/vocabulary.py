@@ -24,6 +24,7 @@ class Vocabulary(FieldTraits):
 
     unit: str = ""  # of amounts
     tail: str = "the tail"
+    value: str = "value"  # what is recorded of each member
 
     @property
     def the_index(self) -> str:
@@ -77,6 +78,11 @@ _BY_FIELD = {key: Vocabulary(**vars(traits)) for key, traits in TRAITS.items()}
 GENERAL = _BY_FIELD["general"]
 OWN_RATES = {"tail_share": "Tail share in the sample", "events_per_year": "Yearly rate in the pool"}
 _OF_MAGNITUDES = {"scale": "Completeness magnitude", "step": "Bin width", "events_per_year": "Events a year"}
+_OF_COUNTS: dict[str, dict[str, Any]] = {
+    "": {"value": "count"},
+    "degrees": {"value": "degree", "item": "tail node", "member": "node"},
+    "words": {"value": "word count", "item": "tail word", "member": "distinct word"},
+}
 
 
 def vocabulary(design: "Design") -> Vocabulary:
@@ -85,11 +91,14 @@ def vocabulary(design: "Design") -> Vocabulary:
         names: dict[str, Any] = {
             "scale": "completeness magnitude",
             "index": "b-value",
+            "value": "magnitude",
             "item": "event",
             "member": "event",
         }
         terms = tuple("index" if key == "exponent" and words.quotes_exponent else key for key in words.terms)
         return replace(words, **names, quotes_exponent=False, terms=terms, labels={**words.labels, **_OF_MAGNITUDES})
+    if design.population.values == "counts":
+        words = replace(words, **_OF_COUNTS[design.population.counted])
     words = replace(words, unit=design.population.unit) if design.population.unit else words
     if words.has_money and design.population.scale is not None:
         return replace(words, tail=f"{words.member}s above {words.show_amount(design.population.scale, 4)}")

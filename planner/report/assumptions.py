@@ -49,10 +49,10 @@ def takes_the_law(design: Design) -> bool:
 def tail_values(design: Design) -> str:
     """The subject of a sentence: "Claims from 10 EUR million up"."""
     population, words = design.population, vocabulary(design)
-    usual = "Claims" if words.insures else "Values"
-    about = "about " if any(design.problem(goal).inflation != 1 for goal in design.goals) else ""
+    about = "about " if all(design.problem(goal).inflation != 1 for goal in design.goals) else ""
     start = words.the_scale if population.scale is None else about + words.show_amount(population.scale, 7)
-    return f"{usual if population.values == 'amounts' else capitalised(population.values)} from {start} up"
+    values = "Claims" if words.insures and population.values == "amounts" else f"{capitalised(words.value)}s"
+    return f"{values} from {start} up"
 
 
 def main_assumption(plan: Plan) -> str:
@@ -119,7 +119,8 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[str]:
     elif not goal.fits_the_model:
         yield "The estimate fits no law. The law serves only to plan its precision."
     elif goal.scale_known:
-        yield f"The study fixes {words.the_scale} in advance, before the data are seen."
+        why = " A test after a search for it would not keep its level." * goal.is_test
+        yield f"The study fixes {words.the_scale} in advance, before the data are seen.{why}"
     elif goal.scale_chosen:
         yield f"The size allows for choosing {words.the_scale} from the data (×{number(problem.inflation)})."
     else:

@@ -14,17 +14,19 @@ from planner.present.headline import effort_phrase, given_phrase, observations
 from planner.present.obstacles import explain_unmet
 from planner.present.priors import LEVELS, parameter_name, with_the
 from planner.present.requirement import bound_clause, criterion_clause, requirement
+from planner.present.rivals import own_parameters_sentence, rival_name
 from planner.present.targets import target_name
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.priors.fixed import Fixed
 from planner.priors.prior import Prior
 from planner.report.assumptions import law_name, tail_values, takes_the_law
 from planner.report.pilot import pilot_as_source
-from planner.report.references import METHOD_CITATION, SOFTWARE
+from planner.report.references import METHOD_CITATION, SOFTWARE, sources_of_test
 from planner.report.text import full_stop, printable, sentences
 from planner.study.design import Design
 from planner.study.recruitment import sampled_as
 from planner.study.report_settings import ReportSettings
+from planner.targets.rival import RivalHypothesis
 from planner.targets.top_share import TopShare
 
 _MOST_GOALS = 3  # that are spelled out
@@ -82,21 +84,24 @@ def _aims(plan: Plan, words: Vocabulary) -> str:
     """Each of several goals has its requirement beside it. A single one's waits for the prior that it speaks of."""
     total = len(plan.goals)
     if total == 1:
-        return f"The study will {analysis_phrase(plan.goals[0].problem, words)}."
+        return f"The study will {_analysis(plan.goals[0], words)}"
     shown = plan.goals if total <= _MOST_GOALS else [plan.goals[plan.binding]]
     name = "Goal {}" if total <= _MOST_GOALS else "The most demanding, goal {},"
-    each = [
-        f"{name.format(item.place + 1)} is to {analysis_phrase(item.problem, words)}. {_required(item, words)}"
-        for item in shown
-    ]
+    each = [f"{name.format(item.place + 1)} is to {_analysis(item, words)} {_required(item, words)}" for item in shown]
     return sentences(f"The study has {total} goals, all to be met by one sample.", *each)
+
+
+def _analysis(item: GoalPlan, words: Vocabulary) -> str:
+    return sentences(f"{analysis_phrase(item.problem, words)}.", *(text for text, _ in sources_of_test(item)))
 
 
 def _required(item: GoalPlan, words: Vocabulary) -> str:
     problem, goal = item.problem, item.goal
     if goal.is_test:  # the test has just been named
-        surely = "" if problem.is_certain else f", {criterion_clause(goal)}"
-        return f"We require a power of at least {goal.loss_kind.show(goal.max_risk, 9)}{surely}."
+        surely, target = "" if problem.is_certain else f", {criterion_clause(goal)}", goal.as_target
+        against = f" against {rival_name(target, words)}" if isinstance(target, RivalHypothesis) else ""
+        power = f"We require a power of at least {goal.loss_kind.show(goal.max_risk, 9)}{against}{surely}."
+        return sentences(power, own_parameters_sentence(problem, words))
     wanted = f"that {requirement(problem, words=words)}"
     if goal.criterion == "quantile" and not problem.is_certain:
         bound = bound_clause(goal, goal.max_risk, words)
@@ -111,7 +116,10 @@ def _model(plan: Plan, words: Vocabulary) -> str:
     cap, size = design.population.cap, design.population.tail_size
     capped = "" if cap is None else f", and are capped at {words.show_amount(cap, None)}"
     finite = f"; the population has {count(size, words.item)}" if size else ""
-    density = " (the density falls as x to the power −α, and α is the exponent)" if words.quotes_exponent else ""
+    falls = "the density falls as x"
+    if design.population.values == "counts":
+        falls = f"Clauset, Shalizi and Newman, 2009: the chance of a {words.value} x falls as x"
+    density = f" ({falls} to the power −α, and α is the exponent)" if words.quotes_exponent else ""
     law = law_name(design) + density
     parameters = dict.fromkeys(
         item.goal.parameter
@@ -202,17 +210,19 @@ def _size(plan: Plan, words: Vocabulary) -> str:
         return f"No sample size meets {name}. {explain_unmet(item.problem, item.solution, words, design)}"
     if n is None:
         return "Each goal can be met alone, but no single sample size meets them all."
-    factor = max(item.problem.inflation for item in plan.goals)
+    factor = item.problem.inflation
     chosen = (
         f"That is {'twice' if factor == 2 else f'{number(factor)} times'} the size for a known {words.scale}, "
         "because choosing it by the least Kolmogorov–Smirnov distance makes the estimate vary more."
     )
+    has_tests = design.pilot is not None and any(goal.is_test and not goal.quantity for goal in design.goals)
+    unseen = f"Values of the {words.pilot} do not count towards a test." * (has_tests and not design.two_groups)
     met = (
         f"every goal is {_sample(design, n, words)}, set by {name}"
         if several
         else f"{'the goal' if design.given else 'this'} is {_sample(design, n, words)}"
     )
-    return sentences(f"The smallest sample that meets {met}.", chosen * (factor != 1), _adopted(plan, words))
+    return sentences(f"The smallest sample that meets {met}.", chosen * (factor != 1), unseen, _adopted(plan, words))
 
 
 def _adopted(plan: Plan, words: Vocabulary) -> str:
@@ -226,7 +236,8 @@ def _adopted(plan: Plan, words: Vocabulary) -> str:
 def _collecting(plan: Plan, words: Vocabulary, with_effort: bool = True) -> str:
     collection, effect = plan.collection, plan.design.design_effect
     if collection is None:
-        return "That counts usable, independent values, with no allowance for non-response or weighting."
+        others = ", with no allowance for non-response or weighting" * words.has_samples
+        return f"That counts usable, independent {words.value}s{others}."
     how, missing = collection.how, sum(group.missing for group in collection.groups)
     if collection.shortage or not missing:
         return sentences(pool_sentence(plan), collection_sentence(plan))

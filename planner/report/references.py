@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from planner.base.version import VERSION
 from planner.plan.credibility import credibility_standard
-from planner.plan.plan import Plan
+from planner.plan.plan import GoalPlan, Plan
 from planner.report.model import Reference
+from planner.targets.rival import RivalHypothesis
 
 SOFTWARE = f"Pareto Planner {VERSION}"
 _METHOD_DOI = "10.4236/ojs.2024.146032"
@@ -49,6 +50,16 @@ _SADDLEPOINT = _work(
     "Skovgaard, I. M. (1987). Saddlepoint expansions for conditional distributions. Journal of Applied Probability, "
     "24(4), 875–887."
 )
+_TESTS = _work(
+    "Lehmann, E. L. and Romano, J. P. (2005). Testing Statistical Hypotheses, 3rd edition. Springer.",
+    "10.1007/0-387-27605-X",
+)
+_LOGNORMAL_TEST = _work(
+    "Malevergne, Y., Pisarenko, V. and Sornette, D. (2011). Testing the Pareto against the lognormal distributions "
+    "with the uniformly most powerful unbiased test applied to the distribution of cities. Physical Review E, 83(3), "
+    "036111.",
+    "10.1103/PhysRevE.83.036111",
+)
 _EQUIVALENCE = _work(
     "Schuirmann, D. J. (1987). A comparison of the two one-sided tests procedure and the power approach for assessing "
     "the equivalence of average bioavailability. Journal of Pharmacokinetics and Biopharmaceutics, 15(6), 657–680.",
@@ -76,9 +87,20 @@ def references(plan: Plan) -> Iterator[str | Reference]:
     yield from sorted({work for _, work in used}, key=lambda work: work.text)
 
 
+def sources_of_test(item: GoalPlan) -> Iterator[tuple[str, Reference]]:
+    target = item.goal.as_target
+    if target.is_equivalence:
+        yield "Equivalence is shown by two one-sided tests (Schuirmann, 1987).", _EQUIVALENCE
+    elif isinstance(target, RivalHypothesis) and target.rival == "lognormal":
+        yield "The lognormal test is that of Malevergne, Pisarenko and Sornette (2011).", _LOGNORMAL_TEST
+    elif item.goal.is_test:
+        yield "For the test, see Lehmann and Romano (2005).", _TESTS
+    if isinstance(target, RivalHypothesis):
+        yield "Its p-value and power use the approximation of Skovgaard (1987).", _SADDLEPOINT
+
+
 def _sources(plan: Plan) -> Iterator[tuple[str, Reference]]:
     design, population, pilot = plan.design, plan.design.population, plan.design.pilot
-    targets = [item.problem.risk.target for item in plan.goals]
     yield "Judging a size by its risk over a prior follows De Santis, Gubbiotti and Perone Pacifico (2024).", _METHOD
     if population.family.HAS_LOCAL_INDEX:
         yield "For the generalized Pareto tail, see Davison and Smith (1990).", _GENERALIZED
@@ -95,10 +117,7 @@ def _sources(plan: Plan) -> Iterator[tuple[str, Reference]]:
         yield "The fit to the data follows Clauset, Shalizi and Newman (2009).", _POWER_LAWS
     if any(item.goal.is_test and not item.problem.is_certain for item in plan.goals):
         yield "Under a prior the power is itself a random quantity (De Santis and Gubbiotti, 2024).", _POWER
-    if any(target.is_equivalence for target in targets):
-        yield "Equivalence is shown by two one-sided tests (Schuirmann, 1987).", _EQUIVALENCE
-    if not all(target.ASSUMES_THE_LAW for target in targets):
-        yield "The power against a rival law uses the approximation of Skovgaard (1987).", _SADDLEPOINT
+    yield from dict.fromkeys(source for item in plan.goals for source in sources_of_test(item))
     if any(item.solution.n and credibility_standard(item.problem) for item in plan.goals):
         yield "The standard for full credibility goes back to Mowbray (1914).", _CREDIBILITY
     if design.design_effect != 1 or (plan.collection and plan.collection.how.strata):

@@ -133,6 +133,7 @@ def _law(study: Study, summary: PilotSummary) -> dict[str, Any]:
         "local_index": None if summary.sigma is None else summary.scale / summary.sigma,
         "upper": summary.upper,
         "values": summary.kind,
+        "counted": summary.counted or own.counted,
         "step": summary.step,
         "cap": own.cap if is_own_cap and own.values == summary.kind else summary.cap,
     }

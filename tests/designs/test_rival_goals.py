@@ -5,7 +5,7 @@ from scipy import stats
 from planner.base.errors import InputError
 from planner.forms.start import first_study
 from planner.plan.plan import make_plan
-from planner.present.goals import analysis_phrase
+from planner.present.answer import answer
 from planner.present.rivals import rival_figure
 from planner.study.study import Study
 from tests.core.test_forms import edit
@@ -55,7 +55,7 @@ def test_a_rival_may_be_stated_by_its_own_parameters():
     top = stats.norm.sf(np.log(20), 1.5, 1.2)
     own = TEST | {"rival": "lognormal", "mu": 1.5, "sigma": 1.2}
     assert plan_for(own, population={"scale": 20}).n == plan_for(LOGNORMAL | {"top": top}).n
-    assert "a lognormal with μ = 1.5 and σ = 1.2" in analysis_phrase(plan_for(own, population=DEGREES).goals[0].problem)
+    assert "a lognormal with μ = 1.5 and σ = 1.2" in answer(plan_for(own, population=DEGREES)).sentence
     at_600 = TEST | {"rival": "cut-off", "cutoff_at": 600}
     assert len({plan_for(goal, index=fixed(1), population=DEGREES).n for goal in (CUT_OFF, at_600)}) == 1
     for keys, population, cause in [
@@ -86,7 +86,7 @@ def test_a_saved_test_that_chose_its_scale_now_fixes_it_and_says_so():
 
 
 def test_the_words_name_the_rival():
-    assert "the top 10% of a lognormal rather than" in analysis_phrase(plan_for(LOGNORMAL).goals[0].problem)
+    assert "if it is the top 10% of a lognormal" in answer(plan_for(LOGNORMAL)).sentence
 
 
 @pytest.mark.parametrize("goal", [LOGNORMAL, CUT_OFF, CUT_OFF | {"cutoff": 1e9}, LOGNORMAL | {"top": 0.99}])

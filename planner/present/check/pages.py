@@ -146,5 +146,5 @@ def _interval_basis(check: Check, studies: int) -> str:
     lengths = "averaged over the prior" if design.priors.index else "multiples of the index"
     return (
         f"Intervals are compared on {studies:,} studies of {size:,} exact values{resamples}, "
-        f"{scale_clause(item.goal, vocabulary(design))}. Their lengths are {lengths}."
+        f"{scale_clause(item.problem, vocabulary(design))}. Their lengths are {lengths}."
     )
