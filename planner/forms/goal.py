@@ -51,7 +51,9 @@ def goal_section(study: Study, place: int) -> Section:
         first = {"question", *goal.quantity.keys()}
         leading = [item for item in items if item.key in first]
         loss = [
-            item.joined() if len(leading) > 1 and not item.is_rare else item for item in items if item.key == "loss"
+            item.joined("judged by") if len(leading) > 1 and not item.is_rare else item
+            for item in items
+            if item.key == "loss"
         ]
         items = [*leading, *loss, *(item for item in items if item.key not in (*first, "loss"))]
     return Section(items, partial(_edited, place), _note(study, goal, words), f"goals.{place}")
@@ -171,10 +173,7 @@ def _benchmark_items(study: Study, words: Vocabulary) -> list[Item]:
 
 
 def _precision_items(goal: Goal, words: Vocabulary) -> list[Item]:
-    if goal.has_margin:
-        items = margin_items(goal, words)
-    else:
-        items = [item_of(goal, key, words) for key in goal.loss_keys()]
+    items = margin_items(goal, words) if goal.has_margin else [item_of(goal, key, words) for key in goal.loss_keys()]
     for name, limit in limits_of(goal).items():
         item = Item(name, limit.kind, limit.value, states=("max_risk",))
         if name == "root":  # a root that nobody typed is shown short

@@ -109,7 +109,7 @@ def _belief_items(study: Study, place: int, prior: Prior, family: Item, ways: Ma
         prior, help = in_field_terms(prior, words), Prior.inputs()["terms"].help
         terms = choice("terms", "About", help, terms_options(prior, goal, words), chosen_terms(prior, goal), True)
         about = [item.joined("about") if family.caption == "Prior" else item for item in terms]
-        if prior.terms == "top-share" and not isinstance(goal.as_target, TopShare):
+        if prior.terms == "top-share" and not isinstance(goal.quantity, TopShare):
             about.append(item_of(prior, "top", words, label="The prior's top group"))
     way = [_way_item(ways, prior, words, goal.parameter)] if len(ways) > 1 and not prior.law.is_fixed else []
     return [family, *about, *way, *_value_items(prior, "" if about else words.parameter(goal.parameter))]

@@ -43,7 +43,7 @@ def _shifted(value: Any, shift: int) -> Any:
 
 
 def _is_about(prior: Prior, goal: Goal) -> bool:
-    share = goal.as_target
+    share = goal.quantity
     is_same = isinstance(share, TopShare) and (prior.meaning, prior.top) == (share.meaning, share.top)
     return is_same and prior.terms == "top-share"
 
@@ -58,9 +58,9 @@ def terms_options(prior: Prior, goal: Goal, words: Vocabulary) -> dict[str, str]
     if not words.is_technical:
         labels |= {index_terms(words): capitalised(words.the_index), "xi": f"The shape ξ (1/{words.index})"}
     labels["top-share"] = f"A top share of the {'whole population' if prior.meaning == 'population' else 'tail'}"
-    if isinstance(goal.as_target, TopShare):
+    if isinstance(goal.quantity, TopShare):
         offered = tuple(GOALS_SHARE if key == "top-share" else key for key in offered)
-        labels[GOALS_SHARE] = capitalised(target_name(goal.as_target, words))
+        labels[GOALS_SHARE] = capitalised(target_name(goal.quantity, words))
         labels["top-share"] = capitalised(target_name(TopShare(prior.meaning, prior.top), words))
     return {key: labels[key] for key in (*offered, chosen_terms(prior, goal))}
 
@@ -69,7 +69,7 @@ def with_terms(prior: Prior, terms: str, study: Study, goal: Goal) -> Prior:
     """The same belief in other terms."""
     if terms == chosen_terms(prior, goal):
         return prior
-    share, population = goal.as_target, study.population
+    share, population = goal.quantity, study.population
     if terms == GOALS_SHARE and isinstance(share, TopShare):
         return _about_share(prior, share, study, goal)
     if terms == "top-share" and vocabulary(study).interviews and population.mean_below is not None:
@@ -96,7 +96,7 @@ def without_idle_facts(prior: Prior) -> Prior:
 def following_goal(study: Study, place: int) -> Study:
     """A prior about a top share is restated for the share that the goal now asks about. The belief stays the same."""
     goal, prior = study.goals[place], study.priors.index
-    if prior is None or not isinstance(goal.as_target, TopShare):
+    if prior is None or not isinstance(goal.quantity, TopShare):
         return study
     parts = prior.parts if isinstance(prior, Mixture) else (prior,)
     with suppress(InputError):  # it then stays as it is, named in full

@@ -160,7 +160,7 @@ def chain(plan: Plan, words: Vocabulary) -> tuple[str, ...]:
         steps.append(duration(design.given.years if design.given and design.given.years else collection.years))
     if splits := [group.split for group in groups if group.split and group.split.frame.has_formulas]:
         found = round(sum(float(split.observations.sum()) for split in splits)) + needed - missing
-        return (*steps, count(found, words.item), f"worth n = {sizes} drawn at random")
+        return (*steps, count(found, words.item), f"worth n = {sizes} at random")
     if collection.pool:
         parts = [f"{missing:,} new", *([f"{collection.how.held:,} in hand"] if collection.how.held else [])]
         return (*steps, f"at least {' + '.join(parts)}{bought}", f"worth n = {sizes} of your own")
@@ -169,4 +169,4 @@ def chain(plan: Plan, words: Vocabulary) -> tuple[str, ...]:
     if needed == sum(group.n for group in groups):
         return (*steps, f"n = {sizes} {words.item}s") if steps else ()
     sure = "at least " if steps and missing == needed else ""
-    return (*steps, sure + count(needed, words.item), f"worth n = {sizes} drawn at random")
+    return (*steps, sure + count(needed, words.item), f"worth n = {sizes} at random")

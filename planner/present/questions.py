@@ -58,7 +58,7 @@ def field_questions(field: str) -> list[Question]:
         return question.fixes.get("meaning", traits.meanings[0])
 
     asked = [item for item in every if field in item.target.FIELDS and meaning(item) in traits.meanings]
-    return sorted(asked, key=lambda item: (targets.index(item.target.KEY), traits.meanings.index(meaning(item))))
+    return sorted(asked, key=lambda item: (traits.meanings.index(meaning(item)), targets.index(item.target.KEY)))
 
 
 def offered_questions(design: Design) -> list[Question]:

@@ -57,10 +57,10 @@ def with_question(study: Study, place: int, question: Question) -> Study:
     try:
         return with_goal(study, place, goal)
     except InputError as error:  # a level that was kept may lie outside the tail now
-        key = error.path[-1]
-        if key not in goal.as_target.keys():  # noqa: SIM118
+        levels = {*goal.as_target.keys()} & {str(error.path[-1]), "probability"}
+        if not levels:
             raise
-        return with_goal(study, place, revised(goal, **{str(key): _suggested_level(study, goal, str(key))}))
+        return with_goal(study, place, revised(goal, **{key: _suggested_level(study, goal, key) for key in levels}))
 
 
 def _round(suggestion: float) -> float:

@@ -7,7 +7,7 @@ from planner.study.file import parse_study
 from planner.study.study import Study
 
 OPENING = "guide-0-first-plan"
-_HEADINGS = {"guide": "Examples", "paper": "For teaching, from De Santis, Gubbiotti and Perone Pacifico (2024)"}
+_HEADINGS = {"guide": "Examples", "paper": "For teaching"}
 
 
 def example_names() -> list[str]:

@@ -112,7 +112,7 @@ def test_the_headline_is_what_they_collect():
         == "If the tail is exactly Pareto: a 90% chance that the top 1% share, about 25.8%, is estimated to ±3 points."
     )
     assert (
-        said.chain[-2:] == ("at least 1,924 tail households", "worth n = 962 drawn at random")
+        said.chain[-2:] == ("at least 1,924 tail households", "worth n = 962 at random")
         and said.cost == f"{25 * invited:,} EUR"
     )
     poor = answer(study.changed(given={"budget": 1_000_000}))

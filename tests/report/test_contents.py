@@ -65,7 +65,7 @@ def test_page_one_counts_the_interviews_and_the_cost():
     facts = dict(report.facts)
     assert report.headline == f"The study needs {collection.invitations:,} invitations"
     assert f"{round(collection.invitations * 0.3):,} interviews" in facts["What to collect"]
-    assert facts["What it costs"] == f"{25 * collection.invitations:,} EUR"
+    assert facts["What it costs"] == f"{25 * collection.invitations:,} EUR, at 25 EUR per invitation"
     assert re.search(r"about 1.8 \(likely 0.829 to 3.33\).*±10% of its value", facts["What it will tell"])
 
 

@@ -156,7 +156,7 @@ def test_sections_that_are_empty_or_unwanted_are_left_out():
 
 
 def test_a_wide_table_goes_on_below_with_its_first_column():
-    wide = ResultTable("Wide", tuple(f"c{place}" for place in range(20)), (tuple(range(20)),))
+    wide = ResultTable("Wide", tuple(f"c{place}" for place in range(20)), (tuple(range(20)),) * 2)
     parts = list(numbered([wide]))
     assert [name for part in parts for name in part.columns[1:]] == list(wide.columns[1:])
     assert all(part.columns[0] == "c0" and len(part.columns) <= 10 for part in parts)

@@ -99,7 +99,7 @@ class Analyst(User):
         self.settle()
 
     def view(self, name):
-        bar = self.find("Views of the pilot")
+        bar = self.find("Views of the data")
         place = next(place for place in range(bar.count()) if bar.tabText(place) == name)
         assert bar.isTabVisible(place)
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
@@ -108,7 +108,7 @@ class Analyst(User):
         return self.page
 
     def views(self):
-        bar = self.find("Views of the pilot")
+        bar = self.find("Views of the data")
         return [bar.tabText(place) for place in range(bar.count()) if bar.isTabVisible(place)]
 
     def tick(self, name, line):

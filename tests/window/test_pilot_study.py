@@ -65,7 +65,7 @@ def test_a_history_gives_the_prior_by_the_chosen_rule(analyst):
     analyst.click("Make it the prior")
     assert analyst.study.priors.index.mean == pytest.approx(estimates[-1])
     analyst.show_tab("Pilot data")
-    analyst.pick("Prior from", "All rows, as one pilot")
+    analyst.pick("Prior from", "All rows together")
     analyst.click("Make it the prior")
     assert analyst.study.priors.index.mean == pytest.approx(ml_index(VALUES, 1000))
 
@@ -249,7 +249,7 @@ def test_the_tabs_say_when_the_plan_and_the_fit_have_parted(open_window, tmp_pat
     assert not actuary.study.population.unit  # the start page's "million" was not about these data
     actuary.give_scale(10, "Threshold")
     actuary.do("Make it the prior")
-    actuary.choose("Tail model", "Generalized Pareto")
+    actuary.choose("The tail", "Is exactly generalized Pareto")
     actuary.show_tab("Pilot data")
     assert "The plan has moved from this fit to a generalized Pareto tail from 10." in actuary.texts()
     actuary.give_scale(15, "Threshold")

@@ -111,8 +111,7 @@ def test_several_goals_name_the_one_that_binds(user):
     user.choose("Judged by", "An interval's expected length")
     assert user.answer == "You need 533 observations"
     assert "Goal 2, on the Pareto index, sets the size" in user.texts()
-    user.click("More findings")
-    assert "the interval actually obtained" in user.texts()
+    assert not user.results.findings.isVisible()
     user.click("Remove goal")
     assert user.answer == "You need 183 observations"
 
@@ -179,9 +178,7 @@ def test_the_recruitment_chain_and_its_reverse(user):
     user.click("What I can afford")
     assert user.answer == "A budget of 260,360: enough" and user.find("Budget").hasFocus()
     user.type("Budget", "260359")
-    assert user.answer == "A budget of 260,359: not enough" and user.results.chain.text().endswith(
-        "n = 182 drawn at random"
-    )
+    assert user.answer == "A budget of 260,359: not enough" and user.results.chain.text().endswith("n = 182 at random")
 
 
 def test_a_slow_answer_never_lands_on_a_newer_study(open_window):

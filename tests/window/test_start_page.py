@@ -29,7 +29,7 @@ def test_two_choices_give_an_answer(newcomer):
     newcomer.click("Claims and losses")
     assert "Gini" not in " ".join(first_questions("claims"))
     newcomer.click("A layer's expected yearly cost")
-    assert "large claims in" in newcomer.answer and not newcomer.window.isWindowModified()
+    assert newcomer.answer.endswith(" years") and not newcomer.window.isWindowModified()
 
 
 def test_the_kind_of_values_is_the_third_choice(newcomer):

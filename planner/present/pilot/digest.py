@@ -37,7 +37,7 @@ def study_digest(study: Study, whole: PilotResult, words: Vocabulary, dates: str
 def kept_digest(study: Study, pilot: PilotSummary, words: Vocabulary) -> Digest:
     """From the study's summary alone."""
     sentence = (
-        f"The study keeps a summary of {pilot.file or 'its pilot'}: {pilot.n:,} of {pilot.values:,} values at or above "
+        f"The study keeps a summary of {pilot.file or 'its data'}: {pilot.n:,} of {pilot.values:,} values at or above "
         f"{stated(pilot.scale)}, and a 95% interval from {words.show_index(pilot.low, 4)} to "
         f"{words.show_index(pilot.high, 4)}."
     )
