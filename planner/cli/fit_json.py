@@ -12,6 +12,9 @@ from planner.present.pilot.rows import how_read
 
 def result_data(result: PilotResult, findings: list[Finding], notes: list[str]) -> dict[str, Any]:
     fit = result.fit
+    if result.published:
+        of_table = {"published": True, "values": len(result.published.shares), "scale": fit.scale}
+        return of_table | {"index": result.index, "exponent": result.index + 1, "notes": notes} | _prior(result)
     data: dict[str, Any] = {
         "column": fit.pilot.column or None,
         "values": fit.rows.total,
@@ -56,10 +59,14 @@ def result_data(result: PilotResult, findings: list[Finding], notes: list[str]) 
         data |= {"events_per_year": rate.events_per_year, "rate": of_rate | {"by_basis": rate.rates}}
     if result.history:
         data |= _history(result.history)
-    if result.prior and (summary := result.summary):
-        data |= {key: value for key in ("tail_share", "mean_below") if (value := getattr(summary, key)) is not None}
-        data["prior"] = {"family": "gamma", **result.prior._asdict(), "design_effect": summary.design_effect}
-    return data
+    return data | _prior(result)
+
+
+def _prior(result: PilotResult) -> dict[str, Any]:
+    if not (result.prior and (summary := result.summary)):
+        return {}
+    shares = {key: value for key in ("tail_share", "mean_below") if (value := getattr(summary, key)) is not None}
+    return shares | {"prior": {"family": "gamma", **result.prior._asdict(), "design_effect": summary.design_effect}}
 
 
 def _precision(result: PilotResult) -> dict[str, Any]:

@@ -78,7 +78,7 @@ def run_pilot(
 def refitted(result: PilotResult, settings: PilotSettings) -> PilotResult:
     """The same rows, fitted by other settings."""
     run = _Run(settings, no_progress, lambda _: None, None)
-    return run.conclude(run.fit(result.fit.pilot, result.left_out, result.notes), profile=True)
+    return run.conclude(run.fit(result.fit.pilot, result.left_out, result.notes, result.published), profile=True)
 
 
 @dataclass

@@ -106,7 +106,6 @@ def _as_a_survey(result: PilotResult) -> dict[str, Any]:
     part = survey.households / rows.total
     fields |= {"survey": survey.changed(size=None) if fit.pilot.groups else survey}  # each wave has its own weights
     fields |= {"values": max(round(fit.rows.total * part), 1), "n": max(round(fit.n * part), 1)}
-    fields |= {"design_effect": max(fit.design_effect * part, 1.0)}
     return fields | {"profile": [point.changed(n=max(round(point.n * part), 1)) for point in profile]}
 
 

@@ -157,7 +157,7 @@ def _on_the_design(fit: PilotFit) -> Iterator[Finding]:
     if is_weighted or clusters is not None:
         values = f"{fit.n:,} {'weighted values' if is_weighted else 'values'}"
         if clusters is not None and fit.implicates > 1:
-            values += f", {fit.implicates} for each of {clusters:,} units,"
+            values += f", {number(fit.implicates, 2)} for each of {clusters:,} units,"
         elif clusters is not None:
             values += f" in {clusters:,} clusters"
         size = f"an effective sample size of {number(fit.effective_n)}, a design effect of {number(fit.design_effect)}"
