@@ -93,7 +93,7 @@ def collection_sentence(plan: Plan) -> str:
             return "That would take more than 10¹⁵ invitations. Check the tail share and the response rate."
         actions.append(f"{count(int(collection.invitations), approached(how, vocabulary(plan.design)))}{in_all}")
     if collection.years is not None:
-        actions.append(duration(collection.years))
+        actions.append(duration(collection.years) + " with the groups recorded side by side" * two)
     chance = f"{_sure(how)} chance of ending with enough{' in each group' if two else ''}"
     return f"That takes {' or '.join(actions)}, for {chance}{cost}. {saving_sentence(collection)}".rstrip()
 

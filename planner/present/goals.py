@@ -122,7 +122,8 @@ def _analysis(target: Target, problem: Problem, words: Vocabulary) -> str:
     goal, name = problem.goal, target_name(target, words)
     if "confidence" in goal.loss_keys():
         kind = "an exact" if goal.method == "exact" and problem.risk.analysis.is_exact else "a Wald"
-        return f"give {kind} {stated_percent(goal.confidence)} confidence interval for {name}, {scale_clause(problem, words)}"
+        level = stated_percent(goal.confidence)
+        return f"give {kind} {level} confidence interval for {name}, {scale_clause(problem, words)}"
     if isinstance(problem.risk.analysis, TopFit):
         return f"estimate {name}"
     if not goal.fits_the_model:

@@ -51,15 +51,18 @@ def promise(
     """What the study will deliver, at the goal's own limit and width, unless another is given. It gives no value of a target that `is_known`."""
     goal, target = problem.goal, problem.risk.target
     about, value = subject(goal, words), "" if is_known else expected_phrase(problem, words)
-    if target.IS_THE_INDEX and (population := problem.risk.population).may_bend:
-        about += f" from {words.the_scale if population.scale is None else words.show_amount(population.scale, 4)} up"
+    population = problem.risk.population
+    start = f"from {words.the_scale if population.scale is None else words.show_amount(population.scale, 4)} up"
+    if target.IS_THE_INDEX and population.may_bend:
+        about += f" {start}"
     if not goal.is_chance:
         expectation = f" The expected value is {value}." if value and not words.is_technical else ""
         return f"{capitalised(requirement(problem, risk, words))}.{expectation}"
     if isinstance(target, Change):
         event = f"of detecting {change_phrase(target, words)} in {target_name(target.of, words)} since the last wave"
     elif isinstance(target, Hypothesis):
-        event = f"of showing that {claim(target, words)}"
+        where = f", {start}," if population.may_bend and target.ASSUMES_THE_LAW else ""
+        event = f"of showing that{where} {claim(target, words)}"
     elif goal.has_margin:
         event = (
             f"that {about}{f', {value},' if value else ''} is estimated to {precision_phrase(problem, words, width)}"

@@ -18,6 +18,9 @@ STUDIES = {
         recruitment={"strata": random_frame(50, 100 + step)}, given={"budget": 1e6}
     ),
     "a lognormal rival": lambda step: study_of(LOGNORMAL | {"top": 0.1 + step / 100}, index=BELIEF),
+    "a lognormal rival of counts": lambda step: study_of(
+        LOGNORMAL | {"top": 0.1 + step / 100}, index=BELIEF, population={"values": "counts", "scale": 1}
+    ),
     "a cut-off rival": lambda step: study_of(CUT_OFF | {"cutoff": 30 + step}, index=BELIEF),
 }
 
