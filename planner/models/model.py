@@ -147,6 +147,10 @@ class TailModel(TailLaw):
         scaled = np.stack(slopes, axis=-2) / np.sqrt(np.where(own > 1e-13, own, np.inf))[..., None, :]
         return floats(scaled @ scaled.swapaxes(-1, -2))
 
+    def observed_information(self, data: Observed) -> Floats | None:
+        """The log-likelihood's curvature at this law, if it has a formula. Otherwise it is found numerically."""
+        return None
+
     def bias(self) -> tuple[Reals, ...]:
         """n times the bias of the estimated parameters. Only a model with several needs to give it."""
         return (0.0,) * len(self.parameters)

@@ -40,16 +40,23 @@ class Pareto(TailModel):
         return floats(np.log(self.index) - self.index * excess)
 
     def fit(self, data: Observed) -> Self:
-        if data.high is None:
-            exact = np.ones_like(data.low)
-        elif ((data.high == data.low) | np.isinf(data.high)).all():
-            exact = floats(data.high == data.low)
-        else:
-            return super().fit(data)
-        return self.at(data.total(exact) / np.maximum(data.total(data.low), 1e-300))
+        exact = _exact_total(data)
+        return super().fit(data) if exact is None else self.at(exact / np.maximum(data.total(data.low), 1e-300))
+
+    def observed_information(self, data: Observed) -> Floats | None:
+        exact = _exact_total(data)
+        return None if exact is None else floats(exact / self.index**2)[..., None]
 
     def information(self, recording: Recording = EXACT) -> Floats:
         if recording.step or recording.log_step:
             return super().information(recording)
         uncapped_share = -np.expm1(-self.index * recording.cap)
         return floats(uncapped_share / np.square(self.index))[..., None, None]
+
+
+def _exact_total(data: Observed) -> Floats | None:
+    """The weight of the uncensored values. None if some are intervals, for which there are no formulas."""
+    if data.high is None:
+        return data.total(np.ones_like(data.low))
+    is_exact = data.high == data.low
+    return data.total(floats(is_exact)) if (is_exact | np.isinf(data.high)).all() else None

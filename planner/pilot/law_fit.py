@@ -114,6 +114,8 @@ def _scores(law: TailModel, data: Observed) -> Floats:
 
 def _inverse_curvature(law: TailModel, data: Observed) -> Floats | None:
     """None where the likelihood has no smooth peak, as when the law ends at the largest value."""
+    if (information := law.observed_information(data)) is not None:
+        return floats(np.linalg.inv(information))
     steps, middle = law.difference_steps(), np.maximum(law.log_terms(data), -1e30)
 
     def drop(step: Floats) -> float:

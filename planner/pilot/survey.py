@@ -98,7 +98,7 @@ def _effective_sizes(rows: Everyone, copies: float) -> list[float]:
     order = np.argsort(-rows.values, kind="stable")
     places = np.empty(order.size)
     places[order] = rows.shares[order].cumsum() - rows.shares[order] / 2
-    bands = np.floor(-np.log2(places)).astype(np.intp)
+    bands = np.floor(-np.log2(places.clip(max=1.0))).astype(np.intp)
     beyond = np.bincount(bands, rows.times)[::-1].cumsum()[::-1]
     bands = np.minimum(bands, last := max(int(np.count_nonzero(beyond >= 2 * _FEWEST * copies)) - 1, 0))
     squares = np.bincount(bands, rows.shares**2 / rows.times, last + 1)

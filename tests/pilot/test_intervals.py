@@ -73,7 +73,7 @@ def test_only_an_automatic_scale_is_chosen_again():
     fit = fit_of(values)
     assert np.unique(bootstrap(fit, 50).scales).size > 5
     assert headline(fit).ignores_scale_choice
-    assert "too narrow" in said(result_of(values, quick=True))["scale-choice-ignored"]
+    assert "too narrow" in said(result_of(values, resamples=0))["scale-choice-ignored"]
 
 
 def test_resamples_without_an_estimate_are_counted():
