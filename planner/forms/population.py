@@ -69,7 +69,7 @@ def _fact_item(study: Study, goal: Goal, key: str, words: Vocabulary) -> Item:
     if key != "mean_below":
         return replace(item, value=value)
     if not _is_mean_an_amount(study):
-        return replace(item, value=value, caption=f"Mean below, as % of {words.the_scale}")
+        return replace(item, value=value, caption="Mean below, in % of it")
     assert scale is not None
     help = f"The mean of the values below {words.the_scale}, as an amount. With a % sign, it is a share of that."
     whole = scale >= _WHOLE_FROM

@@ -82,6 +82,17 @@ class Priors(Model):
         return prior
 
 
+def _with_facts(stated: object, population: Population, depth: int = 3) -> object:
+    """`stated` is a file's table of priors, or a part of it."""
+    if not depth or not isinstance(stated, dict | list):
+        return stated
+    if isinstance(stated, list):
+        return [_with_facts(part, population, depth) if isinstance(part, dict) else part for part in stated]
+    if (stated.get("terms"), stated.get("meaning")) == ("top-share", "population"):
+        return stated | {"tail_share": population.tail_share, "mean_below": population.mean_below}
+    return {key: _with_facts(part, population, depth - 1) for key, part in stated.items()}
+
+
 class Adoption(Model):
     """A sample size taken from the simulation check. It lapses when what the simulation rested on changes."""
 
@@ -120,6 +131,12 @@ class Design(Model):
             self.__dict__["population"] = self.population.changed(shape="bending")  # as the model is frozen
             self.model_fields_set.add("population")
         return self
+
+    @field_validator("priors", mode="before")
+    @classmethod
+    def _priors_are_read_in_the_population(cls, priors: object, info: ValidationInfo) -> object:
+        """Without its facts, a share of the whole would be checked as one of the tail, and might be refused."""
+        return _with_facts(priors, info.data["population"]) if "population" in info.data else priors
 
     @field_validator("priors")
     @classmethod

@@ -42,7 +42,7 @@ class Study(Design):
 
     format: Annotated[int, Count("Format", "The version of the file format.", FORMAT, FORMAT)] = FORMAT
     title: Annotated[str, Text("Title", "The study's name, which heads the report.", 300)] = ""
-    notes: Annotated[str, Text("Notes", "Shown under the answer.", 60_000)] = ""
+    notes: Annotated[str, Text("Notes", "Shown under the answer on the Plan tab, and never in a report.", 60_000)] = ""
     compare: Items[Annotated[int, SIZE]] = ()
     teaching: Annotated[
         bool, Flag("As in the paper", "Draw the risk's density at the other sizes alone, with no limit or planned n.")

@@ -54,6 +54,12 @@ def test_a_prior_hidden_before_a_pilot_does_not_replace_the_pilots():
     assert "priors.index" in hidden[0].by_key and edit(pair, question="index").priors.index == pair.priors.index
 
 
+def test_a_prior_about_a_share_of_everyone_reopens_with_its_cut_off():
+    study = edit(first_study("wealth"), amount_below=600_000, low=0.2, high=0.3, above=1.1)
+    study = edit(study, amount_below=10_000, above=2.9)
+    assert parse_study(study_text(study)) == study
+
+
 def test_a_removed_goal_hands_nothing_to_the_next():
     study = edit(starting_study("paper-1-income-index"), loss="miss")
     assert study.hidden and not without_goal(study, 0).hidden

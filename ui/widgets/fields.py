@@ -223,6 +223,7 @@ class _Segment(QToolButton):
         super().__init__()
         self.setCheckable(True)
         self.setMinimumWidth(30)
+        self.setFixedHeight(self.fontMetrics().height() + 6)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def paintEvent(self, event: QPaintEvent) -> None:
