@@ -16,7 +16,6 @@ from planner.goals.risk_function import RiskFunction
 from planner.priors.law import Law
 from planner.study.check_settings import CheckSettings, takes_departures
 from planner.study.design import Design
-from planner.targets.scale import Scale
 from planner.targets.target import Quantity, Tail
 
 _USUAL_INDEX = 1.5
@@ -26,8 +25,8 @@ _FINITE_VALUES_AT_A_TIME = 2_000_000
 
 def typical_index(design: Design, goal: Goal) -> float:
     """The index to simulate where it is not the parameter that is drawn."""
-    if isinstance(goal.as_target, Scale):
-        return goal.as_target.index
+    if goal.as_target.known_index:
+        return goal.as_target.known_index
     if design.priors.index:
         return design.priors.index.law.quantile(0.5)
     return design.context.usual_index or _USUAL_INDEX

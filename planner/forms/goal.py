@@ -35,7 +35,6 @@ from planner.targets.change import Change
 from planner.targets.hypotheses import IndexTest, TwoGroupTest
 from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
-from planner.targets.rival import RivalHypothesis
 
 _USUAL_B_VALUE = 1.0
 _PLAIN_CRITERIA = {"mean": "On average over the prior", "quantile": "With a stated assurance"}
@@ -61,9 +60,9 @@ def goal_section(study: Study, place: int) -> Section:
 
 def _note(study: Study, goal: Goal, words: Vocabulary) -> str:
     target, index = goal.as_target, groups.expected_index(study)
-    if isinstance(target, TwoGroupTest) and target.is_equivalence and index:
+    if (within := target.equivalence_factor) and index:
         ratio = parameter_name("ratio", words)
-        return f"At {words.show_index(index)}, the margin is a factor of {number(target.within, 4)} in the {ratio}."
+        return f"At {words.show_index(index)}, the margin is a factor of {number(within, 4)} in the {ratio}."
     return own_parameters_sentence(study.problem(goal), words)
 
 
@@ -84,9 +83,9 @@ def _target_items(study: Study, goal: Goal, words: Vocabulary) -> list[Item]:
         return [cover, items["attachment"].joined("xs")]
     if "alpha" in items and not words.is_technical:  # where α is the exponent
         items["alpha"] = item_of(goal, "alpha", words, label="Significance level")
-    if isinstance(target, TwoGroupTest):
+    if target.HAS_TWO_GROUPS:
         return _two_group_items(study, items, words)
-    if isinstance(target, RivalHypothesis):
+    if not target.ASSUMES_THE_LAW:
         return rival_items(study, goal, items, words)
     if isinstance(target, IndexTest) and not words.is_technical:
         items["null"] = _null_item(target, words)
@@ -234,10 +233,10 @@ def _edited(place: int, study: Study, values: Values) -> Study:
 def with_another_goal(study: Study) -> Study:
     """After a layer comes the one above it, which ends twice as high. Otherwise it asks how heavy the tail is."""
     place, last = len(study.goals), study.goals[-1]
-    if isinstance(layer := last.as_target, Layer):
-        top = layer.attachment + (layer.cover or layer.attachment)
+    if span := last.as_target.span:
+        top, cover = (span[1], span[1]) if span[1] < math.inf else (2 * span[0], None)
         with suppress(InputError):  # it may lie past a bound
-            return with_goal(study, place, revised(last, attachment=top, cover=layer.cover and top))
+            return with_goal(study, place, revised(last, attachment=top, cover=cover))
     offered = offered_questions(study)
     return with_field_question(study, place, next((item for item in offered if item.key == "index"), offered[0]))
 

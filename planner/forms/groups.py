@@ -151,8 +151,8 @@ def _keeping_margins(before: Study, after: Study) -> Study:
     old, new = expected_index(before), expected_index(after)
     for place, goal in enumerate(after.goals):
         target = goal.as_target
-        if old and new and old != new and isinstance(target, TwoGroupTest) and target.is_equivalence:
-            after = with_goal(after, place, revised(goal, within=tidy(1 + (target.within - 1) * old / new)))
+        if old and new and old != new and (within := target.equivalence_factor):
+            after = with_goal(after, place, revised(goal, within=tidy(1 + (within - 1) * old / new)))
     return after
 
 

@@ -199,7 +199,7 @@ def prior_feedback(study: Study, place: int, expert: int = 0) -> str:
     is_said = pilot or goal.TARGET.IS_THE_INDEX or goal.TARGET.IS_THE_SCALE  # the answer has a pilot's one estimate
     value = "" if is_said else expected_phrase(problem, words)
     if value:
-        is_typed = chosen_terms(prior, goal) in (GOALS_SHARE, "gini" if goal.target == "gini" else "")
+        is_typed = chosen_terms(prior, goal) in (GOALS_SHARE, goal.TARGET.PRIOR_TERMS)
         expectation = f"{expects} {value}." if is_typed else f"That puts {goals.subject(goal, words)} at {value}."
     else:
         expectation = "" if prior.law.is_fixed else belief_sentence(prior, goal.parameter, words, expects)

@@ -141,7 +141,7 @@ class Goal(Model):
 
     def loss_label(self, loss: str) -> str:
         """The label of any loss that its target offers."""
-        return "A change since the last wave" if self.quantity and LOSSES[loss].IS_TEST else LOSSES[loss].LABEL
+        return "Change since last wave" if self.quantity and LOSSES[loss].IS_TEST else LOSSES[loss].LABEL
 
     @property
     def is_chance(self) -> bool:

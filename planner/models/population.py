@@ -154,10 +154,6 @@ class Population(Model):
         """Any other model than Pareto's is a claim to know the shape."""
         return self.shape == "bending" and self.model == "pareto"
 
-    @property
-    def model_in_use(self) -> str:
-        return self.model
-
     @cached_property
     def tail_model(self) -> TailModel:
         return Counts(start=self.scale or 1.0) if self.values == "counts" else MODELS[self.model].of(self)

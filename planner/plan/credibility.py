@@ -21,7 +21,7 @@ class Standard(NamedTuple):
 
 def credibility_standard(problem: Problem) -> Standard | None:
     goal, layer = problem.goal, problem.risk.target
-    cost = expected(problem) if isinstance(layer, Layer) and goal.has_margin else None
+    cost = expected(problem) if layer.IS_A_PRICE and goal.has_margin else None
     if cost is None or not isinstance(layer, Layer) or not 0 < cost.value < math.inf:
         return None
     tolerance = goal.tolerance or (goal.margin or 0) / cost.value

@@ -20,7 +20,6 @@ from planner.present.promise import promise, purchase, reach_phrase
 from planner.present.survey import last_wave_sentence
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.risk.problem import Problem
-from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.target import Target
 
 _ASIDES = {"binding": "Which matters", "single-claim": "Which loss", "credibility": "To compare"}
@@ -109,10 +108,10 @@ def _conditional(said: str, problem: Problem, words: Vocabulary) -> str:
 def _as_a_difference(plan: Plan, target: Target, words: Vocabulary) -> str:
     """A margin of equivalence is kept as a factor, but thought of as a difference."""
     prior = plan.design.priors.index
-    if not (isinstance(target, TwoGroupTest) and target.is_equivalence and prior):
+    if not ((within := target.equivalence_factor) and prior):
         return ""
     index = prior.law.quantile(0.5)
-    return f" At {words.show_index(index)}, that is a difference of {number(index * (target.within - 1), 2)}."
+    return f" At {words.show_index(index)}, that is a difference of {number(index * (within - 1), 2)}."
 
 
 def comparison(plan: Plan, place: int, words: Vocabulary) -> str:

@@ -21,8 +21,6 @@ from planner.present.targets import level_name
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.solver.solve import LARGEST_SIZE
 from planner.study.study import Study
-from planner.targets.hypotheses import TwoGroupTest
-from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
 from planner.targets.target import Quantity
 
@@ -110,7 +108,7 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
         text = "With no population size, this is about the fitted law. State the size, and the answer will rise."
         yield Finding("fitted-law", "caution", text)
     yield from blend_findings(item, words)
-    if isinstance(target, TwoGroupTest) and (same := _same_in_both(item, words)):
+    if target.HAS_TWO_GROUPS and (same := _same_in_both(item, words)):
         text = f"The test is of {words.the_index} alone. It takes both groups to have {same}."
         yield Finding("same-body", "note", text)
     if isinstance(target, TailLevel) and target.meaning == "return-period" and not words.tests_the_law:
@@ -146,8 +144,8 @@ def _reaches_past_cap(item: GoalPlan) -> bool:
     target, cap = item.problem.risk.target, item.problem.risk.population.cap
     if cap is None or not isinstance(target, Quantity) or target.UNIT != "amount":
         return False
-    if isinstance(target, Layer):
-        return target.cover is None or target.attachment + target.cover > cap
+    if target.span:
+        return target.span[1] > cap
     value = expected(item.problem)
     return target.needs_mean or (value is not None and value.high > cap)
 

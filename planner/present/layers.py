@@ -21,7 +21,7 @@ from planner.targets.layer import Layer
 def layers_table(plan: Plan) -> ResultTable | None:
     """Each layer's price and needs. None unless the goals are margins on several layers."""
     words, goals = vocabulary(plan.design), plan.design.goals
-    if len(goals) < 2 or not all(isinstance(goal.as_target, Layer) and goal.has_margin for goal in goals):
+    if len(goals) < 2 or not all(goal.TARGET.IS_A_PRICE and goal.has_margin for goal in goals):
         return None
     rows = [_row(item, replace(words, unit="")) for item in plan.goals]
     if len(chances := {row["Chance"] for row in rows}) == 1:

@@ -48,7 +48,7 @@ def precision_phrase(problem: Problem, words: Vocabulary, width: float | None = 
 def promise(
     problem: Problem, words: Vocabulary, risk: float | None = None, width: float | None = None, is_known: bool = False
 ) -> str:
-    """What the study will deliver, at the goal's own limit and width, unless another is given. It gives no value of a target that `is_known`."""
+    """What the study will deliver, by default at the goal's limit and width. If `is_known`, it quotes no value."""
     goal, target = problem.goal, problem.risk.target
     about, value = subject(goal, words), "" if is_known else expected_phrase(problem, words)
     population = problem.risk.population

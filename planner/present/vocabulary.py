@@ -53,10 +53,6 @@ class Vocabulary(FieldTraits):
     def unquoted(self, value: float, parameter: str = "index") -> float:
         return value - self.quoted(0, parameter)
 
-    @property
-    def index_shift(self) -> int:
-        return int(self.quotes_exponent)
-
     def show_index(self, index: float, digits: int = 3) -> str:
         return number(self.quoted(index), digits)
 

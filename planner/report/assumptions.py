@@ -16,7 +16,6 @@ from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.study.design import Design
 from planner.study.recruitment import sampled_as
 from planner.targets.hypotheses import TwoGroupTest
-from planner.targets.scale import Scale
 from planner.targets.target import Quantity
 
 
@@ -111,8 +110,9 @@ def _of_population(plan: Plan, words: Vocabulary) -> Iterator[str]:
 
 def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[str]:
     goal, problem, target = item.goal, item.problem, item.problem.risk.target
-    if isinstance(target, Scale):
-        yield f"In estimating {words.the_scale}, {words.the_index} is known to be {words.show_index(target.index, 6)}."
+    if target.known_index:
+        index = words.show_index(target.known_index, 6)
+        yield f"In estimating {words.the_scale}, {words.the_index} is known to be {index}."
     elif isinstance(problem.risk.analysis, TopFit | ChangeTest):
         if problem.risk.population.may_bend:
             yield "Beyond any data, the tail bends no more than real ones have been seen to, and does not end abruptly."

@@ -89,7 +89,7 @@ def references(plan: Plan) -> Iterator[str | Reference]:
 
 def sources_of_test(item: GoalPlan) -> Iterator[tuple[str, Reference]]:
     target = item.goal.as_target
-    if target.is_equivalence:
+    if target.equivalence_factor:
         yield "Equivalence is shown by two one-sided tests (Schuirmann, 1987).", _EQUIVALENCE
     elif isinstance(target, RivalHypothesis) and target.rival == "lognormal":
         yield "The lognormal test is that of Malevergne, Pisarenko and Sornette (2011).", _LOGNORMAL_TEST

@@ -16,7 +16,7 @@ MEANINGS = {"tail": "The Gini index of the tail", "population": "The Gini index 
 
 @dataclass(frozen=True)
 class Gini(Invertible):
-    KEY = "gini"
+    KEY = PRIOR_TERMS = "gini"
     FIELDS = ("wealth",)
     LOSSES = ("miss", "squared", "type-ii")
     VARIANTS = tuple({"meaning": meaning} for meaning in MEANINGS)

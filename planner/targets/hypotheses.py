@@ -82,6 +82,7 @@ class TwoGroupTest(PointHypothesis):
     KEY = "two-group-test"
     FIELDS = ("wealth", "claims", "science")
     PARAMETER = "ratio"
+    HAS_TWO_GROUPS = True
     OPTIONAL_KEYS = ("allocation", "second_n", "first_name", "second_name")
 
     alternative: Annotated[
@@ -105,6 +106,10 @@ class TwoGroupTest(PointHypothesis):
     @property
     def is_equivalence(self) -> bool:
         return self.alternative == "equivalent"
+
+    @property
+    def equivalence_factor(self) -> float | None:
+        return self.within if self.is_equivalence else None
 
     def keys(self) -> tuple[str, ...]:
         within = ("within",) if self.is_equivalence else ()

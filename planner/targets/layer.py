@@ -41,6 +41,10 @@ class Layer(Quantity):
     def needs_mean(self) -> bool:
         return self.cover is None
 
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.attachment, self.attachment + (self.cover or math.inf)
+
     def check(self, population: Population) -> None:
         scale = population.scale or 0.0
         if self.attachment < scale * (1 - 1e-12):

@@ -22,5 +22,9 @@ class Scale(Quantity):
 
     index: Annotated[float, Number("Known index θ", "The Pareto index, which this goal takes as known.", 1e-6)] = 2.5
 
+    @property
+    def known_index(self) -> float:
+        return self.index
+
     def log_value(self, tail: Tail) -> Floats:
         return floats(np.log(tail.scale))

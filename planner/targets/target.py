@@ -50,6 +50,8 @@ class Target:
     IS_THE_INDEX: ClassVar[bool] = False  # it is quoted as its field quotes the index, and needs no law beyond the data
     IS_THE_SCALE: ClassVar[bool] = False
     IS_A_PRICE: ClassVar[bool] = False  # the data's own value of it is a burning cost
+    HAS_TWO_GROUPS: ClassVar[bool] = False
+    PRIOR_TERMS: ClassVar[str] = ""  # those in which a prior states this very target, if any do
     ASSUMES_THE_LAW: ClassVar[bool] = True  # false if the law itself is in question
     FIRST_LIMITS: ClassVar[Mapping[str, float]] = {}  # by loss, where the loss's own does not suit
 
@@ -65,9 +67,19 @@ class Target:
         """Raises InputError if it makes no sense in this population, which has the facts that it needs."""
 
     @property
-    def is_equivalence(self) -> bool:
-        """Whether the study is to show that there is no difference that matters."""
-        return False
+    def equivalence_factor(self) -> float | None:
+        """The factor within which the study is to show two values to agree, if that is its aim."""
+        return None
+
+    @property
+    def known_index(self) -> float | None:
+        """The index, if the target takes it as known."""
+        return None
+
+    @property
+    def span(self) -> tuple[float, float] | None:
+        """The amounts between which it counts the values, if it states them."""
+        return None
 
     def second_size(self, n: int) -> int:
         """How many must be collected in a second group."""

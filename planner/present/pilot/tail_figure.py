@@ -18,8 +18,6 @@ from planner.plan.today import today
 from planner.present.vocabulary import vocabulary
 from planner.study.design import Design
 from planner.study.refitting import place_in_profile
-from planner.targets.layer import Layer
-from planner.targets.quantile import Quantile
 from planner.targets.target import Tail
 
 _DRAWS, _MOST_TARGETS = 1024, 4
@@ -76,11 +74,11 @@ def _targets(design: Design, laws: Piecewise, start: float, tail_share: float) -
     label = "Target"
     for goal in design.goals[:_MOST_TARGETS]:
         target, tail = goal.quantity, Tail.of(design.risk_function(goal).population, laws)
-        if isinstance(target, Layer):
-            amounts = np.geomspace(target.attachment, target.attachment + (target.cover or 9 * target.attachment), 8)
+        if target is not None and (span := target.span):
+            amounts = np.geomspace(span[0], span[1] if span[1] < np.inf else 10 * span[0], 8)
             hazards = np.median(laws.hazard_at(np.log(amounts / start)[:, None]), axis=1).clip(max=25)
         elif target is not None and (hazard := float(target.hazard(tail))) > 0:
-            now = today(design, goal) if isinstance(target, Quantile) else None
+            now = today(design, goal) if target.IS_LOG_LINEAR else None
             ends = np.exp(np.quantile(laws.excess_at(hazard), [0.025, 0.975]).clip(max=200)) * start
             amounts, hazards = floats([now.low, now.high] if now else ends), np.full(2, hazard)
         else:

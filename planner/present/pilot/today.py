@@ -11,7 +11,6 @@ from planner.present.targets import claim, show_value, target_name
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.study.design import Design
 from planner.targets.hypotheses import Hypothesis
-from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
 from planner.targets.rival import RivalHypothesis
 
@@ -54,7 +53,7 @@ def estimate_sentences(design: Design, now: Today, name: str = "it") -> list[str
         else f"from {low} up, with no limit"
     )
     found = [f"{data} put {name} at {_shown(now, now.estimate, words)} ({stated_percent(CONFIDENCE)}: {interval})."]
-    if now.own is not None and isinstance(now.target, Layer):
+    if now.own is not None and now.target.IS_A_PRICE:
         how = f", as if in {pilot.yearly.year}" if pilot.yearly and pilot.yearly.is_adjusted else ""
         how += ", with capped claims as paid" if pilot.capped else ""
         found.append(f"The burning cost is about {_shown(now, now.own, words)} a year{how}.")
