@@ -22,7 +22,7 @@ from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.risk.problem import Problem
 from planner.targets.target import Target
 
-_ASIDES = {"binding": "Which matters", "single-claim": "Which loss", "credibility": "To compare"}
+_ASIDES = {"binding": "Which matters", "single-claim": "Which loss"}
 _ASIDES |= dict.fromkeys(("check-agrees", "check-holds"), "Checked")
 
 

@@ -135,19 +135,16 @@ def ways_table(routes: tuple[Route, ...]) -> ResultTable | None:
     more, horizon = "more " if collection and collection.how.held else "", horizon_of(first.plan.design)
 
     def result(route: Route) -> str:
-        precision, size = route.precision, route.judged_size
+        precision, size, problem = route.precision, route.judged_size, route.plan.goals[route.place].problem
+        if precision is None and size and goal.has_margin and (factor := reached_width(problem, size, words)):
+            return factor
         if precision is None or not size:
-            problem = route.plan.goals[route.place].problem
             best = detectable(problem, largest_size(problem)) if isinstance(goal.as_target, Change) else ()
             return f"only {detectable_phrase(problem, best, words, None)}" if best else "out of reach"
         if not goal.has_margin:
             return goal.loss_kind.show(precision)
         is_as_asked = precision == (goal.margin or goal.tolerance)
-        return (
-            plus_or_minus(goal, words)
-            if is_as_asked
-            else reached_width(route.plan.goals[route.place].problem, size, words)
-        )
+        return plus_or_minus(goal, words) if is_as_asked else reached_width(problem, size, words)
 
     def time(route: Route) -> Cell:
         if route.years is None:

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -78,6 +78,7 @@ class Combo(QComboBox):
         self.setMinimumContentsLength(10)
         self.setMaxVisibleItems(24)
         self._options: dict[str, str] = {}
+        self._fits_text = False
         self.set_options(options or {})
 
     def set_options(self, options: Mapping[str, str]) -> None:
@@ -93,6 +94,22 @@ class Combo(QComboBox):
                 font.setBold(True)
                 self.setItemData(row, font, Qt.ItemDataRole.FontRole)
                 self.setItemData(row, 0, Qt.ItemDataRole.UserRole - 1)  # Qt's role for an item's flags
+
+    def fit_to_text(self) -> None:
+        """Qt's own adjusting to the contents resizes a box behind its layout's back, and so over its neighbour."""
+        if self._fits_text:
+            return
+        self._fits_text = True
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("00000000"))
+        self.currentTextChanged.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        hint = super().sizeHint()
+        return (
+            QSize(self.fontMetrics().horizontalAdvance(self.currentText()) + 44, hint.height())
+            if self._fits_text
+            else hint
+        )
 
     @property
     def key(self) -> str:

@@ -208,8 +208,7 @@ class ChoiceField(Field):
         return self._combo.key
 
     def share_line(self) -> int:
-        self._combo.setSizeAdjustPolicy(Combo.SizeAdjustPolicy.AdjustToContents)
-        self._combo.setMinimumWidth(self._combo.fontMetrics().horizontalAdvance("00000000"))
+        self._combo.fit_to_text()
         return 0
 
     def show(self, value: str, kind: Input) -> None:

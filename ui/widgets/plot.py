@@ -51,6 +51,7 @@ class PlotView(QWidget):
         self.graph.hide()  # empty axes say nothing, and painting them delays the first answer
         self._view = self.graph.view
         self._canvas, self._rules = Canvas(self._view), Rules(self._view, self)
+        self._view.sigResized.connect(self._draw_rules)  # a label's side depends on the room
         self._rules.moved.connect(self._rule_moved)
         self._rules.released.connect(self._rule_released)
         self._note = text_label(role=MUTED)
@@ -151,7 +152,11 @@ class PlotView(QWidget):
             self._axes = figure.x, figure.y
             self._label_axes()
         self._canvas.draw(figure, *self._axes, self.palette())
-        self._rules.draw(figure, *self._axes, self.palette())
+        self._draw_rules()
+
+    def _draw_rules(self) -> None:
+        if self.figure and self._axes:
+            self._rules.draw(self.figure, *self._axes, self.palette())
 
     def _label_axes(self) -> None:
         """Fits the ticks and titles to the room that there is, so that none overlap or are cut off."""

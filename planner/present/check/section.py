@@ -19,7 +19,7 @@ from planner.present.vocabulary import vocabulary
 class CheckSection:
     paragraphs: tuple[str, ...]
     table: ResultTable
-    figure: Figure
+    figure: Figure | None
 
 
 def check_section(plan: Plan) -> CheckSection | None:
@@ -46,4 +46,7 @@ def check_section(plan: Plan) -> CheckSection | None:
         basis = [f"That rests on {studies:,} simulated studies."] if studies else []
         paragraphs.append(" ".join([*name, first.text, *basis, *rest]))
     table = results_table(plan, record, range(len(plan.goals)))
-    return CheckSection(tuple(paragraphs), table, results_figure(plan, record, plan.binding))
+    is_worth_drawing = bool(record.goals[0].departures)  # or it has two points, which the text has given
+    return CheckSection(
+        tuple(paragraphs), table, results_figure(plan, record, plan.binding) if is_worth_drawing else None
+    )
