@@ -95,7 +95,7 @@ def sources_of_test(item: GoalPlan) -> Iterator[tuple[str, Reference]]:
         yield "The lognormal test is that of Malevergne, Pisarenko and Sornette (2011).", _LOGNORMAL_TEST
     elif item.goal.is_test:
         yield "For the test, see Lehmann and Romano (2005).", _TESTS
-    if isinstance(target, RivalHypothesis):
+    if not target.ASSUMES_THE_LAW:
         yield "Its p-value and power use the approximation of Skovgaard (1987).", _SADDLEPOINT
 
 

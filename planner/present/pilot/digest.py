@@ -80,7 +80,7 @@ def _prior(study: Study, result: PilotResult, words: Vocabulary) -> str:
         return f"The plan has moved from this fit to a {LAWS[model]} tail from {words.show_amount(scale, 6)}."
     if result.prior and not result.history and result.settings.trust == 1:
         if result.summary and result.summary.rejected:
-            if result.settings.is_strict and study.population.shape != "exact":
+            if result.summary.family.IS_STRICT and study.population.shape != "exact":
                 return "It can still be the prior of a plan, which lets the tail bend."
             return "This fit is rejected. Mend it before you plan on it."
         return "The fit is complete, and can be the plan's prior."

@@ -83,7 +83,7 @@ def _on_the_law(result: PilotResult, words: Vocabulary) -> Iterator[Finding]:
     elif result.verdict and result.fit.effective_n < _SMALL_TAIL:
         yield Finding("small-tail", "note", "With so few values in the tail, only a gross misfit would show.")
     if not result.fit.estimate.is_heavy:
-        text = "This tail is not heavy. A plan takes it as a Pareto tail that bends as these data do."
+        text = "A plan takes this light tail as a Pareto tail that bends as these data do."
         yield Finding("not-heavy", "caution", text)
     elif result.fit.kind != "magnitudes" and result.index <= 1 and not result.fit.law.IS_BOUNDED:
         text = f"With {the_index(words)} at {words.show_index(1)} or less, the fitted law has no finite mean."
