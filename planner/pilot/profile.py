@@ -22,7 +22,7 @@ _LEEWAY = 1.15  # how much larger or smaller a tail may be, for a rounder thresh
 
 
 def tail_profile(fit: PilotFit, progress: Progress = no_progress) -> tuple[ProfilePoint, ...]:
-    """From about the median of the values up. The scale is one of its points."""
+    """The tail's profile, from about the median of the values up. The scale is one of its points."""
     if not fit.options.is_strict:
         fit = fit_from(fit.pilot, fit.options.changed(model="pareto"), fit.lowest)
     thresholds, fits = _thresholds(fit), []

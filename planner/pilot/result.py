@@ -58,7 +58,7 @@ class PilotResult:
 
     @property
     def index(self) -> float:
-        """NaN for a tail that is not heavy."""
+        """The tail index; NaN for a tail that is not heavy."""
         return self.fit.index
 
     @cached_property

@@ -57,7 +57,7 @@ class ProfilePoint(Model):
     generalized_p: _PValue = None
 
     def fit(self, model: str) -> ThresholdFit | None:
-        """None where the point has no such fit. A fit that was not tested has nothing against it."""
+        """That model's fit from this point, or None. A fit that was not tested has nothing against it."""
         if model == "pareto":
             xi, xi_se, sigma, p_value = 1 / self.index, self.se / self.index**2, None, self.p_value
         elif model == "generalized" and self.xi is not None and self.sigma and self.xi_se:

@@ -19,7 +19,7 @@ class ThresholdFit:
 
     @property
     def index(self) -> float | None:
-        """None for a tail that is not heavy."""
+        """The tail index; None for a tail that is not heavy."""
         return 1 / self.xi if self.xi > 0 else None
 
     @property

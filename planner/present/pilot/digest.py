@@ -26,7 +26,7 @@ _MOST_ANSWERS = 5
 
 
 def study_digest(study: Study, whole: PilotResult, words: Vocabulary, dates: str | None) -> Digest:
-    """Of the fit that the study would keep, with what that says of the study's own target."""
+    """The digest of the fit that the study would keep, with what that says of the study's own target."""
     result = leading_result(whole)
     digest, today = fit_digest(result, words, dates, whole), _today_if_taken(study, whole)
     return replace(
@@ -35,7 +35,7 @@ def study_digest(study: Study, whole: PilotResult, words: Vocabulary, dates: str
 
 
 def kept_digest(study: Study, pilot: PilotSummary, words: Vocabulary) -> Digest:
-    """From the study's summary alone."""
+    """The digest from the study's summary alone."""
     sentence = (
         f"The study keeps a summary of {pilot.file or 'its data'}: {pilot.n:,} of {pilot.values:,} values at or above "
         f"{stated(pilot.scale)}, and a 95% interval from {words.show_index(pilot.low, 4)} to "
