@@ -29,12 +29,12 @@ def type_two_error(rival: Rival, index: Reals, n: float, alpha: float) -> Floats
     critical = -float(special.ndtri(alpha))
     steepness = np.clip(rival.steepness(1.0 if rival.is_pivotal else index), 0.01, 1000)
     if steepness.size == 1:
-        log_shifts = np.full(np.shape(index), _log_shift(rival, steepness.item(), n, critical))
+        log_shifts = np.full(np.shape(index), _ladder(rival, (steepness.item(),)).log_shifts(n, critical).item())
     else:  # the cubic through the four nearest rungs (Lagrange)
         place = np.log(steepness) / _RUNG
         second = np.floor(place).astype(int)
         rungs = range(second.min() - 1, second.max() + 3)
-        known = floats([_log_shift(rival, math.exp(rung * _RUNG), n, critical) for rung in rungs])
+        known = _ladder(rival, tuple(math.exp(rung * _RUNG) for rung in rungs)).log_shifts(n, critical)
         x, (a, b, c, d) = place - second, (known[second - rungs[0] + step] for step in (-1, 0, 1, 2))
         log_shifts = (x + 1) * (x - 2) * ((x - 1) * b - x * c) / 2 + x * (x - 1) * ((x + 1) * d - (x - 2) * a) / 6
     return floats(special.ndtr(critical - np.exp(log_shifts)))
@@ -42,15 +42,15 @@ def type_two_error(rival: Rival, index: Reals, n: float, alpha: float) -> Floats
 
 @dataclass(frozen=True, eq=False)
 class _Table:
-    """A row for each fitted index, and a column for each mean penalty."""
+    """For each rival, three rows of fitted indices, and a column for each mean penalty."""
 
     against_power_law: SignedRoot
     against_truth: SignedRoot
-    distance: float  # the root of the likelihood ratio that one value is expected to give
-    spread: float  # of one value's excess, over its mean
-    elasticity: float  # of that mean in the fitted index. It is 1 for exact amounts
+    distance: Floats  # the root of the likelihood ratio that one value is expected to give
+    spread: Floats  # of one value's excess, over its mean
+    elasticity: Floats  # of that mean in the fitted index. It is 1 for exact amounts
 
-    def shifts(self, n: float, critical: float) -> Floats:
+    def _shifts(self, n: float, critical: float) -> Floats:
         """For each row, the gap between the two scores where the test starts to reject."""
         scores = self.against_power_law.score(n)
         shifts = scores - self.against_truth.score(n)
@@ -63,19 +63,23 @@ class _Table:
         found = np.maximum(ends[0] + part * (ends[1] - ends[0]), np.minimum(*ends) / 2)
         return floats(np.maximum(found, 1e-9))
 
+    def log_shifts(self, n: float, critical: float) -> Floats:
+        """For each rival, ln of the one shift that gives the mean power over the indices that a fit may find."""
+        logs = np.log(self._shifts(n, critical)).reshape(-1, 3).T
+        below, at, above = np.clip(logs, logs[1] - 1.5, logs[1] + 1.5)
+        means = np.maximum(1 + self.spread * _SCORES[:, None] / math.sqrt(n), 0.05)
+        x = np.clip(-np.log(means) / self.elasticity / _RUNG, -2, 2)
+        shifts = np.exp(at + x * (above - below) / 2 + x * x * (above - 2 * at + below) / 2)
+        log_misses = np.logaddexp.reduce(special.log_ndtr(critical - shifts) + np.log(_SCORE_WEIGHTS)[:, None])
+        # Where nearly all values are alike the saddlepoint fails, but no test can have much more than the information.
+        found = np.minimum(critical - special.ndtri_exp(log_misses), 1.5 * math.sqrt(n) * self.distance)
+        return floats(np.log(np.maximum(found, 1e-9)))
 
-@lru_cache(maxsize=4096)
-def _log_shift(rival: Rival, steepness: float, n: float, critical: float) -> float:
-    """ln of the one shift that gives the mean power over the indices that a sample may be fitted with."""
-    table = _table(rival, steepness)
-    logs = np.log(table.shifts(n, critical))
-    below, at, above = np.clip(logs, logs[1] - 1.5, logs[1] + 1.5)
-    means = np.maximum(1 + table.spread * _SCORES / math.sqrt(n), 0.05)
-    x = np.clip(-np.log(means) / table.elasticity / _RUNG, -2, 2)
-    shifts = np.exp(at + x * (above - below) / 2 + x * x * (above - 2 * at + below) / 2)
-    log_miss = np.logaddexp.reduce(special.log_ndtr(critical - shifts) + np.log(_SCORE_WEIGHTS))
-    # Where nearly all values are alike the saddlepoint fails, but no test can have much more than the information.
-    return math.log(max(min(critical - float(special.ndtri_exp(log_miss)), 1.5 * math.sqrt(n) * table.distance), 1e-9))
+
+@lru_cache(maxsize=64)
+def _ladder(rival: Rival, steepnesses: tuple[float, ...]) -> _Table:
+    first, second, *others = zip(*(astuple(_table(rival, steepness)) for steepness in steepnesses), strict=True)
+    return _Table(SignedRoot(*np.hstack(first)), SignedRoot(*np.hstack(second)), *map(np.concatenate, others))
 
 
 @lru_cache(maxsize=1024)
@@ -86,7 +90,7 @@ def _table(rival: Rival, steepness: float) -> _Table:
     nodes, log_masses = rival.nodes(own, indices)
     null, mean = test.power_law(indices, nodes)
     truth = replace(null, log_weights=log_masses)
-    means, spread = truth.mean.ravel(), math.sqrt(truth.variance[1].item())
+    means, spread = truth.mean[:, 0], np.sqrt(truth.variance[1, 0])
 
     # Rounding and caps make the truth differ from every tilted power law, so each side has its own tilts.
     truth, most = truth.with_unit_mean(), test.greatest_strength(mean)
@@ -103,8 +107,8 @@ def _table(rival: Rival, steepness: float) -> _Table:
     is_sound = (np.abs(np.log(fits.mean_penalty / observed))[..., 0] < 1e-4) & (sides[0].wald < 9 * sides[0].root)
     columns = _nearest_sound(is_sound & (np.gradient(sides[0].root, axis=1) > 0))
     first, second = (SignedRoot(*(np.take_along_axis(part, columns, 1) for part in astuple(side))) for side in sides)
-    distance = SignedRoot.of(nearest, null, truth.mean_penalty).root[1].item()
-    return _Table(first, second, distance, spread, max(math.log(means[2] / means[0]) / (2 * _RUNG), 1e-3))
+    distance = SignedRoot.of(nearest, null, truth.mean_penalty).root[1]
+    return _Table(first, second, distance, spread, np.maximum(np.log(means[2] / means[0]) / (2 * _RUNG), 1e-3))
 
 
 def _nearest_sound(is_sound: np.ndarray) -> np.ndarray:

@@ -89,7 +89,8 @@ def collection_section(study: Study, place: int) -> Section:
         items.append(effect.rare())
     if is_surveyed and study.population.tail_size and TopFit.takes(study.goals[place].TARGET):
         items.append(item_of(study.population, "known_top", words, "none").rare())
-    items.append(item_of(how, "held", words).rare(is_surveyed or is_bare, 0))
+    if study.pilot is None or not all(goal.is_test for goal in study.goals):  # or else none would count
+        items.append(item_of(how, "held", words).rare(is_surveyed or is_bare, 0))
     items += [
         item.rare(is_bare, "observation") if item.key == "cost_per" else item.rare(is_bare)
         for item in _cost_items(how, way, words)

@@ -75,7 +75,7 @@ def _from_baseline(study: Study, index: float, se: float) -> Study:
     """The second value is the pilot's. The first is a round one that the pilot is large enough to tell from it."""
     words, gap = vocabulary(study), max(_FIRST_GAP, math.exp(4 * se / index))
     first, second = (in_field_terms(Fixed.parse({"value": value}), words) for value in (index / gap, index))
-    first, second = (prior.changed(value=float(f"{prior.value_at(('value',)):.3g}")) for prior in (first, second))
+    first, second = (prior.changed(value=max(round(prior.value_at(("value",)), 2), 0.01)) for prior in (first, second))
     return _with_ratio(study, first, first.law.mean / second.law.mean)
 
 

@@ -62,7 +62,7 @@ def prior_section(study: Study, place: int) -> Section:
     prior = study.priors.of(goal.parameter)
     families = {name: kind.LABEL for name, kind in SINGLE_FAMILIES.items()}
     family = Item("family", Choice("Family", Prior.inputs()["family"].help, families), prior.family, caption="Prior")
-    if goal.is_test and study.problem(goal).degree != 0:
+    if goal.is_test and goal.TARGET.ASSUMES_THE_LAW and study.problem(goal).degree != 0:
         family = _effect_item(study, place, words)
     if groups.has_two_values(study, goal):
         items = [replace(family, value=groups.TWO_VALUES), *groups.two_value_items(study, goal, words)]

@@ -1,6 +1,7 @@
 """From a table's sample to sorted observations in one year's money, with capped values flagged."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -22,6 +23,7 @@ from planner.table.sample import Everyone, Sample
 
 MOST_GROUPS = 1000
 _LARGEST_MAGNITUDE = 90
+_END_OF_LINK = re.compile(r"source|target|node|vertex|cit(ing|ed)|\b(src|dst|from|to)\b", re.IGNORECASE)
 CapRule = Literal["", "flags", "given", "pile"]
 
 
@@ -49,6 +51,11 @@ class Pilot:
         """Below these, amounts in the latest year's money went unrecorded in some years."""
         rows = self.rows
         return rows if self.indexed is None else rows.tail(min(self.indexed.complete_from, rows.values[-1]))
+
+    @property
+    def are_degrees(self) -> bool:
+        """Whether the values are a tally of the ends of a network's links."""
+        return self.tallied and bool(_END_OF_LINK.search(self.column))
 
     def stored(self, number: float) -> float:
         """A number in the data's units, as `rows` would hold it."""

@@ -57,7 +57,7 @@ def summary_of(result: PilotResult) -> PilotSummary:
         "high": min(high, _LARGEST),
         "design_effect": fit.design_effect,
         "kind": fit.kind,
-        "counted": "degrees" if len(result.settings.tally) == 2 else "",  # both ends of an edge list
+        "counted": "degrees" if fit.pilot.are_degrees or len(result.settings.tally) == 2 else "",
         "step": fit.step if fit.is_coarse or fit.pilot.magnitudes else None,
         "cap": _planning_cap(result),
         "capped": fit.capped,

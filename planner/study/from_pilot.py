@@ -141,7 +141,7 @@ def _law(study: Study, summary: PilotSummary) -> dict[str, Any]:
 
 def baseline_keys(pair: TwoGroupTest, n: int) -> dict[str, Any]:
     """A pilot is the finished group of a comparison, so only the other takes time."""
-    names = {"first_name": pair.first_name or "the new data", "second_name": pair.second_name or "the baseline"}
+    names = {"first_name": pair.first_name or "the new sample", "second_name": pair.second_name or "the baseline"}
     return names | {"second_n": max(n, 2)}
 
 

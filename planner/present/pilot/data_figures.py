@@ -1,6 +1,5 @@
 """The data against the fitted law. Each figure has at most about 2,000 points, however large the sample."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +19,6 @@ from planner.present.vocabulary import GENERAL, Vocabulary
 
 MOST_POINTS = 2000
 _SMALLEST_HILL_TAIL = 5
-_END_OF_LINK = re.compile(r"source|target|node|vertex|cit(ing|ed)|\b(src|dst|from|to)\b", re.IGNORECASE)
 
 
 def _thinned(size: int, most: int = MOST_POINTS) -> Places:
@@ -37,7 +35,7 @@ def _value_axis(fit: PilotFit, *values: Floats, log: bool = False) -> Axis:
     magnitudes = fit.pilot.magnitudes
     label = fit.pilot.column or ("Magnitude" if magnitudes else "Value")
     if fit.pilot.tallied:
-        label = "Degree" if _END_OF_LINK.search(label) else "Times that an entry occurs"
+        label = "Degree" if fit.pilot.are_degrees else "Times that an entry occurs"
     return axis_around(label, *values, log=log and not magnitudes)
 
 
