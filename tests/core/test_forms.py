@@ -26,6 +26,7 @@ from planner.study.editing import new_study
 from planner.study.examples import load_example
 from planner.study.from_pilot import with_pilot
 from planner.study.study import Study
+from planner.targets.catalogue import TARGETS
 from tests.core.every_goal import all_goals, name_of, study_with
 
 NEVER_SAID = {
@@ -108,6 +109,12 @@ def test_any_run_of_edits_keeps_names_apart_and_the_study_savable(field):
         assert len(set(rare)) == len(rare)
         assert all(item.value in item.kind.options for item in every if isinstance(item.kind, Choice))
         assert Study.parse(study.to_document()) == study
+
+
+def test_a_new_target_reaches_the_fields_that_it_names(monkeypatch):
+    monkeypatch.setitem(TARGETS, "mode", type("Mode", (TARGETS["scale"],), {"KEY": "mode", "FIELDS": ("claims",)}))
+    asking_it = [field for field in FIELDS if "mode" in [question.key for question in field_questions(field)]]
+    assert asking_it == ["claims", "general"]
 
 
 def test_a_network_is_typed_in_exponents_and_kept_in_indices():
