@@ -16,6 +16,7 @@ from planner.study.hidden import Hidden
 from planner.study.study import MOST_ITEMS, Study
 
 _TABLES = ("population", "priors", "recruitment", "data")  # each of their keys is one input
+_LISTS = ("goals", "sweeps")  # of such tables
 _WHOLES = ("given", "adopted")
 _LIMIT = ("loss", "max_risk", "tolerance", "margin")  # keys of a goal that only mean something together
 _OF_A_PILOT = ("population.", "priors.")  # what a later pilot outdates
@@ -25,8 +26,7 @@ def choosing(
     study: Study, choice: str, old: Any, new: Any, edit: Callable[[Study, Any], Study], restates: bool = False
 ) -> Study:
     """`edit` sets the choice to an option. `choice` names it within the study, such as "goals.0.loss"."""
-    changed = edit(study, new)
-    changed = _with_earlier_facts(study, changed)
+    changed = _with_earlier_facts(study, edit(study, new))
     for item in study.hidden:
         if (item.choice, item.option) == (choice, str(new)):
             changed = _restored(changed, item)
@@ -37,11 +37,11 @@ def choosing(
     return changed if kept == changed.hidden else changed.changed(hidden=kept)
 
 
-def without_goal(study: Study, place: int) -> Study:
-    """What was hidden of this goal and the later ones goes too, since those change their places."""
-    moved = tuple(f"goals.{later}." for later in range(place, len(study.goals)))
+def without(study: Study, name: str, place: int) -> Study:
+    """Removes a goal or a sweep. What was hidden of it and the later ones goes too, since those change their places."""
+    moved = tuple(f"{name}.{later}." for later in range(place, len(getattr(study, name))))
     hidden = [item for item in study.hidden if not any(key.startswith(moved) for key in (item.choice, *item.by_key))]
-    return study.with_value(("goals", place), None).changed(hidden=hidden)
+    return study.with_value((name, place), None).changed(hidden=hidden)
 
 
 def _back(study: Study, option: Any, edit: Callable[[Study, Any], Study]) -> Study:
@@ -56,9 +56,8 @@ def _pilot_mark(study: Study) -> str:
 
 
 def _inputs(study: Study) -> dict[str, Any]:
-    tables = {name: getattr(study, name) for name in _TABLES} | {
-        f"goals.{at}": goal for at, goal in enumerate(study.goals)
-    }
+    tables = {name: getattr(study, name) for name in _TABLES}
+    tables |= {f"{name}.{at}": part for name in _LISTS for at, part in enumerate(getattr(study, name))}
     found = {
         f"{name}.{key}": value for name, part in tables.items() if part for key, value in part.to_document().items()
     }
@@ -104,4 +103,5 @@ def _with_inputs(study: Study, inputs: Mapping[str, Any]) -> Study:
     parts = {name: tables.get(name) for name in _TABLES} | {name: tables.get("", {}).get(name) for name in _WHOLES}
     if study.data:  # settings that are all at their defaults still stand for pasted data
         parts["data"] = parts["data"] or {}
-    return study.changed(goals=[tables.get(f"goals.{at}") for at in range(len(study.goals))], **parts)
+    lists = {name: [tables.get(f"{name}.{at}") for at in range(len(getattr(study, name)))] for name in _LISTS}
+    return study.changed(**parts, **lists)

@@ -37,7 +37,8 @@ def sweep_section(study: Study, place: int, variables: Mapping[str, Variable]) -
     items = _span_items("first", sweep.first, first, offered) + _span_items("second", sweep.second, second, free)
     options, declared = results_of(study), Sweep.inputs()["result"]
     options.setdefault(sweep.result, f"{RESULTS[sweep.result]} {_GONE}")
-    return Section(items + choice("result", declared.label, declared.help, options, sweep.result), edited)
+    items += choice("result", declared.label, declared.help, options, sweep.result)
+    return Section(items, edited, part=f"sweeps.{place}" if study.sweeps else "")  # a suggestion holds nothing stated
 
 
 def _span_items(side: str, span: Span | None, variable: Variable | None, offered: Iterable[Variable]) -> list[Item]:

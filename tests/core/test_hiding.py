@@ -6,9 +6,12 @@ import pytest
 
 from planner.base.errors import InputError
 from planner.base.inputs import Choice
-from planner.forms.hiding import without_goal
+from planner.forms.entries import Entry, entered
+from planner.forms.hiding import without
 from planner.forms.plan import also_changed
 from planner.forms.start import first_study
+from planner.forms.sweep import sweep_section
+from planner.sensitivity.variables import variables_by_name
 from planner.study.file import parse_study, study_text
 from tests.core.test_forms import edit, items, named, sections
 from tests.piloted import STARTING, starting_study
@@ -60,9 +63,20 @@ def test_a_prior_about_a_share_of_everyone_reopens_with_its_cut_off():
     assert parse_study(study_text(study)) == study
 
 
+def test_an_input_of_a_sweep_comes_back_with_its_range():
+    def with_value(study, key, value):
+        section = sweep_section(study, 0, variables_by_name(study))
+        return entered(study, [Entry(section, next(item for item in section.items if item.key == key), value)])
+
+    study = with_value(first_study("claims"), "first.high", 2.77)
+    other = next(name for name in variables_by_name(study) if "events_per_year" in name)
+    away = with_value(with_value(study, "first.input", other), "first.steps", 3)
+    assert with_value(away, "first.input", study.sweeps[0].first.input).sweeps == study.sweeps
+
+
 def test_a_removed_goal_hands_nothing_to_the_next():
     study = edit(starting_study("paper-1-income-index"), loss="miss")
-    assert study.hidden and not without_goal(study, 0).hidden
+    assert study.hidden and not without(study, "goals", 0).hidden
 
 
 def test_a_hidden_table_that_is_spoilt_names_its_mend():

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from planner.forms.goal import with_another_goal
-from planner.forms.hiding import without_goal
+from planner.forms.hiding import without
 from planner.forms.items import Section
 from planner.study.design import FIELDS, MOST_GOALS
 from ui.plan.item_form import ItemForm
@@ -80,4 +80,4 @@ class GoalStep(QWidget):
 
     def _remove(self) -> None:
         self.form.forget_input()
-        self._session.commit(without_goal(self._session.study, self.place))
+        self._session.commit(without(self._session.study, "goals", self.place))

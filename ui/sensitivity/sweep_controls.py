@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from planner.forms.hiding import without
 from planner.forms.sweep import SIDES, sweep_at, sweep_name, sweep_section
 from planner.sensitivity.variables import variables_by_name
 from planner.study.study import MOST_ITEMS, Study
@@ -80,7 +81,7 @@ class SweepControls(QWidget):
         self._commit(study.changed(sweeps=(*study.sweeps, sweep)))
 
     def _remove(self) -> None:
-        self._commit(self._session.study.with_value(("sweeps", self._place), None))
+        self._commit(without(self._session.study, "sweeps", self._place))
 
     def _commit(self, study: Study) -> None:
         self.form.forget_input()
