@@ -89,6 +89,8 @@ def _with_input(design: Design, sweep: Sweep, side: str, name: str) -> Sweep:
     if not name:
         return sweep.changed(second=None)
     variables = variables_by_name(design)
+    if name not in variables:
+        raise InputError("is no longer in the study. Choose another.", (f"{side}.input",))
     variable, old = variables[name], getattr(sweep, side)
     # The same input keeps its range, also when it is chosen again after it lapsed.
     if old and (variables[old.input] is variable if old.input in variables else old.label == variable.label):

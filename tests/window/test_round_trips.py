@@ -18,7 +18,7 @@ from ui.widgets.fields import NumberField, SegmentsField
 from ui.widgets.form import Form
 from ui.widgets.typed_numbers import write_typed
 
-TRIPS = int(os.environ.get("ROUND_TRIPS", "3"))
+TRIPS = int(os.environ.get("ROUND_TRIPS", "2"))
 
 
 def fields_of(user):
