@@ -23,6 +23,7 @@ from planner.solver.solve import LARGEST_SIZE, has_infinite_bayes_risk, largest_
 from planner.study.check_record import ERRORS
 from planner.study.check_settings import CheckSettings, takes_departures
 from planner.study.study import Study
+from planner.targets.change import Change
 
 _SEARCH_WEIGHT = 3  # about how many simulations a search takes, for the progress bar
 _USUAL_SIZE = 100  # to simulate a goal that no size meets
@@ -136,7 +137,7 @@ class _Run:
         item = self._check.leading
         size = item.problem.effective_size(item.n)
         fits_all = item.problem.risk.population.is_plain_pareto and not isinstance(item.problem, SimulatedProblem)
-        if size >= FEWEST_COMPARED and fits_all:
+        if size >= FEWEST_COMPARED and fits_all and not isinstance(item.goal.as_target, Change):
             found = self._simulator.intervals(size, item.goal.scale_known, self._check.confidence, progress)
             self._update(intervals=found)
 

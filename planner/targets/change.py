@@ -33,7 +33,9 @@ class Change(Hypothesis):
     ] = 0.5
     second_n: Annotated[
         int | None,
-        Count("Last wave had", "Its tail observations. Left empty, the pilot's, or else as many as the new wave.", 10),
+        Count(
+            "Last wave's tail", "How many it had above the threshold. If empty, the pilot's, or as the new wave.", 10
+        ),
     ] = None
     of: Quantity = field(default_factory=Gini)
 

@@ -88,10 +88,11 @@ def test_a_wealth_survey_from_a_margin_in_points_to_a_budget_and_a_second_wave(o
     assert_fits_without_scrolling(user)
     user.press("Ctrl+Z")
 
-    user.choose("Judged by", "A change since the last wave")
-    user.type("Last wave had", "3000")
+    user.choose("Judged by", "Change since last wave")
+    user.type("Last wave's tail", "3000")
     user.choose("To detect", "A fall")
     user.type("Change to detect", "12")
+    user.settle()
     assert "detecting a fall of 12 points" in user.texts() and user.answer.startswith("Invite ")
     assert user.study.goals[0].change == -0.12 and user.window.plan_tab.overview.plan.second_size == 0
     assert_fits_without_scrolling(user)

@@ -59,7 +59,7 @@ class RowsField(Field):
         grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         grid.verticalHeader().hide()
         grid.verticalHeader().setMinimumSectionSize(0)
-        grid.verticalHeader().setDefaultSectionSize(grid.fontMetrics().height() + 6)
+        grid.verticalHeader().setDefaultSectionSize(grid.fontMetrics().height() + 3)
         grid.setTabKeyNavigation(False)
         grid.setWordWrap(False)
         set_help(grid, f"Table of {self.NOUNS}", kind.help)
@@ -71,7 +71,7 @@ class RowsField(Field):
         self._add = button(f"+ Add a {self.NOUN}", "Add a row.", self._add_row)
         self._remove = button(f"Remove {self.NOUN}", "Remove the current row.", self._remove_row)
         self.buttons = row(paste, None, self._add, self._remove)
-        super().__init__(kind, holder(column(grid, self.buttons, gap=4)))
+        super().__init__(kind, holder(column(grid, self.buttons, gap=2)))
 
     def pasted(self, text: str) -> Cells:
         """A whole table. Raises InputError."""
