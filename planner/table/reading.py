@@ -1,6 +1,7 @@
 """Opening files or pasted text as a table. The content decides the format, as extensions are often wrong."""
 
 import bz2
+import codecs
 import gzip
 import lzma
 import os
@@ -105,9 +106,9 @@ def _read(file: pa.NativeFile, name: str, settings: TableSettings, progress: Pro
         return read_parquet(contents(file), name, progress)
     if _DOCUMENT.match(start):
         raise _NoTable(f"{name} is not a text table, but a document or web page. {_MEND}")
-    file = _as_utf8(file, name, settings.encoding)
+    file = _as_utf8(file, name, settings.encoding, progress)
     if JSON_START.match(file.read_at(1000, 0)):
-        check_json(_blocks(pa.BufferReader(contents(file)), progress))
+        check_json(_blocks(file, progress))
         return read_json(contents(file), name, progress)
     return read_delimited(file, name, settings, progress)
 
@@ -135,6 +136,7 @@ def _read_zipped(archive: ZipFile, name: str, settings: TableSettings, progress:
 
 
 def _blocks(stream: Any, progress: Progress) -> Iterator[bytes]:
+    stream.seek(0)
     while block := stream.read(_BLOCK_BYTES):
         progress(0)
         check_bytes(stream.tell())
@@ -153,19 +155,19 @@ def _unpacked(stream: Any, progress: Progress) -> pa.NativeFile:
     return pa.BufferReader(stream.read(size))
 
 
-def _as_utf8(file: pa.NativeFile, name: str, encoding: str | None) -> pa.NativeFile:
-    blocks = (file.read_at(_BLOCK_BYTES, at) for at in range(0, file.size(), _BLOCK_BYTES))
-    if encoding is None and all(block.isascii() and b"\0" not in block for block in blocks):
-        return file  # it needs no decoding
-    from chardet import EncodingEra, detect
+def _as_utf8(file: pa.NativeFile, name: str, encoding: str | None, progress: Progress) -> pa.NativeFile:
+    """The first block that is not plain ASCII shows the encoding."""
+    if encoding is None:
+        telling = next((block for block in _blocks(file, progress) if not block.isascii() or b"\0" in block), None)
+        if telling is None:
+            return file
+        from chardet import EncodingEra, detect
 
-    data = contents(file)
-    found = encoding or detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
-    if found is None:
+        encoding = detect(telling, encoding_era=EncodingEra.MODERN_WEB, max_bytes=_BLOCK_BYTES)["encoding"]
+    if encoding is None:
         raise _NoTable(f"{name} is not a text table. {_MEND}")
-    if encoding is None and found == "utf-8" and data[-1:].isascii():  # it may stop within a letter
-        return file
-    return pa.BufferReader(data.decode(found, errors="replace").removeprefix("\ufeff").encode())
+    text = codecs.iterdecode(_blocks(file, progress), encoding, "replace")
+    return pa.BufferReader(b"".join(map(str.encode, text)).removeprefix(codecs.BOM_UTF8))
 
 
 def _not_empty(table: Table) -> Table:

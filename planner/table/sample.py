@@ -98,7 +98,7 @@ class Ledger:
 
     def with_nothing(self) -> Mask:
         """The used rows, the zeros and the debts."""
-        return np.isin(self.reasons, (Reason.USED, Reason.ZERO, Reason.NEGATIVE))
+        return self.used() | np.equal(self.reasons, Reason.ZERO.value) | np.equal(self.reasons, Reason.NEGATIVE.value)
 
     def account(self) -> LeftOutRows:
         listed = np.flatnonzero(self.reasons > Reason.FILTERED.value)

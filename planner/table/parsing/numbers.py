@@ -79,22 +79,28 @@ def _cast_or_sort(file: Table, column: int, mark: str, into: Floats, progress: P
     return [(form, np.concatenate(rows)) for form, rows in parts.items()], sum(cast for _, cast in chunks)
 
 
+def _translated(cells: pa.Array, old: bytes, new: bytes) -> pa.Array:
+    """Byte for byte. Arrow's own replacements take seconds longer on a few million cells."""
+    known, starts, text = cells.buffers()
+    text = pa.py_buffer(bytes(text or b"").translate(bytes.maketrans(old, new)))
+    return pa.Array.from_buffers(pa.string(), len(cells), [known, starts, text], offset=cells.offset)
+
+
 def _shapes_of(cells: pa.Array) -> tuple[list[str], Places]:
     """The different shapes, and each cell's. Digits become nines, but for a leading zero: 0.123 is not ambiguous."""
-    for digit in "12345678":  # many times as fast as one regular expression
-        cells = pc.replace_substring(cells, digit, "9")
-    found = cells.dictionary_encode("encode")
+    found = _translated(cells, b"12345678", b"9" * 8).dictionary_encode("encode")
     shapes = [re.sub(r"(?<=[\d.,])0", "9", shape or "") for shape in found.dictionary.to_pylist()]
     return shapes, to_numpy(found.indices, "i8")
 
 
 def _cast_plain(cells: pa.Array, mark: str, into: Floats) -> bool:
     """Succeeds if the cells are empty, or bare numbers with this decimal mark."""
-    cells = pc.if_else(pc.binary_length(cells).cast(pa.bool_()), cells, pa.nulls(1, pa.string())[0])
-    if mark == ",":
-        cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
+    if not pc.all(filled := pc.binary_length(cells).cast(pa.bool_())).as_py():
+        cells = pc.if_else(filled, cells, pa.nulls(1, pa.string())[0])
+    cells = _translated(cells, b".,", b"_.") if mark == "," else cells
     try:
-        into[:] = to_numpy(cells if mark else cells.cast(pa.int64()), "f8", np.nan)
+        cells[:20].cast(kind := "f8" if mark else "i8")  # Arrow is slow to fail, as it goes on through every cell
+        into[:] = to_numpy(cells.cast(kind), "f8", np.nan)
     except pa.ArrowInvalid:
         return False
     return not np.isinf(into).any()
@@ -111,8 +117,7 @@ def _cast(cells: pa.ChunkedArray, form: Form, decimal: str) -> Floats:
             chunk = pc.utf8_slice_codeunits(chunk, form.margins[0], -form.margins[1] or None)
         for group_mark in set(re.findall(rf"[^\deED+\-{mark}]", form.digits)):
             chunk = pc.replace_substring(chunk, group_mark, "")
-        for written, read in ((",", "."), ("D", "e")):  # D is Fortran's
-            chunk = pc.replace_substring(chunk, written, read) if written in form.digits else chunk
+        chunk = _translated(chunk, b",D", b".e")  # D is Fortran's
         if form.power:  # "2.1e9" is exact where 2.1 × 1e9 is not
             chunk = pc.binary_join_element_wise(chunk, *from_texts([str(form.power), "e"]))
         return to_numpy(chunk, "f8")

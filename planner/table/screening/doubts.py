@@ -85,11 +85,11 @@ def row_questions(
 ) -> Iterator[Question | None]:
     """Are the rows what the settings take them for? `groups` are fitted apart."""
     table, values, plain = screening.table, screening.values, {*settings.plain}
-    places = np.flatnonzero(used)
-    if places.size < _FEWEST_TO_TEST or settings.frequencies:
+    if np.count_nonzero(used) < _FEWEST_TO_TEST or settings.frequencies:
         return
     excerpt = partial(Excerpt, table, screening.column, decimal=settings.decimal)
-    stretch = excerpt(places[max(places.size - _ROWS_IN_A_ROW, 0) // 2 :][:_ROWS_IN_A_ROW])
+    start = int(used.argmax())
+    stretch = excerpt(start + np.flatnonzero(used[start:][: 100 * _ROWS_IN_A_ROW])[:_ROWS_IN_A_ROW])
     if settings.magnitudes:
         spread = excerpt(spread_rows(used, _ROWS_IN_A_ROW))
         yield None if "types" in plain else types_question(spread)
@@ -104,15 +104,15 @@ def row_questions(
         if plain.isdisjoint(("series", "clusters")):
             yield runs_question(stretch, values[stretch.rows], settings, dated_only=True)
             if len(table.columns) > 1:
-                largest = _largest_rows(values, used, places)
+                largest = _largest_rows(values, used)
                 yield repeats_question(excerpt(largest), values[largest], None if groups is None else groups[largest])
             yield runs_question(stretch, values[stretch.rows], settings, dated_only=False)
         yield from () if "clusters" in plain else screening.named_clusters
 
 
-def _largest_rows(values: Floats, used: Mask, places: Places) -> Places:
-    some = np.sort(values[places[:: places.size // (10 * _LARGEST_ROWS) + 1]])  # these show where the largest begin
-    least = some[max(some.size - _LARGEST_ROWS * some.size // places.size, 0)]
+def _largest_rows(values: Floats, used: Mask) -> Places:
+    some = np.sort(values[spread_rows(used, 10 * _LARGEST_ROWS)])  # these show where the largest begin
+    least = some[max(some.size - _LARGEST_ROWS * some.size // int(np.count_nonzero(used)), 0)]
     return np.flatnonzero(used & (values >= least))[: 2 * _LARGEST_ROWS]
 
 

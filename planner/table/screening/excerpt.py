@@ -21,7 +21,8 @@ MOST_COLUMNS = 30
 
 def spread_rows(rows: Mask, most: int) -> Places:
     step = np.count_nonzero(rows) // most + 1
-    return step * np.flatnonzero(rows[::step])
+    first = int(rows.argmax())  # so that there is one, even if a filter keeps every second row
+    return first + step * np.flatnonzero(rows[first::step])
 
 
 @dataclass(frozen=True, eq=False)
