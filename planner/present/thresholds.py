@@ -96,7 +96,7 @@ def _table(design: Design, place: int, choices: list[_Choice], words: Vocabulary
         "Layer cost" if goal.TARGET.IS_A_PRICE else "Estimate": [*values] if not goal.TARGET.IS_THE_INDEX else [None],
         "Fit": [item.verdict for item in choices],
         "n": [item.n for item in choices],
-        "More years" if design.recruitment and design.recruitment.held else "Years": [item.years for item in choices],
+        "More years" if design.held else "Years": [item.years for item in choices],
         "Units to see": [item.invitations for item in choices],
     }
     return table_of("The answer by threshold and model", columns, always="n")

@@ -119,7 +119,8 @@ class Elicited(Prior):
         )
         if any(lower[1] >= upper[1] for lower, upper in pairwise(on_index)):
             raise InputError("are too close together. Move them apart, or fix the value.")
-        law, (levels, values) = fit_quantiles(self.member, on_index), floats(on_index).T
+        inner = [(level, value) for level, value in on_index if not self.chips or _SLIVER < level < 1 - _SLIVER]
+        law, (levels, values) = fit_quantiles(self.member, inner), floats(on_index).T
         return law if np.abs(law.cdf(values) - levels).max() <= _MOST_MISS else LawThroughPoints(tuple(on_index))
 
     def _statements(self) -> list[Statement]:

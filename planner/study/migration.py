@@ -13,6 +13,9 @@ from planner.base.schema import Model, checksum, parse_one_of
 from planner.goals.goal import parse_goal
 from planner.models.population import LOCAL_FACTS, Population
 from planner.priors.families import SINGLE_FAMILIES
+from planner.priors.fitting import fit_quantiles
+from planner.priors.gamma import Gamma
+from planner.priors.through_points import LawThroughPoints
 from planner.table.period import Period
 
 Table = dict[str, Any]
@@ -75,11 +78,20 @@ def _migrate_design(design: Table, study: Table, old: int) -> dict[str, str]:
 def _from_format_2(design: Table, study: Table) -> dict[str, str]:
     moved: dict[str, str] = {}
     _write_period(_inner(design, "pilot"))
+    _keep_benchmark_gamma(_inner(design, "priors"))
     for goal in _tables(design, "goals"):
         moved |= _drop_insist(goal, design, study) | _fix_scale_of_test(goal, study) | _as_collected(goal, design)
     if pilot := _inner(design, "pilot"):
         _join_threshold_tables(pilot, _table(design.get("population")).get("scale"))
     return moved
+
+
+def _keep_benchmark_gamma(priors: Table) -> None:
+    """It was the nearest Gamma law to its quantiles or chips, however far that missed them."""
+    with suppress(InputError):
+        if isinstance(stated := Gamma.parse(priors.get("analysis")).law, LawThroughPoints):
+            law = fit_quantiles(Gamma.member, stated.statements)
+            priors["analysis"] = {"family": "gamma", "mean": law.mean, "variance": law.variance}
 
 
 def _write_period(pilot: Table) -> None:

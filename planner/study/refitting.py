@@ -134,6 +134,7 @@ def with_fit(design: D, fit: ThresholdFit, restate_goals: bool = True) -> D:
     goals, recruitment = design.goals, design.recruitment
     if not math.isclose(ratio, 1, rel_tol=1e-9):
         goals = tuple(goal.changed(**_scaled(goal, _RATES, ratio)) for goal in goals)
+        goals = tuple(_with_moved_baseline(goal, pilot, share, fit.share) for goal in goals)
         goals = tuple(_about_the_same(goal, design, ratio) for goal in goals) if restate_goals else goals
         facts |= _scaled(old, _RATES, ratio)
         # What all claims of a year share adds the same relative error to the rate from any threshold.
@@ -160,6 +161,11 @@ def with_fit(design: D, fit: ThresholdFit, restate_goals: bool = True) -> D:
     if priors.index is None or has_pilots_prior(design, pilot):
         priors = priors.changed(index=_pilots_prior(pilot, fit) | {"above": priors.index and priors.index.above})
     return design.changed(population=population, goals=goals, recruitment=recruitment, priors=priors)
+
+
+def _with_moved_baseline(goal: Goal, pilot: PilotSummary, old: float, new: float) -> Goal:
+    count = _moved_count(getattr(goal, "second_n", None), pilot.n, old, new)
+    return goal.changed(second_n=max(count, 2)) if count else goal
 
 
 def _pilots_prior(pilot: PilotSummary, fit: ThresholdFit) -> dict[str, Any]:

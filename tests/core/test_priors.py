@@ -12,6 +12,7 @@ from planner.priors.elicited import Elicited
 from planner.priors.fitting import fit_quantiles
 from planner.priors.gamma import Gamma
 from planner.priors.mixture import FAMILIES, in_family
+from planner.study.study import Study
 from tests.studies import INCOME, fixed, study_of
 
 LEVELS = [0.01, 0.3, 0.5, 0.95]
@@ -87,9 +88,7 @@ def test_beliefs_that_the_family_cannot_meet_are_met_by_a_curve_through_them():
     assert "smooth curve" in prior.misfit() and not near.misfit() and near.law.shape > 1
 
 
-@pytest.mark.parametrize(
-    "keys", [SKEWED, CHIPS, CHIPS | {"above": 1.2}, CHIPS | {"terms": "xi", "low": 0.2}]
-)
+@pytest.mark.parametrize("keys", [SKEWED, CHIPS, CHIPS | {"above": 1.2}, CHIPS | {"terms": "xi", "low": 0.2}])
 def test_a_plan_under_such_a_curve_averages_over_its_quantiles(keys):
     law, goal = prior_of(**keys).law, {"target": "index", "method": "ml", "loss": "miss", "margin": 0.2}
     draws = np.array([law.quantile(level) for level in (np.arange(4000) + 0.5) / 4000])
@@ -97,6 +96,13 @@ def test_a_plan_under_such_a_curve_averages_over_its_quantiles(keys):
     study = study_of(goal | {"criterion": "mean", "max_risk": 0.1}, index=keys)
     problem = study.problem(study.goals[0])
     assert problem.summary(300) == pytest.approx(problem.risk(draws, 300).mean(), abs=3e-4)
+
+
+def test_a_saved_benchmark_stays_the_gamma_that_it_was():
+    document = study_of().to_document() | {"format": 2}
+    study = Study.parse(document | {"priors": document["priors"] | {"analysis": SKEWED}})
+    quartiles = [study.priors.analysis.law.quantile(level) for level in (0.25, 0.5, 0.75)]
+    assert quartiles == pytest.approx([1.12, 1.65, 2.33], abs=0.01)
 
 
 def test_under_one_expert_stand_that_experts_figures():

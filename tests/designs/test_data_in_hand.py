@@ -64,3 +64,10 @@ def test_a_change_starts_from_the_pilot_and_takes_the_time_of_the_new_events_alo
     asked_first = edit(first_study("science", values="magnitudes"), question="two-group-test")
     pilot = fit(MAGNITUDES, magnitudes=True, scale=2, resamples=0)
     assert with_pilot(asked_first, pilot).goals[0].second_n == 600
+
+
+def test_the_baseline_and_the_result_follow_the_completeness_magnitude(catalogue):
+    threshold = catalogue.pilot.profile[2].threshold
+    above = int((threshold - 0.05 < MAGNITUDES).sum())
+    assert edit(catalogue, question="two-group-test", scale=threshold).goals[0].second_n == above < 600
+    assert make_plan(edit(catalogue, question="index-test", scale=threshold)).goals[0].tested.n == above

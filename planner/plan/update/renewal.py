@@ -113,4 +113,7 @@ def look_at(plan: Plan) -> Look:
     }
     rounded = {key: float(f"{value:.5g}") for key, value in figures.items() if value is not None and value < 1e99}
     goal = goal_mark(item.goal)
-    return Look.parse(rounded | {"held": how.held, "goal": goal, "n": plan.n, "missing": effort and effort.missing})
+    return Look.parse(
+        rounded
+        | {"held": (design.recruitment or how).held, "goal": goal, "n": plan.n, "missing": effort and effort.missing}
+    )

@@ -104,5 +104,5 @@ def _today(study: Study) -> str:
     """Of the first goal that is about more than the index, which the headline has."""
     if study.pilot is None or (study.pilot.rejected and not study.population.may_bend):  # nothing worth quoting
         return ""
-    places = (at for at, goal in enumerate(study.goals) if getattr(goal.as_target, "UNIT", "number") != "number")
+    places = (at for at, goal in enumerate(study.goals) if not goal.as_target.IS_THE_INDEX)
     return next((" ".join(found) for place in places if (found := today_sentences(study, place))), "")
