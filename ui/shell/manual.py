@@ -21,6 +21,7 @@ PAGES = {
     "reports.md": "Reports",
     "glossary.md": "Glossary",
     "methods.md": "Methods",
+    "bending.md": "Tails that bend",
     "reference.md": "Reference",
 }
 _PICTURE_WIDTH = 720
