@@ -10,7 +10,7 @@ from planner.forms.items import Item, Section, Values, choice
 from planner.sensitivity.outcomes import results_of
 from planner.sensitivity.suggestions import suggested_span, suggested_sweep
 from planner.sensitivity.variable import Variable
-from planner.sensitivity.variables import variables_by_name
+from planner.sensitivity.variables import is_foreign, variables_by_name
 from planner.study.design import Design
 from planner.study.study import Study
 from planner.study.sweep import RESULTS, Span, Sweep
@@ -31,8 +31,11 @@ def sweep_section(study: Study, place: int, variables: Mapping[str, Variable]) -
     def edited(study: Study, values: Values) -> Study:
         return study.with_value(("sweeps", place), edited_sweep(study, sweep_at(study, place), values))
 
-    sweep, offered = sweep_at(study, place), dict.fromkeys(variables.values())
+    sweep = sweep_at(study, place)
     first, second = variables.get(sweep.first.input), variables.get(sweep.second.input) if sweep.second else None
+    offered = [
+        item for item in dict.fromkeys(variables.values()) if item in (first, second) or not is_foreign(item, study)
+    ]
     free = [variable for variable in offered if not (first and variable.overlaps(first))]
     items = _span_items("first", sweep.first, first, offered) + _span_items("second", sweep.second, second, free)
     options, declared = results_of(study), Sweep.inputs()["result"]

@@ -48,7 +48,9 @@ class Thresholds:
 def threshold_choices(design: Design, place: int = 0, progress: Progress = no_progress) -> Thresholds | None:
     if design.pilot is None or not has_threshold_choices(design, place):
         return None
-    fits, choices, words = design.pilot.thresholds, [], vocabulary(design)
+    # Beside a tail that may bend, an exact law of another kind would look like a saving, and be none.
+    fits = tuple(fit for fit in design.pilot.thresholds if fit.model == "pareto" or not design.population.may_bend)
+    choices, words = [], vocabulary(design)
     for done, fit in enumerate(fits):
         progress(done / len(fits))
         choices.append(_choice(design, place, fit))
@@ -99,7 +101,10 @@ def _table(design: Design, place: int, choices: list[_Choice], words: Vocabulary
         "More years" if design.held else "Years": [item.years for item in choices],
         "Units to see": [item.invitations for item in choices],
     }
-    return table_of("The answer by threshold and model", columns, always="n")
+    if design.population.may_bend:
+        del columns["Model"]
+        columns |= {} if design.rests_on_the_law else {"Fit": [None]}
+    return table_of(f"The answer by {words.scale}{' and model' * ('Model' in columns)}", columns, always="n")
 
 
 def _figure(design: Design, choices: list[_Choice], words: Vocabulary) -> Figure:
@@ -116,7 +121,7 @@ def _figure(design: Design, choices: list[_Choice], words: Vocabulary) -> Figure
     across = floats([item.fit.threshold for item in choices])
     is_pilots = design.pilot is not None and has_pilots_prior(design, design.pilot)
     source = "the prior and the rate" if is_pilots else "the study's own prior, and the rate"
-    caption = f"What the goal takes under each model, with {source} that the {words.pilot} gives from there up."
+    caption = f"What the goal takes, with {source} that the {words.pilot} gives from there up."
     return Figure(
         title,
         axis_around(words.scale_heading, across, log=bool(across.min() > 0)),

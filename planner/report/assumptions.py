@@ -59,7 +59,7 @@ def main_assumption(plan: Plan) -> str:
     design, words = plan.design, vocabulary(plan.design)
     if not takes_the_law(design):
         return "The power is against the stated rival only. One that is closer to a power law needs more data."
-    tail = "a tail that bends only gradually" if bends(design) else law_name(design)
+    tail = "a tail that bends no more than real ones do" if bends(design) else law_name(design)
     if design.pilot is None:
         return f"The plan assumes {tail}, and no data have tested that or the prior."
     return f"The plan assumes {tail}, and that new {words.item}s will be like those of the {words.pilot}."

@@ -14,11 +14,11 @@ from planner.base.progress import Progress
 from planner.pilot.summary import PilotSummary
 from planner.pilot.time.claim_rate import yearly_rate
 from planner.plan.plan import Plan
-from planner.present.bias import pilot_tail_figure
 from planner.present.pilot.dated import basis_phrase, period_phrase, prices_phrase, yearly_counts_figure, years_table
 from planner.present.pilot.kept import LAWS, kept_table, kept_verdict
 from planner.present.pilot.looks import looks_table
 from planner.present.pilot.rows import rows_sentence
+from planner.present.pilot.tail_figure import pilot_tail_figure
 from planner.present.pilot.today import today_table
 from planner.present.thresholds import threshold_choices
 from planner.present.vocabulary import Vocabulary, vocabulary

@@ -10,11 +10,10 @@ from planner.base.figure import Axis, Boxes, Figure, Mark, Rule, axis_around
 from planner.base.formatting import stated_percent
 from planner.base.progress import Progress, no_progress, stage
 from planner.base.tabular import Cell, ResultTable, show_cell
-from planner.present.vocabulary import vocabulary
 from planner.sensitivity.outcomes import INVALID, Outcome, Outcomes, results_of
 from planner.sensitivity.sweep_views import blank_axis
 from planner.sensitivity.variable import Variable
-from planner.sensitivity.variables import RECRUITMENT, variables_of
+from planner.sensitivity.variables import RECRUITMENT, is_foreign, variables_of
 from planner.study.design import Design
 
 MOVE = 0.2
@@ -48,7 +47,9 @@ def rank_inputs(design: Design, result: str = "n", progress: Progress = no_progr
     variables = [
         variable
         for variable in variables_of(design)
-        if not variable.is_alias and (result != "n" or variable.part != RECRUITMENT) and not _is_idle(variable, design)
+        if not variable.is_alias
+        and (result != "n" or variable.part != RECRUITMENT)
+        and not is_foreign(variable, design)
     ]
     present, swings = outcomes.at(()), []
     for place, variable in enumerate(variables):
@@ -59,11 +60,6 @@ def rank_inputs(design: Design, result: str = "n", progress: Progress = no_progr
             swings.append(Swing(variable, (low, high), (at_low, at_high), _size(at_low, present, at_high)))
     swings = [swing for swing in swings if swing.size] or swings
     return Ranking(results_of(design)[result], present, tuple(sorted(swings, key=lambda swing: -swing.size)))
-
-
-def _is_idle(variable: Variable, design: Design) -> bool:
-    """Claims and events have no design effect unless one is stated."""
-    return variable.field == ("design_effect",) and variable.value == 1 and not vocabulary(design).has_samples
 
 
 def _moved(outcomes: Outcomes, variable: Variable, share: float, progress: Progress) -> tuple[float, Outcome]:

@@ -6,7 +6,7 @@ from planner.present.vocabulary import vocabulary
 from planner.priors.prior import tidy
 from planner.sensitivity.outcomes import is_closed_form, main_result
 from planner.sensitivity.variable import Variable
-from planner.sensitivity.variables import variables_of
+from planner.sensitivity.variables import is_foreign, variables_of
 from planner.study.design import Design
 from planner.study.recruitment import recruitment_in_force
 from planner.study.sweep import Span, Sweep
@@ -46,7 +46,7 @@ def _round_grid(low: float, high: float, steps: int, whole: bool) -> tuple[float
 def suggested_sweep(design: Design) -> Sweep:
     """Two inputs that move what the headline counts. It solves nothing, as the form asks for it on every edit."""
     variables, how = [item for item in variables_of(design) if not item.is_alias], recruitment_in_force(design)
-    by_field = {(item.part[0], item.field[0]): item for item in reversed(variables)}
+    by_field = {(item.part[0], item.field[0]): item for item in reversed(variables) if not is_foreign(item, design)}
     problems = [design.problem(goal) for goal in design.goals]
     relevant = {("priors", problem.goal.parameter) for problem in problems if problem.degree != 0}
     of_prior = [item for item in variables if item.part in relevant]

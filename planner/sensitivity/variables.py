@@ -233,6 +233,12 @@ def population_variables(design: Design) -> Iterator[Variable]:
             yield replace(variable, label=f"Mean below, as % of {words.the_scale}") if key == "mean_below" else variable
 
 
+def is_foreign(variable: Variable, design: Design) -> bool:
+    """Claims and events have no design effect or response rate, unless one is stated."""
+    is_unstated = variable.field[0] in ("design_effect", "response_rate") and variable.value == 1
+    return is_unstated and not vocabulary(design).has_samples
+
+
 def recruitment_variables(design: Design) -> Iterator[Variable]:
     own, how = design.recruitment or Recruitment(), recruitment_in_force(design)
     if how is None:

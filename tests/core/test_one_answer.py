@@ -13,7 +13,7 @@ from planner.present.cautions import cautions
 from planner.present.fields import TRAITS
 from planner.present.overview import View, make_overview
 from planner.report.compose import compose_report
-from planner.report.model import Heading, Table
+from planner.report.model import Attachment, Table
 from tests.core.test_forms import edit, items, texts_of
 from tests.piloted import PILOTED, starting_study
 
@@ -53,7 +53,7 @@ def test_an_actuary_has_no_pilot_and_no_survey():
     study = starting_study("claims")
     report = short_report(study)
     shown = [*texts_of(study), *(found.text for found in answer(study).cautions), page_one(report)]
-    shown += [str(block) for block in report.blocks if isinstance(block, Heading | Table) or hasattr(block, "items")]
+    shown += [str(block) for block in report.blocks if not isinstance(block, Attachment)]
     assert not [text for text in shown if re.search(r"(?i)\bpilot|design effect|response rate", text)]
 
 

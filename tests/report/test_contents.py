@@ -19,7 +19,7 @@ from tests.studies import fixed, study_of
 
 HAS = {
     "layer": ["Classical full credibility", "Within reach", "Ways to get there", "Mowbray"],
-    "bent": ["The answer by threshold and model"],
+    "bent": ["The answer by threshold"],
     "bent, taken as exact": ["That is not assured", "Known today"],
     "generalized": ["Davison", "is the shape"],
     "bounded": ["Aban", "known upper bound"],

@@ -177,5 +177,5 @@ def test_choosing_a_threshold_sets_the_plan(open_window):
     row = dict(zip(table.columns, table.rows[3], strict=True))
     QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(view.model().index(3, 0)).center())
     assert user.answer and user.window.plan_tab.overview.plan.n == row["n"]
-    assert (user.study.population.scale, user.study.population.model) == (row["Threshold"], row["Model"].lower())
+    assert user.study.population.scale == row["Threshold"] and user.study.population.may_bend and "Model" not in row
     assert user.results.tables.name == "Thresholds" and view.selectionModel().selectedRows()[0].row() == 3

@@ -12,7 +12,6 @@ from planner.base.progress import Progress
 from planner.pilot.pipeline import Memory, Update, run_pilot
 from planner.pilot.result import PilotResult
 from planner.pilot.settings import PilotSettings
-from planner.present.bias import pilot_tail_figure
 from planner.present.finding import Finding
 from planner.present.pilot import exhibits
 from planner.present.pilot.account import Digest
@@ -21,6 +20,7 @@ from planner.present.pilot.kept import kept_table
 from planner.present.pilot.leading import leading_result
 from planner.present.pilot.looks import looks_table
 from planner.present.pilot.sentences import STAGES
+from planner.present.pilot.tail_figure import pilot_tail_figure
 from planner.study.study import Study
 from planner.table.preview import Reading, dates_name
 from planner.table.screening.screen import Screening

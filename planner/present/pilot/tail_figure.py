@@ -30,7 +30,7 @@ def pilot_tail_figure(design: Design) -> Figure | None:
         return None
     start, is_log = pilot.profile[place], design.population.values != "magnitudes"
     amounts, shares = floats([(point.threshold, point.share / start.share) for point in pilot.profile]).T
-    marks: list[Mark] = [Points(amounts, shares, "The pilot", 7)]
+    marks: list[Mark] = [Points(amounts, shares, "The data", 7)]
     hazards = np.linspace(0, 0.2 - math.log(shares[-1]), 60)
     fitted = amounts[place : place + 1]
     if law := _fitted_law(pilot, place, design.population):
@@ -39,9 +39,9 @@ def pilot_tail_figure(design: Design) -> Figure | None:
     label = "Magnitude" if not is_log else f"Value ({words.unit})" if words.unit else "Value"
     x = axis_around(label, amounts, fitted, log=is_log)
     y = axis_around("Share of the tail above", shares, np.exp(-hazards), log=True)
-    caption = "The share of the pilot's tail at or above each value, and the law that the plan assumes. "
+    caption = "The share of the data's tail at or above each value, and the law that the plan assumes. "
     caption += "The study does not keep the few largest values, so they are not drawn."
-    return with_plausible_tails(Figure("The pilot's tail and its fit", x, y, tuple(marks), caption), design)
+    return with_plausible_tails(Figure("The data's tail and its fit", x, y, tuple(marks), caption), design)
 
 
 def with_plausible_tails(figure: Figure, design: Design, tail_share: float = 1.0) -> Figure:
