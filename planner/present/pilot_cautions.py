@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 from planner.base.formatting import count, listing, percent
 from planner.pilot.summary import PilotSummary
 from planner.pilot.verdicts import verdict_of
-from planner.plan.plan import GoalPlan, Plan
+from planner.plan.plan import Plan
 from planner.present.finding import Finding, Mend
 from planner.present.pilot.evidence import OF_VERDICT, shown_p
 from planner.present.pilot.kept import LAWS
@@ -33,7 +33,7 @@ def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
             text = f"This plan does not use {PureWindowsPath(design.data.files[0].path).name} yet."
             yield Finding("unused-data", "caution", text, (Mend("Go to the data", tab="pilot"),))
         return
-    is_assumed = any(_rests_on_the_law(item) for item in plan.goals)
+    is_assumed = design.rests_on_the_law
     if isinstance(design, Study) and design.data and design.data_mark not in ("", design.data.mark):
         text = "The data or their settings have changed, and this plan still rests on the earlier fit."
         yield Finding("earlier-fit", "caution", text, (Mend("See the new fit", tab="pilot"),))
@@ -60,13 +60,6 @@ def _of_stale_facts(design: Design, pilot: PilotSummary, words: Vocabulary) -> I
         stale = listing([names[key] for key in keys])
         text = f"The {words.pilot} gave the {stale} from {old}, but the tail now starts at {new}."
         yield Finding("stale-facts", "problem", text, (Mend("Fit from there", tab="pilot"),))
-
-
-def _rests_on_the_law(item: GoalPlan) -> bool:
-    """Where the tail may bend, an index is the one from the scale up, which any tail has."""
-    risk = item.problem.risk
-    is_of_any_tail = risk.population.may_bend and (risk.target.IS_THE_INDEX or item.goal.is_test)
-    return risk.analysis.FITS_THE_MODEL and risk.target.ASSUMES_THE_LAW and not is_of_any_tail
 
 
 def _of_values_not_held(plan: Plan, pilot: PilotSummary, words: Vocabulary) -> Iterator[Finding]:

@@ -8,19 +8,22 @@ from pathlib import Path
 from weakref import ref
 
 from planner.base.errors import InputError
+from planner.base.figure import Figure
 from planner.base.progress import Progress
+from planner.pilot.fit import PilotFit
 from planner.pilot.pipeline import Memory, Update, run_pilot
 from planner.pilot.result import PilotResult
 from planner.pilot.settings import PilotSettings
 from planner.present.finding import Finding
 from planner.present.pilot import exhibits
 from planner.present.pilot.account import Digest
-from planner.present.pilot.digest import is_in_study, kept_digest, problem_digest, study_digest
+from planner.present.pilot.digest import if_taken, is_in_study, kept_digest, problem_digest, study_digest
 from planner.present.pilot.kept import kept_table
 from planner.present.pilot.leading import leading_result
 from planner.present.pilot.looks import looks_table
 from planner.present.pilot.sentences import STAGES
-from planner.present.pilot.tail_figure import pilot_tail_figure
+from planner.present.pilot.tail_figure import pilot_tail_figure, with_plausible_tails
+from planner.study.refitting import share_in_use
 from planner.study.study import Study
 from planner.table.preview import Reading, dates_name
 from planner.table.screening.screen import Screening
@@ -117,6 +120,9 @@ class Fitter:
         shown |= {key: self._drawn_now(key, shown[key]) for key in _DRAWN_FIRST if key in shown}
         for key, tabulate in exhibits.tables(drawn, words).items():
             shown[f"{key}-table"] = Exhibit((ref(result), words), tabulate)
+        if "survival" in shown and (taken := if_taken(study, result)):
+            basis = shown["survival"].basis, taken.population, taken.goals
+            shown["survival"] = Exhibit(basis, partial(_with_plan, shown["survival"], drawn.fit, taken))
         digest = study_digest(study, result, words, reading.dates if reading else None)
         return Outcome(study, "", reading, result, digest, shown, is_in_study(study, result), drawn=drawn)
 
@@ -125,6 +131,12 @@ class Fitter:
             figure = exhibit.make()
             self._drawn[key] = Exhibit(exhibit.basis, lambda: figure)
         return self._drawn[key]
+
+
+def _with_plan(survival: Exhibit, fit: PilotFit, study: Study) -> Figure:
+    figure, share = survival.make(), fit.tail.row_weights().sum() / fit.rows.row_weights().sum()
+    assert isinstance(figure, Figure)
+    return with_plausible_tails(figure, study, share * share_in_use(study))
 
 
 def _kept(study: Study, why: str = "") -> Outcome:

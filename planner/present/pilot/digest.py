@@ -11,6 +11,9 @@ from planner.pilot.result import PilotResult
 from planner.pilot.settings import PilotSettings
 from planner.pilot.summary import PilotSummary
 from planner.pilot.verdicts import verdict_of
+from planner.plan.analysed import analyse
+from planner.plan.plan import make_plan
+from planner.present.analysed import analysed_sentence
 from planner.present.finding import Finding, Mend
 from planner.present.pilot.account import Digest, fit_digest, fit_headline, of_group
 from planner.present.pilot.evidence import OF_VERDICT
@@ -28,10 +31,19 @@ _MOST_ANSWERS = 5
 def study_digest(study: Study, whole: PilotResult, words: Vocabulary, dates: str | None) -> Digest:
     """The digest of the fit that the study would keep, with what that says of the study's own target."""
     result = leading_result(whole)
-    digest, today = fit_digest(result, words, dates, whole), _today_if_taken(study, whole)
+    digest, taken = fit_digest(result, words, dates, whole), if_taken(study, whole)
+    today = _as_planned(study, whole) or (_today(taken) if taken else "")
+    if taken and not taken.rests_on_the_law:
+        digest = replace(digest, findings=tuple(map(_harmless, digest.findings)))
     return replace(
         digest, today=of_group(group_name(result), today), prior=_prior(study, result, words) or digest.prior
     )
+
+
+def _harmless(finding: Finding) -> Finding:
+    """A misfit needs no mend where the plan lets the tail bend."""
+    is_misfit = finding.kind in ("verdict", "ties") and finding.severity in ("problem", "caution")
+    return replace(finding, severity="note", mends=()) if is_misfit else finding
 
 
 def kept_digest(study: Study, pilot: PilotSummary, words: Vocabulary) -> Digest:
@@ -91,12 +103,24 @@ def _answered(answer: Answer, study: Study) -> Study:
     return study.changed(data=answer.apply(study.data or PilotSettings()))
 
 
-def _today_if_taken(study: Study, result: PilotResult) -> str:
-    """Nothing is said where the target needs a fact, such as the rate, that these data do not give."""
+def if_taken(study: Study, result: PilotResult) -> Study | None:
+    """The study with this fit as its pilot. None where a target needs a fact, such as the rate, that it lacks."""
     if is_in_study(study, result):
-        return _today(study)
+        return study
     with suppress(InputError):
-        return _today(with_pilot(study, result, dict.fromkeys(facts_to_ask(study, result))))
+        return with_pilot(study, result, dict.fromkeys(facts_to_ask(study, result)))
+    return None
+
+
+def _as_planned(study: Study, result: PilotResult) -> str:
+    """Once the study's own data are as many as its plan needs, the planned analysis gives its result."""
+    if not (study.population.may_bend and study.halvings and is_in_study(study, result)) or result.published:
+        return ""
+    plan = make_plan(study)
+    if not plan.size or study.halvings.n < plan.size * study.design_effect:
+        return ""
+    with suppress(InputError):
+        return " ".join(analysed_sentence(found) for found in analyse(study, result)[:2] if found.fit_top is not None)
     return ""
 
 
