@@ -172,10 +172,21 @@ def _edges(sketch: _Sketch) -> Iterator[Question]:
         linked = np.isin(targets, sources).mean() > 0.05 and np.unique(sources).size < len(sources)
         ends = [0, 1] if even and linked and _whole(nodes) else []
     if len(ends) == 2 and sketch.column in ends and _whole(sketch.values):
-        source, target = map(table.name_for, ends)
-        ways = {"Links to each node": (target,), "Links from each node": (source,), "Both": (source, target)}
-        answers = [Answer(label, {"tally": names}) for label, names in ways.items()]
-        yield _ask(table, "edges", "{} and {} look like a network's links. Count the degrees?", ends, *answers)
+        yield _about_edges(table, ends)
+
+
+def named_edges_question(table: Table) -> Question | None:
+    """For links between nodes that have names, where no column holds numbers."""
+    headings = [heading_words(table, at) for at in range(min(len(table.columns), MOST_COLUMNS))]
+    ends = [at for end in (_SOURCE, _TARGET) for at, heading in enumerate(headings) if re.fullmatch(end, heading)]
+    return _about_edges(table, ends) if len(ends) == 2 else None
+
+
+def _about_edges(table: Table, ends: list[int]) -> Question:
+    source, target = map(table.name_for, ends)
+    ways = {"Links to each node": (target,), "Links from each node": (source,), "Both": (source, target)}
+    answers = [Answer(label, {"tally": names}) for label, names in ways.items()]
+    return _ask(table, "edges", "{} and {} look like a network's links. Count the degrees?", ends, *answers)
 
 
 def _frequencies(sketch: _Sketch) -> Iterator[Question]:

@@ -21,7 +21,12 @@ from planner.table.parsing.numbers import COMMA, POINT, Numbers, read_numbers
 from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
 from planner.table.sample import Ledger, Mask, Note, Places, Reason
 from planner.table.screening.countries import find_aggregates
-from planner.table.screening.meaning import cluster_questions, currency_questions, meaning_questions
+from planner.table.screening.meaning import (
+    cluster_questions,
+    currency_questions,
+    meaning_questions,
+    named_edges_question,
+)
 from planner.table.screening.row_labels import Label, read_labels
 from planner.table.screening.totals import find_totals
 from planner.table.settings import TableSettings
@@ -119,6 +124,8 @@ def _only_column(table: Table, settings: TableSettings, taken: list[int]) -> int
             raise
         asked = screen(table, which.answers[0].apply(settings)).questions
         raise next((question for question in asked if question.kind == "edges"), which) from None
+    except InputError as none:
+        raise (None if "edges" in settings.plain else named_edges_question(table)) or none from None
 
 
 def _joined(table: Table, parts: list[Screening]) -> Screening:

@@ -206,6 +206,7 @@ def test_clusters_are_found_in_a_huge_table():
 
 def test_tallies(sample_of):
     text = "from,to\nAnn,Bo\nCy,Bo\nBo,Ann\nDi,\n-,-\n"
+    assert asked(text, TableSettings()).answers[2].options == "--tally from --tally to"
     assert sample_of(text, tally=["to"]).values.tolist() == [2, 1]
     both = sample_of(text, tally=["from", "to"])
     assert (both.values.tolist(), both.rows.tolist(), both.tallied) == ([2, 1, 3, 1], [2, 3, 4, 5], True)
