@@ -63,6 +63,13 @@ def rounding_grid(values: Floats, ties: Floats, magnitudes: bool, least_share: f
     return None
 
 
+def has_many_tenths(values: Floats, ties: Floats, step: float, least_share: float) -> bool:
+    """Whether at least that share of magnitudes in finer steps were given to a tenth, beyond any chance."""
+    tenths, n, by_chance = 10 * np.log10(values), ties.sum(), 10 * step
+    surplus = ties[np.abs(tenths - np.rint(tenths)) < 1e-4].sum() / n - by_chance
+    return bool(by_chance < 0.6 and surplus > max(least_share * (1 - by_chance), 4 * math.sqrt(by_chance / n)))
+
+
 def _tidied(step: float) -> float:
     """A round step that single precision has blurred is taken as round."""
     short = float(f"{step:.3g}")

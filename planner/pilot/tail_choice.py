@@ -8,7 +8,7 @@ import numpy as np
 
 from planner.base.errors import InputError
 from planner.base.formatting import listing, number, stated
-from planner.pilot.detection import COARSE_BELOW, heading_says_counts, may_be_counts, rounding_grid
+from planner.pilot.detection import COARSE_BELOW, has_many_tenths, heading_says_counts, may_be_counts, rounding_grid
 from planner.pilot.grid import Grid
 from planner.pilot.observations import Observations
 from planner.pilot.options import FitOptions
@@ -19,6 +19,7 @@ from planner.table.questions import Answer, Question
 
 _SHARE_ON_GRID, _SHARE_IN_GROUPS = 0.8, 0.98  # lists often give a few entries more digits than the rest
 _FEWEST_FOR_A_GRID = 20
+_TENTHS = Grid(0.1, magnitudes=True)
 _VISIBLE_JUMP = 0.15  # a step's share of the tail, times √n, from which ties move the Kolmogorov–Smirnov distance
 _CLEAR_GAIN = 2.0  # in log-likelihood: odds of 7 to 1
 _STEPS_COMPARED = 8
@@ -61,7 +62,13 @@ def _grid_from(pilot: Pilot, start: float) -> Grid | None:
     rows = pilot.rows.tail(start * (1 - 1e-12))
     if start and rows.total < _FEWEST_FOR_A_GRID:
         return None
-    return rounding_grid(*rows.ties(), pilot.magnitudes, _SHARE_IN_GROUPS if pilot.groups else _SHARE_ON_GRID)
+    values, ties = rows.ties()
+    grid = rounding_grid(values, ties, pilot.magnitudes, _SHARE_IN_GROUPS if pilot.groups else _SHARE_ON_GRID)
+    if not pilot.magnitudes:
+        return grid
+    # All can be binned as the coarser are, but a list that starts at the scale leaves the finer half a bin short.
+    is_cut = pilot.rows.values[0] > _TENTHS.interval(values[0])[0]
+    return _TENTHS if has_many_tenths(values, ties, grid.step if grid else 0.0, 0.5 if is_cut else 0.03) else grid
 
 
 def _coarser_grid(pilot: Pilot, options: FitOptions, choice: TailChoice) -> Grid | None:

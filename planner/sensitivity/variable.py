@@ -13,7 +13,9 @@ from planner.priors.prior import tidy
 
 
 def room_to_move(value: float, ends: Iterable[float]) -> float:
-    return min(abs(value - end) for end in ends) or value
+    """A number that may have either sign, as μ may, moves by its own size."""
+    room = min(abs(value - end) for end in ends) or value
+    return room if room < 1e99 else max(abs(value), 1.0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,7 +40,7 @@ class RivalHypothesis(Hypothesis):
             0.99,
         ),
     ] = 0.1
-    mu: Annotated[float | None, Number("μ", "The mean of ln x in the whole lognormal.", -1e4, 1e4)] = None
+    mu: Annotated[float | None, Number("μ", "The mean of ln x in the whole lognormal.", low=-1e100)] = None
     sigma: Annotated[float | None, Number("σ", "The standard deviation of ln x in the whole lognormal.", 1e-3, 100)] = (
         None
     )

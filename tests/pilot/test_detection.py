@@ -47,7 +47,7 @@ def test_a_pile_is_fitted_as_capped_and_the_result_says_so():
     fit = fit_of(values, 1.0)
     assert fit.index == fit_of(values, 1.0, censored=values == 12).index
     assert "pile up at 12" in said(result_of(values, 1.0, quick=True))["pile"]
-    assert said(result_of(values, 1.0, cap="none", quick=True)) == {}
+    assert [*said(result_of(values, 1.0, cap="none", quick=True))] == ["verdict"]
 
 
 def limited(rng, size, limits):
@@ -148,3 +148,12 @@ def test_tallied_degrees_and_a_table_of_them_raise_no_question():
     sizes, times = np.unique(degrees, return_counts=True)
     tallied, listed = fit_of(degrees, 2, tallied=True), fit_of(sizes, 2, frequencies=times, column="k")
     assert (tallied.counts, listed.counts, listed.index) == (True, True, pytest.approx(tallied.index))
+
+
+@pytest.mark.parametrize("share", [0.0, 0.2, 0.6, 0.9])
+def test_a_tail_of_tenths_and_hundredths_is_binned_to_tenths(share):
+    rng = np.random.default_rng(4)
+    true = 4 + rng.exponential(1 / (1.1 * np.log(10)), 20_000)
+    fit = fit_of(np.where(rng.random(true.size) < share, true.round(1), true.round(2)), magnitudes=True, scale=4.5)
+    assert fit.step == (0.1 if share else 0.01) and fit.index == pytest.approx(1.1, abs=2.5 * fit.se)
+    assert fit.estimate.p_value > 0.01

@@ -125,8 +125,8 @@ def _as_planned(study: Study, result: PilotResult) -> str:
 
 
 def _today(study: Study) -> str:
-    """Of the first goal that is about more than the index, which the headline has."""
+    """Of the first goal that is about more than the index or the law, which the headline has."""
     if study.pilot is None or (study.pilot.rejected and not study.population.may_bend):  # nothing worth quoting
         return ""
-    places = (at for at, goal in enumerate(study.goals) if not goal.as_target.IS_THE_INDEX)
+    places = (at for at, goal in enumerate(study.goals) if goal.TARGET.ASSUMES_THE_LAW and not goal.TARGET.IS_THE_INDEX)
     return next((" ".join(found) for place in places if (found := today_sentences(study, place))), "")
