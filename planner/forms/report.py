@@ -14,7 +14,15 @@ _OF_THE_STUDY = ("title", "notes")
 
 def words_section(study: Study) -> Section:
     own = items_of(study.report or ReportSettings(), "author", "why", "source", "paper")
-    return Section([*items_of(study, "title"), *own[:-1], *items_of(study, "notes"), own[-1]], _edited)
+    return Section(
+        [
+            *items_of(study, "title"),
+            *own[:-1],
+            items_of(study, "notes")[0].captioned("Notes for yourself, which no report prints"),
+            own[-1],
+        ],
+        _edited,
+    )
 
 
 def contents_section(study: Study) -> Section:

@@ -13,7 +13,7 @@ from ui.widgets.basics import button, column, row, text_label
 from ui.widgets.tab import TaskBar
 
 _INVITATION = (
-    "Bring the data that you have: incomes, claims, city sizes. You will see how heavy its tail is and "
+    "Bring the data that you have: incomes, claims, city sizes. You will see how heavy their tail is and "
     "whether it is Pareto at all. One click then makes it the prior of your plan."
 )
 _FORMATS = (

@@ -127,7 +127,10 @@ class StartPage(QScrollArea):
         title = row(self._title, self._back)
         title.setStretch(0, 1)
         parts = title, row(*self._cards.buttons(), gap=12), self._second_step, row(data, study, hint, None, gap=10)
-        content = holder(column(*parts, row(*lists, gap=16), gap=18, margin=24))
+        shelves = row(*lists, gap=16)
+        for place, stretch in enumerate((4, 5, 10)):  # the last one's titles name their paper
+            shelves.setStretch(place, stretch)
+        content = holder(column(*parts, shelves, gap=18, margin=24))
         content.setMaximumWidth(_WIDTH)
         page = row(None, content, None)
         page.setStretch(1, 100)

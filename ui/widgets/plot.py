@@ -5,7 +5,17 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QHideEvent, QImage, QKeySequence, QMouseEvent, QPalette, QShortcut
+from PySide6.QtGui import (
+    QAction,
+    QFont,
+    QGuiApplication,
+    QHideEvent,
+    QImage,
+    QKeySequence,
+    QMouseEvent,
+    QPalette,
+    QShortcut,
+)
 from PySide6.QtWidgets import QFrame, QMainWindow, QMenu, QSizePolicy, QToolButton, QWidget
 
 from planner.base.arrays import floats
@@ -104,6 +114,7 @@ class PlotView(QWidget):
             for axis in large.graph.axes.values():
                 axis.setTickFont(font)
                 axis.label.setFont(font)
+            font = QFont(font)
             font.setBold(True)
             large._title.setFont(font)
             large.dragged.connect(self.dragged)

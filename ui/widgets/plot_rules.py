@@ -42,6 +42,7 @@ class Rules(QObject):
         for item in (line, label):
             item.setZValue(4)
             self._view.addItem(item, ignoreBounds=True)
+        label.setFont(self._view.scene().font())
         self._lines.append(line)
         self._labels.append(label)
 

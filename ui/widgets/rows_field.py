@@ -14,7 +14,7 @@ from planner.base.inputs import Input, Number
 from planner.base.schema import Model
 from ui.widgets.basics import button, column, holder, row, set_help, warn
 from ui.widgets.fields import Field
-from ui.widgets.typed_numbers import read_typed, write_typed
+from ui.widgets.typed_numbers import read_typed, write_briefly, write_typed
 
 Cells = list[list[str]]
 _MOST_SHOWN = 5
@@ -85,7 +85,7 @@ class RowsField(Field):
         kind = self.ROW.inputs()[key]
         if value is None or not isinstance(kind, Number):
             return value or ""
-        return f"{value:,}" if kind.whole else write_typed(value, kind)
+        return write_briefly(value, kind) if kind.whole else write_typed(value, kind)
 
     def cells_of(self, rows: Iterable[Model]) -> Cells:
         return [[self.text_of(key, getattr(record, key)) for key in self.HEADINGS] for record in rows]
