@@ -31,8 +31,11 @@ def run(arguments: argparse.Namespace) -> Output:
     first, several = answers[0], len(answers) > 1
     lines = [f"{first.headline}."]
     for place, item in enumerate(answers, 1):
-        lines += [f"Goal {place}. {item.sentence}" if several else item.sentence, item.shape]
+        lines.append(f"Goal {place}. {item.sentence}" if several else item.sentence)
     lines += dict.fromkeys(item.comparison for item in answers)
+    lines += [
+        f"Goal {place}. {item.shape}" if several else item.shape for place, item in enumerate(answers, 1) if item.shape
+    ]
     lines.append("; ".join(filter(None, [" → ".join(first.chain), first.cost and f"Cost: {first.cost}"])))
     blocks = [lines, [*first.asides.values(), *(f"{finding.label}: {finding.text}" for finding in first.findings)]]
     known = (line for item in plan.goals for line in today_sentences(plan.design, item.place))

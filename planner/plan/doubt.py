@@ -24,8 +24,9 @@ _STUDIES = 512
 
 
 def if_exact(design: Design, problem: Problem) -> Problem | None:
-    """The plan under an exact law: a Pareto fit to the whole tail, from a scale that is fixed in advance."""
-    goal = problem.goal.changed(method="ml", scale_chosen=False, scale_known=True)
+    """The plan under an exact law: a Pareto fit to the whole tail, with no allowance for choosing its scale."""
+    own = problem.goal
+    goal = own.changed(method="ml", scale_chosen=False, scale_known=own.scale_known or own.scale_chosen)
     population = design.context.population.changed(shape="exact", model="pareto")
     try:
         return design.problem(goal, assemble(goal, replace(design.context, population=population)))

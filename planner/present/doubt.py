@@ -50,6 +50,5 @@ def shape_sentence(item: GoalPlan, n: int | None, words: Vocabulary) -> str:
     fit_top, if_exact = item.fit_top_at(n), item.n_if_exact if item.may_bend else None
     said = [f"The study will {chosen_analysis(problem, fit_top, n, words)}."] if n and fit_top is not None else []
     if if_exact:
-        who = "it would need" if said and not design.given else "the goal would take"
-        said.append(f"If the tail were exactly Pareto, {who} {effort_phrase(design, if_exact, words)}.")
+        said.append(f"If the tail were exactly Pareto, the goal would take {effort_phrase(design, if_exact, words)}.")
     return " ".join(said)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from planner.analyses.top_fit import TopFit
 from planner.base.errors import InputError
 from planner.base.formatting import listing
 from planner.base.inputs import Number
@@ -178,6 +179,8 @@ def _goal(study: Study, goal: Goal, summary: PilotSummary, facts: Answers) -> di
         document |= baseline_keys(pair, summary.n)
     if "as_fitted" in goal.own_keys():  # the new prior is about a Pareto fit
         document["as_fitted"] = True
+    if "scale_chosen" in goal.own_keys() and TopFit.takes(goal.TARGET):  # what an amount risks is the tail's shape
+        return document | {"scale_known": True, "scale_chosen": False}
     if "scale_chosen" in goal.own_keys() and summary.scale_rule == "auto" and facts.get("held"):
         return document | {"scale_known": False, "scale_chosen": True}  # the study's own data have chosen it
     was_automatic = study.pilot is not None and study.pilot.scale_rule == "auto"

@@ -7,9 +7,11 @@ from planner.api import InputError, Study, answer, fit, make_plan, with_pilot
 from planner.base.progress import no_progress
 from planner.forms.collection import with_collection
 from planner.forms.start import first_study
+from planner.goals.questions import all_questions
 from planner.plan.precision import reached
 from planner.plan.today import today
 from planner.report.pilot import data_line, pilot_section
+from planner.study.editing import with_question
 from planner.study.file import parse_study, study_text
 from planner.study.refitting import following_pilot
 
@@ -53,8 +55,9 @@ def test_a_threshold_that_left_the_pilots_rate_behind_is_a_grave_finding(study):
 
 
 def test_held_data_that_chose_their_threshold_are_planned_so():
-    (goal,) = with_pilot(first_study("claims"), fit(CLAIMS, dates=YEARS, resamples=200)).goals
-    assert goal.scale_chosen and not goal.scale_known
+    study = with_question(first_study("claims"), 1, all_questions()["index"])
+    layer, index = with_pilot(study, fit(CLAIMS, dates=YEARS, resamples=200)).goals
+    assert index.scale_chosen and not index.scale_known and layer.scale_known
 
 
 def test_a_stated_cap_and_model_outlast_a_pilot_that_has_none():

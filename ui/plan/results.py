@@ -91,7 +91,7 @@ class Results(QWidget):
             for place, stretch in enumerate(stretches):
                 layout.setStretch(place, stretch)
         controls = row(self.picture, self.compare, self.sizes, self.cumulative, None, gap=10)
-        said = title, self.given, self.sentence, self.today, self.shape, steps, self.comparison, self.findings
+        said = title, self.given, self.sentence, self.today, steps, self.comparison, self.shape, self.findings
         whole = column(*said, gap=4)
         whole.addSpacing(4)
         for part, stretch in ((plots, 68), (controls, 0), (lower, 32)):

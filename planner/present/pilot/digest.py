@@ -35,6 +35,10 @@ def study_digest(study: Study, whole: PilotResult, words: Vocabulary, dates: str
     today = _as_planned(study, whole) or (_today(taken) if taken else "")
     if taken and not taken.rests_on_the_law:
         digest = replace(digest, findings=tuple(map(_harmless, digest.findings)))
+        if result.verdict in ("doubtful", "rejected"):
+            digest = replace(
+                digest, headline=of_group(group_name(result), "This tail bends, and the plan allows for it")
+            )
     return replace(
         digest, today=of_group(group_name(result), today), prior=_prior(study, result, words) or digest.prior
     )

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from planner.base.arrays import Floats, floats
-from planner.base.figure import Band, Figure, Line, Mark, Points, axis_around
+from planner.base.figure import Band, Figure, Line, Mark, Points, Rule, axis_around
 from planner.models.catalogue import MODEL_LABELS
 from planner.models.law import TailLaw
 from planner.models.piecewise import Piecewise
@@ -64,9 +64,15 @@ def with_plausible_tails(figure: Figure, design: Design, tail_share: float = 1.0
         figure,
         x=replace(figure.x, high=right),
         y=replace(figure.y, low=bottom),
-        marks=(band, *figure.marks, *targets),
+        marks=(band, *figure.marks, *targets, *map(_pointer, targets)),
         caption=f"{figure.caption} The band holds 95% of the tails that the data leave plausible.",
     )
+
+
+def _pointer(target: Line) -> Rule:
+    """A well-known target is too short to be seen among the values."""
+    is_level = target.y[0] == target.y[-1]
+    return Rule(float(target.y[0] if is_level else target.x[0]), not is_level, colour=target.colour)
 
 
 def _targets(design: Design, laws: Piecewise, start: float, tail_share: float) -> Iterator[Line]:
