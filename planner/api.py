@@ -26,9 +26,9 @@ if TYPE_CHECKING:
     from planner.pilot.scripting import Paths
     from planner.plan.analysed import analyse
     from planner.plan.update.renewal import update
-    from planner.present.answer import Answer
     from planner.present.pilot.findings import ResultWithFindings
-    from planner.present.ways import ways
+    from planner.present.plan.answer import Answer
+    from planner.present.plan.ways import ways
     from planner.study.from_pilot import with_pilot
 
 __all__ = [
@@ -56,7 +56,7 @@ _LOADED_ON_USE = {
     "analyse": "planner.plan.analysed",
     "check": "planner.check.run",
     "update": "planner.plan.update.renewal",
-    "ways": "planner.present.ways",
+    "ways": "planner.present.plan.ways",
     "with_pilot": "planner.study.from_pilot",
 }
 
@@ -146,7 +146,7 @@ def answer(study: Study, goal: int = 0) -> Answer:
     >>> answer(study).headline
     'You need 183 observations'
     """
-    from planner.present import answer as words
+    from planner.present.plan import answer as words
 
     return words.answer(make_plan(study), _place(study, goal))
 

@@ -62,7 +62,7 @@ class _Step:
 
 
 @dataclass
-class _Run:
+class _EditRun:
     """Successive edits of one input, with no other edit between them."""
 
     owner: Hashable
@@ -86,7 +86,7 @@ class Session(QObject):
         self._future: list[_Step | _Fault] = []
         self._gesture: Hashable = None
         self._open_step: _Step | None = None  # the one that the gesture is adding to
-        self._run: _Run | None = None
+        self._run: _EditRun | None = None
         self._faults: dict[Hashable, _Fault] = {}
         self._clock = count()  # orders steps and faults, for undo
 
@@ -119,7 +119,7 @@ class Session(QObject):
         """
         run = self._run
         if run is None or run.owner != owner or run.latest is not self.study:
-            run = self._run = _Run(owner, study, value, self.study)
+            run = self._run = _EditRun(owner, study, value, self.study)
         return run.start, run.value
 
     def end_run(self, owner: Hashable = None) -> None:

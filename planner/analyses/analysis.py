@@ -174,7 +174,7 @@ class Estimator(Analysis[Q], ABC):
 
 
 @dataclass(frozen=True)
-class Interval(Analysis[Q], ABC):
+class IntervalMethod(Analysis[Q], ABC):
     @abstractmethod
     def lengths(self, populations: Populations, n: int) -> Floats: ...
 

@@ -4,15 +4,15 @@ from functools import cache
 from typing import Any
 
 from planner.analyses.analysis import Analysis
-from planner.analyses.change_test import ChangeTest
 from planner.analyses.exact_index import ExactIndex, ExactIndexInterval
 from planner.analyses.exact_plug_in import ExactPlugIn
-from planner.analyses.one_group_tests import ChiSquaredTest, FittedIndexTest
+from planner.analyses.hypotheses.change_test import ChangeTest
+from planner.analyses.hypotheses.one_group import ChiSquaredTest, FittedIndexTest
+from planner.analyses.hypotheses.rival_test import ConditionalRivalTest
+from planner.analyses.hypotheses.two_groups import FTest, TwoGroupWaldTest
 from planner.analyses.plug_in import IndexPlugIn, PlugIn
-from planner.analyses.rival_test import ConditionalRivalTest
 from planner.analyses.sample_quantile import SampleQuantile
 from planner.analyses.scale import ScaleEstimator, ScaleInterval
-from planner.analyses.two_group_tests import FTest, TwoGroupWaldTest
 from planner.analyses.wald_interval import WaldInterval
 from planner.targets.catalogue import TARGETS
 

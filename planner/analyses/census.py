@@ -36,10 +36,10 @@ class Census(TailLaw):
         low, high = logs(first), logs(first + 1)
         return floats(low + (place - first) * (high - low))
 
-    def excess_at(self, hazard: Reals) -> Floats:
+    def log_excess_at(self, hazard: Reals) -> Floats:
         return self._at_rank(lambda place: self.excesses[place], hazard)
 
-    def hazard_at(self, excess: Reals) -> Floats:
+    def cum_hazard(self, excess: Reals) -> Floats:
         passed = (self.excesses > excess).sum(axis=0)
         return floats(np.log(self.ranks[-1] / self.ranks[np.maximum(passed - 1, 0)]))
 
@@ -67,11 +67,11 @@ def _order_statistics(size: int) -> tuple[Floats, Floats]:
 
 def census_of(law: TailLaw, ranks: Floats, shares_above: Floats) -> Census:
     """The values between two ranks count at their mean given both ends, by Simpson's rule."""
-    excesses = law.excess_at(-np.log(shares_above))
+    excesses = law.log_excess_at(-np.log(shares_above))
     sums = np.exp(np.minimum(excesses, 600.0))
     # Rank by rank, from the bottom: one rank's values stay in the cache, and the one above is not yet a sum.
     for place in np.flatnonzero(np.diff(ranks) > 1)[::-1] + 1:
-        halfway = law.excess_at(-np.log((shares_above[place] + shares_above[place - 1]) / 2))
+        halfway = law.log_excess_at(-np.log((shares_above[place] + shares_above[place - 1]) / 2))
         mean = (sums[place] + 4 * np.exp(np.minimum(halfway, 600.0)) + sums[place - 1]) / 6
         sums[place] += (ranks[place] - ranks[place - 1] - 1) * mean
     return Census(ranks, excesses, sums)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planner.analyses.analysis import Interval
+from planner.analyses.analysis import IntervalMethod
 from planner.analyses.numerics import around, gamma_width, normal_width, per_study
 from planner.analyses.pareto_fit import FittedEstimator
 from planner.analyses.precision import Precision
@@ -52,7 +52,7 @@ class ExactIndex(FittedEstimator[Index]):
 
 
 @dataclass(frozen=True)
-class ExactIndexInterval(Interval[Index]):
+class ExactIndexInterval(IntervalMethod[Index]):
     TARGET = Index
     METHODS = {"length": INTERVAL_METHODS, "too-long": INTERVAL_METHODS}
 

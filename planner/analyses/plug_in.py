@@ -74,7 +74,7 @@ class PlugIn(FittedEstimator[Q], Asymptotic[Q]):
         for key, score in zip(self._sources, scores[law.dimensions :], strict=True):
             if key == "scale":
                 estimates[key] = truth.scale * np.exp(
-                    np.minimum(truth.law.excess_at(-special.log_ndtr(-score) / n), 300)
+                    np.minimum(truth.law.log_excess_at(-special.log_ndtr(-score) / n), 300)
                 )
             elif key != "census":
                 estimates[key] = estimated_fact(key, truth, self.population, n, score)

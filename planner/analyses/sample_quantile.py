@@ -95,7 +95,7 @@ class SampleQuantile(Estimator[Quantile]):
         if self.population.is_plain_pareto:
             return values
         law, hazard = self.population.tail_model.at(values), -math.log(self._exceedance)
-        return floats(1e-3 / np.maximum(law.excess_at(hazard + 1e-3) - law.excess_at(hazard), 1e-30))
+        return floats(1e-3 / np.maximum(law.log_excess_at(hazard + 1e-3) - law.log_excess_at(hazard), 1e-30))
 
     @property
     def _step(self) -> float:
@@ -112,10 +112,10 @@ class SampleQuantile(Estimator[Quantile]):
         law, ranked, hazard = self.population.tail_model.at(values), self._ranked(n), -math.log(self._exceedance)
         if self.population.is_plain_pareto:
             return ranked.cdf(ranked.hazard + values * bounds, values)
-        excess = edge = law.excess_at(hazard) + bounds
+        excess = edge = law.log_excess_at(hazard) + bounds
         if self._step:  # the estimate is within the bound if it is rounded to a value that is
             edge = np.log((np.floor(np.exp(np.minimum(excess, 300.0)) / self._step) + 0.5) * self._step)
-        rise = np.minimum(law.hazard_at(np.maximum(edge, 0.0)), 700.0) - hazard
+        rise = np.minimum(law.cum_hazard(np.maximum(edge, 0.0)), 700.0) - hazard
         below = ranked.cdf(ranked.hazard + rise, floats(self._local_index(values)))
         return np.where(excess >= self.population.recording.cap, 1.0, below)
 
@@ -123,7 +123,7 @@ class SampleQuantile(Estimator[Quantile]):
         error = self._ranked(n).log_squared(self._local_index(values)) * self._unseen_share(n)
         if self.population.is_plain_pareto:
             return error
-        level = self.population.tail_model.at(values).excess_at(-math.log(self._exceedance))
+        level = self.population.tail_model.at(values).log_excess_at(-math.log(self._exceedance))
         rounding = (self._step * np.exp(-level)) ** 2 / 12  # Sheppard's correction
         return floats(error + rounding + np.maximum(level - self.population.recording.cap, 0.0) ** 2)
 

@@ -9,7 +9,7 @@ from planner.base.arrays import Floats, Reals
 from planner.models.law import TailLaw
 from planner.models.model import TailModel
 from planner.models.pareto import Pareto
-from planner.models.rivals import Rival
+from planner.models.rivals.laws import Rival
 
 
 class Samples(ABC):

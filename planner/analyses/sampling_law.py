@@ -122,7 +122,7 @@ def _score_at_zero(laws: TailModel) -> Floats:
     """The slopes of the log density at the scale, where it equals the hazard rate. There is a row for each law."""
     parameters, step = floats(np.broadcast_arrays(*laws.parameters)), 1e-6
     moved = (laws.with_parameters(*(parameters + nudge[:, None])) for nudge in step * np.eye(len(parameters)))
-    return floats([np.log(law.hazard_at(1e-12) / laws.hazard_at(1e-12)) for law in moved]).T / step
+    return floats([np.log(law.cum_hazard(1e-12) / laws.cum_hazard(1e-12)) for law in moved]).T / step
 
 
 @lru_cache(maxsize=64)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from planner.analyses.analysis import Analysis, Estimator, Interval
+from planner.analyses.analysis import Analysis, Estimator, IntervalMethod
 from planner.analyses.numerics import around, normal_width
 from planner.analyses.samples import Populations
 from planner.base.arrays import Floats, Reals, floats
@@ -82,7 +82,7 @@ class ScaleEstimator(_OfScale, Estimator[Scale]):
 
 
 @dataclass(frozen=True)
-class ScaleInterval(_OfScale, Interval[Scale]):
+class ScaleInterval(_OfScale, IntervalMethod[Scale]):
     METHODS = {"length": ("exact", "moments")}
 
     @property

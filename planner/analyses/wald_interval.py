@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planner.analyses.analysis import Asymptotic, Interval
+from planner.analyses.analysis import Asymptotic, IntervalMethod
 from planner.analyses.exact_index import ExactIndexInterval
 from planner.analyses.line_sampling import LineSampler
 from planner.analyses.numerics import around, normal_width
@@ -15,7 +15,7 @@ from planner.targets.index import Index
 
 
 @dataclass(frozen=True)
-class WaldInterval(Asymptotic[Index], Interval[Index]):
+class WaldInterval(Asymptotic[Index], IntervalMethod[Index]):
     """It stands for the method "exact" too: the Gamma interval with this standard error is as long, to order 1/n."""
 
     TARGET = Index

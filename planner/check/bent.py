@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from planner.analyses.ladder import Ladder
-from planner.analyses.top_fit import Studies
+from planner.analyses.simulated.ladder import Ladder
+from planner.analyses.simulated.top_fit import Studies
 from planner.base.arrays import Floats, floats
 from planner.base.progress import Progress
 from planner.check.conditions import Conditions
 from planner.check.prior_draws import Draws
-from planner.check.simulate import Budget, Estimate, Simulated
+from planner.check.simulate import Budget, Simulated, SimulatedRisk
 from planner.goals.goal import Goal
 from planner.risk.simulated import SimulatedProblem, Simulation
 
@@ -69,10 +69,10 @@ class BentTrial:
         losses, rng = np.hstack(found), np.random.default_rng(self.seed)
         (populations, each), risks = losses.shape, losses.mean(axis=1)
         errors = losses.std(axis=1, ddof=1) / math.sqrt(each)
-        mean = criterion = Estimate(float(risks.mean()), max(math.hypot(*errors) / populations, 1 / losses.size))
+        mean = criterion = SimulatedRisk(float(risks.mean()), max(math.hypot(*errors) / populations, 1 / losses.size))
         if self.goal.criterion == "quantile":
             again = np.quantile(risks + errors * rng.standard_normal((_REPEATS, populations)), self.goal.assurance, 1)
-            criterion = Estimate(
+            criterion = SimulatedRisk(
                 float(np.quantile(risks, self.goal.assurance)), max(float(again.std()), 1 / losses.size)
             )
         index = self.simulation.belief.populations(populations).index

@@ -8,8 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy import special
 
-from planner.base.arrays import Floats, Reals, floats
-from planner.base.roots import find_root
+from planner.base.arrays import Floats, Reals, find_root, floats
 from planner.check.fixed_scale import Batch, Fits, FixedScaleSamples
 from planner.check.recorder import Recorder, above
 from planner.check.source import require_at_most
@@ -17,8 +16,8 @@ from planner.models.counts import Counts
 from planner.models.model import TailModel
 from planner.models.pareto import Pareto
 from planner.models.recording import Observed
-from planner.pilot.observations import Observations, Places
-from planner.pilot.search import best_scales, choose_scales
+from planner.pilot.sample.observations import Observations, Places
+from planner.pilot.threshold.search import best_scales, choose_scales
 
 MOST_SEARCHED = 50_000
 _SEARCH_COST, _SINGLE_SEARCH_COST = 30, 50_000  # of one value, and of a study that is searched on its own
@@ -32,11 +31,11 @@ class Extrapolated(TailModel):
     start: Reals = 0.0  # the chosen scale's excess
     start_hazard: Reals = 0.0  # −ln of the share of the tail above it
 
-    def hazard_at(self, excess: Reals) -> Floats:
-        return self.fitted.at(self.index).hazard_at(excess - self.start) + self.start_hazard
+    def cum_hazard(self, excess: Reals) -> Floats:
+        return self.fitted.at(self.index).cum_hazard(excess - self.start) + self.start_hazard
 
-    def excess_at(self, hazard: Reals) -> Floats:
-        return self.fitted.at(self.index).excess_at(hazard - self.start_hazard) + self.start
+    def log_excess_at(self, hazard: Reals) -> Floats:
+        return self.fitted.at(self.index).log_excess_at(hazard - self.start_hazard) + self.start
 
     def log_mean_beyond(self, hazard: Reals) -> Floats:
         return self.fitted.at(self.index).log_mean_beyond(hazard - self.start_hazard) + self.start
@@ -110,7 +109,7 @@ def _join_score(tail_share: float) -> float:
 def _body(recorder: Recorder, tail_share: float, size: int, rng: np.random.Generator) -> Floats:
     """Excesses below the scale. A count that would be zero is minus infinity."""
     law, join = recorder.law, _join_score(tail_share)
-    slope = recorder.conditions.response * (law.excess_at(1e-6) - law.excess_at(0.0)) / 1e-6
+    slope = recorder.conditions.response * (law.log_excess_at(1e-6) - law.log_excess_at(0.0)) / 1e-6
     scores = special.ndtri((1 - rng.random((len(recorder.index), size))) * special.ndtr(join))
     excess = floats((scores - join) * join * slope)
     if isinstance(law, Counts):

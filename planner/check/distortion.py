@@ -8,7 +8,7 @@ from planner.analyses.sampling_law import sampling_law
 from planner.base.arrays import floats
 from planner.check.source import Source
 from planner.check.trial import Trial
-from planner.pilot.index_intervals import exact_limits, normal_limits
+from planner.pilot.inference.index_intervals import exact_limits, normal_limits
 
 
 class Distortion(NamedTuple):

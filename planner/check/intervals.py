@@ -9,11 +9,11 @@ import numpy as np
 
 from planner.base.arrays import Floats, floats
 from planner.base.progress import Progress, no_progress
-from planner.check.simulate import Estimate
+from planner.check.simulate import SimulatedRisk
 from planner.check.source import Source
-from planner.pilot.batches import USUAL_RESAMPLES, random_stream
-from planner.pilot.bootstrap import times_drawn
-from planner.pilot.index_intervals import Limits, exact_limits, normal_limits, percentile_limits
+from planner.pilot.inference.index_intervals import Limits, exact_limits, normal_limits, percentile_limits
+from planner.pilot.resampling.batches import USUAL_RESAMPLES, random_stream
+from planner.pilot.resampling.bootstrap import times_drawn
 
 FEWEST_COMPARED, MOST_RESAMPLED = 5, 20_000
 _STUDIES, _BATCH, _RESAMPLES_AT_A_TIME = 10_000, 500, 100
@@ -22,8 +22,8 @@ _VALUES = 1e7  # resampled in all, at the standard effort
 
 class Performance(NamedTuple):
     method: str
-    length: Estimate  # expected, over the true index
-    coverage: Estimate
+    length: SimulatedRisk  # expected, over the true index
+    coverage: SimulatedRisk
     too_high: float  # the chance that the whole interval lies above the truth
     too_low: float
 
@@ -83,7 +83,7 @@ def compare_intervals(
 
 def _performance(method: str, low: Floats, high: Floats) -> Performance:
     length, coverage = (
-        Estimate(float(values.mean()), float(values.std(ddof=1)) / math.sqrt(values.size))
+        SimulatedRisk(float(values.mean()), float(values.std(ddof=1)) / math.sqrt(values.size))
         for values in (high - low, floats((low <= 1) & (high >= 1)))
     )
     return Performance(method, length, coverage, float((low > 1).mean()), float((high < 1).mean()))

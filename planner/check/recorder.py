@@ -14,8 +14,8 @@ from planner.models.pareto import Pareto
 from planner.models.population import Population
 from planner.models.recording import Observed, Recording
 from planner.models.zeta import CountQuantiles, count_survival
-from planner.pilot.grid import Grid
-from planner.pilot.observations import Places
+from planner.pilot.sample.grid import Grid
+from planner.pilot.sample.observations import Places
 
 _ROUNDED_UP_TO = 30.0  # an excess beyond which a step changes no digit
 _STEPS = 20  # beyond so many, rounding moves the mean excess by about a part in 10,000 at most
@@ -78,7 +78,7 @@ class Recorder:
     def _first_hazard(self) -> Reals:
         """Values up to half a step below a known scale are rounded up into the sample."""
         step = self.conditions.step
-        return self.law.hazard_at(math.log1p(-step / 2 * (1 - 1e-9))) if step and self.scale_known else 0.0
+        return self.law.cum_hazard(math.log1p(-step / 2 * (1 - 1e-9))) if step and self.scale_known else 0.0
 
     @property
     def share_seen(self) -> Reals:
@@ -88,7 +88,7 @@ class Recorder:
     def true_excess(self, draws: Floats) -> Floats:
         hazards, law = draws * self.conditions.response + self._first_hazard, self.law
         if not isinstance(law, Counts):
-            return law.excess_at(hazards)
+            return law.log_excess_at(hazards)
         counts, indices = np.empty(hazards.shape), self.index[:, 0]
         for index in np.unique(indices).tolist():
             counts[indices == index] = _count_quantiles(index, law.start)(np.exp(-hazards[indices == index]))
@@ -129,7 +129,7 @@ class Recorder:
         stepped = self.observed(self.true_excess((steps[:, :-1] + steps[:, 1:]) / 2))
         cap = self.recording.cap
         rest = np.minimum(
-            self.law.excess_at(np.hstack([draws, last]) * self.conditions.response + self._first_hazard), cap
+            self.law.log_excess_at(np.hstack([draws, last]) * self.conditions.response + self._first_hazard), cap
         )
         rest[:, -1:] = np.where(last < _PANELS[-1], cap, rest[:, -1:])
         low = np.hstack([stepped.low, rest])
@@ -147,7 +147,7 @@ class Recorder:
         return (
             self._count_hazards(law, floats(law.start * math.exp(cap)))
             if isinstance(law, Counts)
-            else law.hazard_at(cap)
+            else law.cum_hazard(cap)
         )
 
     def _hazards_of_steps(self) -> Floats:
@@ -160,7 +160,7 @@ class Recorder:
         values = [grid.nearest(floats(1 + 1e-12))]
         while len(values) < _STEPS:
             values.append(grid.following(values[-1]))
-        return law.hazard_at(np.log(grid.interval(floats(values))[1]))
+        return law.cum_hazard(np.log(grid.interval(floats(values))[1]))
 
     def _count_hazards(self, law: Counts, counts: Floats) -> Floats:
         return floats(-np.log(count_survival(self.index, law.start, counts)))  # type: ignore[arg-type]

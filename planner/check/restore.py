@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from planner.check.simulate import Estimate
+from planner.check.simulate import SimulatedRisk
 from planner.check.source import TooLarge
 from planner.solver.solve import LARGEST_SIZE
 from planner.study.check_record import ERRORS, Restored
@@ -11,8 +11,8 @@ from planner.study.check_record import ERRORS, Restored
 _GROWTH = (1.3, 2, 3, 4, 8, 16)
 _REFINEMENTS = 6
 
-Measure = Callable[[int, bool], Estimate]  # the risk at a size, carefully or roughly
-Points = tuple[tuple[int, Estimate], ...]
+Measure = Callable[[int, bool], SimulatedRisk]  # the risk at a size, carefully or roughly
+Points = tuple[tuple[int, SimulatedRisk], ...]
 
 
 def restore(measure: Measure, start: int, limit: float, largest: int = LARGEST_SIZE) -> tuple[Restored, Points]:
@@ -32,11 +32,11 @@ def restore(measure: Measure, start: int, limit: float, largest: int = LARGEST_S
     return Restored(status="ok", n=n, low=low, high=high, largest_tried=max(known)), points
 
 
-def _is_near(risk: Estimate, limit: float, errors: float) -> bool:
+def _is_near(risk: SimulatedRisk, limit: float, errors: float) -> bool:
     return risk.plus(-errors) <= limit <= risk.plus(errors)
 
 
-def _climb(measure: Measure, known: dict[int, Estimate], limit: float, most: int) -> None:
+def _climb(measure: Measure, known: dict[int, SimulatedRisk], limit: float, most: int) -> None:
     """In ever longer strides, until the limit is clearly met or no larger study can be simulated."""
     size = max(known)
     while (known[size].plus(ERRORS) > limit or len(known) < 2) and size < most:
@@ -49,7 +49,7 @@ def _climb(measure: Measure, known: dict[int, Estimate], limit: float, most: int
             most = math.floor(wanted * refusal.fits * 0.999)
 
 
-def _close_in(measure: Measure, known: dict[int, Estimate], limit: float) -> None:
+def _close_in(measure: Measure, known: dict[int, SimulatedRisk], limit: float) -> None:
     """Tries the estimated crossing until one try is within its error of the limit. Only near tries get full effort."""
     careful = {min(known)}
     for _ in range(_REFINEMENTS):
@@ -64,7 +64,7 @@ def _close_in(measure: Measure, known: dict[int, Estimate], limit: float) -> Non
         known[guess] = measure(guess, False)
 
 
-def _crossing(known: dict[int, Estimate], limit: float, errors: float) -> int | None:
+def _crossing(known: dict[int, SimulatedRisk], limit: float, errors: float) -> int | None:
     """Where the risk plus so many errors comes down to the limit, along straight lines on logarithmic scales.
 
     The lower end of the range is the first such place, and the upper end the last.

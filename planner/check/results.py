@@ -9,7 +9,7 @@ from planner.check.distortion import Distortion
 from planner.check.intervals import Comparison
 from planner.check.outcome import outcome_of
 from planner.check.restore import Points
-from planner.check.simulate import Estimate, Simulated
+from planner.check.simulate import Simulated, SimulatedRisk
 from planner.goals.goal import Goal
 from planner.plan.plan import Plan
 from planner.risk.problem import Problem
@@ -27,8 +27,8 @@ class Effect:
 
     name: str = STATED
     conditions: Conditions = field(default_factory=Conditions)
-    mean: Estimate | None = None
-    criterion: Estimate | None = None  # the mean or quantile that is held against the limit
+    mean: SimulatedRisk | None = None
+    criterion: SimulatedRisk | None = None  # the mean or quantile that is held against the limit
     distortion: Distortion | None = None
     restored: Restored | None = None
     points: Points = ()  # the criterion at each size that the search tried
@@ -71,15 +71,15 @@ class GoalCheck:
         return self.problem.goal
 
     @property
-    def mean(self) -> Estimate | None:
+    def mean(self) -> SimulatedRisk | None:
         """An average of draws whose expectation is infinite has no standard error."""
         if self.simulated is None:
             return None
         mean = self.simulated.mean
-        return mean if math.isfinite(self.planned_mean) else Estimate(mean.value, math.inf)
+        return mean if math.isfinite(self.planned_mean) else SimulatedRisk(mean.value, math.inf)
 
     @property
-    def criterion(self) -> Estimate | None:
+    def criterion(self) -> SimulatedRisk | None:
         return self.simulated.criterion if self.simulated and self.goal.criterion == "quantile" else self.mean
 
     @cached_property
@@ -101,7 +101,7 @@ class GoalCheck:
     def is_exact(self) -> bool:
         return self.problem.risk.analysis.is_exact and not self.is_allowance
 
-    def _is_close(self, found: Estimate, planned: float) -> bool:
+    def _is_close(self, found: SimulatedRisk, planned: float) -> bool:
         gap = found.value - planned if self.is_allowance else abs(found.value - planned)
         if self.is_exact:
             return gap <= max(_CLEAR_ERRORS * found.se, _EXACT_SHARE * planned)
@@ -153,11 +153,11 @@ class Check:
     def hardest(self) -> int:
         """The place of the goal that fares worst: the one that needs most, or else the one with the gravest verdict."""
 
-        def gravity(place: int) -> tuple[float, int, bool]:
-            item = self.goals[place]
+        def gravity(goal_index: int) -> tuple[float, int, bool]:
+            item = self.goals[goal_index]
             restored = item.effects[-1].restored
             needed = (restored.n or math.inf) if restored else 0
-            return needed, -VERDICTS.index(item.verdict), place == self.plan.binding
+            return needed, -VERDICTS.index(item.verdict), goal_index == self.plan.binding
 
         return max(range(len(self.goals)), key=gravity) if self.is_finished else self.plan.binding
 

@@ -12,7 +12,7 @@ from planner.check.intervals import FEWEST_COMPARED
 from planner.check.outcome import fails, size_for_all
 from planner.check.restore import restore
 from planner.check.results import Check, Effect, GoalCheck
-from planner.check.simulate import Estimate, Simulated
+from planner.check.simulate import Simulated, SimulatedRisk
 from planner.check.simulator import Memory, Simulator
 from planner.check.source import TooLarge
 from planner.check.trial import Trial
@@ -70,10 +70,10 @@ def run_check(
         is_allowance = simulator.trial(item.goal, Conditions(), n).is_allowance
         goals.append(GoalCheck(problem, n, problem.distribution(n).mean, problem.summary(n), is_allowance, effects))
     start = Check(plan, settings, tuple(goals), bool(simulator.strata.tail_shares))
-    return _Run(start, simulator, send).finish(stage(progress, 0.02, 1))
+    return _CheckRun(start, simulator, send).finish(stage(progress, 0.02, 1))
 
 
-class _Run:
+class _CheckRun:
     def __init__(self, check: Check, simulator: Simulator, send: Callable[[Check], object]) -> None:
         self._check, self._simulator, self._send = check, simulator, send
 
@@ -97,28 +97,28 @@ class _Run:
         self._check = replace(self._check, **found)
         self._send(self._check)
 
-    def _update_goal(self, place: int, item: GoalCheck, row: int, **found: Any) -> None:
+    def _update_goal(self, goal_index: int, item: GoalCheck, row: int, **found: Any) -> None:
         goals, effects = list(self._check.goals), list(item.effects)
         effects[row] = replace(effects[row], **found)
-        goals[place] = replace(item, effects=tuple(effects))
+        goals[goal_index] = replace(item, effects=tuple(effects))
         self._update(goals=tuple(goals))
 
-    def _as_stated(self, place: int, progress: Progress) -> None:
-        item = self._check.goals[place]
+    def _as_stated(self, goal_index: int, progress: Progress) -> None:
+        item = self._check.goals[goal_index]
 
         def show(simulated: Simulated) -> None:
             found = replace(item, simulated=simulated)
-            self._update_goal(place, found, 0, mean=found.mean, criterion=found.criterion)
+            self._update_goal(goal_index, found, 0, mean=found.mean, criterion=found.criterion)
 
         trial = self._simulator.trial(item.goal, Conditions(), item.n)
         try:
             if trial.is_possible:
                 show(self._simulator.as_stated(trial, progress, show))
         except TooLarge as refusal:
-            self._update_goal(place, item, 0, largest_n=math.floor(item.n * refusal.fits))
+            self._update_goal(goal_index, item, 0, largest_n=math.floor(item.n * refusal.fits))
 
-    def _effect(self, place: int, row: int, progress: Progress) -> None:
-        item = self._check.goals[place]
+    def _effect(self, goal_index: int, row: int, progress: Progress) -> None:
+        item = self._check.goals[goal_index]
         trial = self._simulator.trial(item.goal, item.effects[row].conditions, item.n)
         if not trial.is_possible or has_infinite_bayes_risk(item.problem):
             return
@@ -128,10 +128,10 @@ class _Run:
             if isinstance(trial, Trial) and item.goal.fits_the_model and takes_departures(item.goal):
                 distortion = self._simulator.distortion(trial, self._check.confidence, progress)
         except TooLarge as refusal:
-            self._update_goal(place, item, row, largest_n=math.floor(item.n * refusal.fits))
+            self._update_goal(goal_index, item, row, largest_n=math.floor(item.n * refusal.fits))
             return
         known_mean = mean if math.isfinite(item.planned_mean) else None
-        self._update_goal(place, item, row, mean=known_mean, criterion=criterion, distortion=distortion)
+        self._update_goal(goal_index, item, row, mean=known_mean, criterion=criterion, distortion=distortion)
 
     def _intervals(self, progress: Progress) -> None:
         item = self._check.leading
@@ -141,12 +141,12 @@ class _Run:
             found = self._simulator.intervals(size, item.goal.scale_known, self._check.confidence, progress)
             self._update(intervals=found)
 
-    def _restore(self, place: int, row: int, progress: Progress) -> None:
+    def _restore(self, goal_index: int, row: int, progress: Progress) -> None:
         """From the formulas' size, whatever size is checked, so that adopting the answer does not move it."""
-        plan, item, tried = self._check.plan, self._check.goals[place], 0
-        start = plan.solution.n or plan.goals[place].solution.n
+        plan, item, tried = self._check.plan, self._check.goals[goal_index], 0
+        start = plan.solution.n or plan.goals[goal_index].solution.n
 
-        def measure(n: int, careful: bool) -> Estimate:
+        def measure(n: int, careful: bool) -> SimulatedRisk:
             nonlocal tried
             tried += 1
             part = stage(progress, 1 - 0.8 ** (tried - 1), 1 - 0.8**tried)
@@ -156,11 +156,13 @@ class _Run:
             return
         try:
             restored, points = restore(measure, start, item.goal.max_risk, largest_size(item.problem))
-            self._update_goal(place, item, row, restored=restored, points=points)
+            self._update_goal(goal_index, item, row, restored=restored, points=points)
         except TooLarge as refusal:
-            self._update_goal(place, item, row, largest_n=math.floor(start * refusal.fits))
+            self._update_goal(goal_index, item, row, largest_n=math.floor(start * refusal.fits))
 
-    def _criterion(self, goal: Goal, conditions: Conditions, n: int, careful: bool, progress: Progress) -> Estimate:
+    def _criterion(
+        self, goal: Goal, conditions: Conditions, n: int, careful: bool, progress: Progress
+    ) -> SimulatedRisk:
         return self._simulator.risks(self._simulator.trial(goal, conditions, n), careful, progress)[1]
 
     def _propose(self, progress: Progress) -> None:

@@ -14,14 +14,14 @@ from planner.check.prior_draws import Draws, values_at
 from planner.check.risk_quantile import Location, locate_quantile
 from planner.check.source import Source
 from planner.check.trial import Trial
-from planner.pilot.batches import random_stream
+from planner.pilot.resampling.batches import random_stream
 
 _MOST_STRATA = 500
 _STUDIES_AT_A_TIME = 200_000
 _ROUNDS = 8  # at least, if there are studies enough, so that progress shows
 
 
-class Estimate(NamedTuple):
+class SimulatedRisk(NamedTuple):
     value: float
     se: float
 
@@ -44,9 +44,9 @@ class Simulated:
     draws: Draws
     risks: Floats  # the mean loss at each draw
     studies_each: int
-    mean: Estimate
+    mean: SimulatedRisk
     is_erratic: bool  # one study supplies so much of the variance that the standard error cannot be trusted
-    criterion: Estimate | None  # the mean or quantile that is held against the limit, once it has been simulated
+    criterion: SimulatedRisk | None  # the mean or quantile that is held against the limit, once it has been simulated
     quantile_values: Floats | None = None  # the parameter values at which the quantile was simulated
     further_studies: int = 0  # at those values
     is_final: bool = False
@@ -81,10 +81,10 @@ class _Totals:
         finite = np.where(np.isfinite(self._sums), self.means, 0.0)
         return floats(np.maximum(self._squares / self.each - finite**2, 0) / max(self.each - 1, 1))
 
-    def estimate(self, value: float, se: float) -> Estimate:
+    def estimate(self, value: float, se: float) -> SimulatedRisk:
         """A chance that no study showed is still uncertain, by about one study in all."""
         least = 1 / (self.each * self._values.size) if self._trial.goal.is_chance else 0.0
-        return Estimate(value, max(se, least))
+        return SimulatedRisk(value, max(se, least))
 
 
 def _rounds(each: int, rows: int, work_is_light: bool) -> list[int]:
@@ -122,7 +122,7 @@ def simulate(
         return replace(result, is_final=True)
     location = _locate(trial, result, source)
     if location is None:
-        return replace(result, criterion=Estimate(1.0, 0.0), is_final=True)
+        return replace(result, criterion=SimulatedRisk(1.0, 0.0), is_final=True)
     values = values_at(trial.law, location.levels)
     totals = _Totals(trial, values, source)
     rounds = _rounds(max((studies - spread_studies) // values.size, 2), values.size, True)

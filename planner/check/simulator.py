@@ -4,19 +4,19 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, TypeVar
 
-from planner.analyses.change_test import ChangeTest
+from planner.analyses.hypotheses.change_test import ChangeTest
 from planner.base.progress import Progress
 from planner.check.bent import BentTrial
 from planner.check.collecting import Strata
 from planner.check.conditions import Conditions
 from planner.check.distortion import Distortion, distortion
 from planner.check.intervals import Comparison, compare_intervals
-from planner.check.simulate import Budget, Estimate, Simulated, simulate
+from planner.check.simulate import Budget, Simulated, SimulatedRisk, simulate
 from planner.check.source import Source
 from planner.check.trial import Trial
 from planner.check.waves import ChangeTrial
 from planner.goals.goal import Goal
-from planner.pilot.batches import random_stream
+from planner.pilot.resampling.batches import random_stream
 from planner.plan.plan import Plan
 from planner.risk.simulated import SimulatedProblem
 from planner.study.check_settings import CheckSettings
@@ -68,11 +68,11 @@ class Simulator:
         share = 0.25 if is_exact else 0.6
         return self._remembered((trial, budget), partial(simulate, trial, budget, progress, send, share))
 
-    def risks(self, trial: Trial | BentTrial, careful: bool, progress: Progress) -> tuple[Estimate, Estimate]:
+    def risks(self, trial: Trial | BentTrial, careful: bool, progress: Progress) -> tuple[SimulatedRisk, SimulatedRisk]:
         """The mean, and what the criterion holds against the limit."""
         budget = (_CAREFUL if careful else _ROUGH).times(self._settings.work)
 
-        def work() -> tuple[Estimate, Estimate]:
+        def work() -> tuple[SimulatedRisk, SimulatedRisk]:
             if isinstance(trial, BentTrial):
                 result = trial.simulate(budget, progress)
             else:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from planner.base.arrays import Floats
-from planner.pilot.batches import batches
-from planner.pilot.observations import Places
-from planner.pilot.search import Tick, no_tick
+from planner.pilot.resampling.batches import batches
+from planner.pilot.sample.observations import Places
+from planner.pilot.threshold.search import Tick, no_tick
 
 MOST_RAW = 100_000  # values in one study, where nothing less than all of them will do
 

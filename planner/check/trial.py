@@ -8,8 +8,7 @@ import numpy as np
 from planner.base.arrays import Floats
 from planner.check.collecting import Strata
 from planner.check.conditions import Conditions
-from planner.check.finite import FinitePopulations
-from planner.check.populations import SimulatedPopulations
+from planner.check.populations import FinitePopulations, SimulatedPopulations
 from planner.check.source import Source
 from planner.goals.goal import Goal
 from planner.goals.risk_function import RiskFunction

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from planner.analyses.change_test import ChangeTest
+from planner.analyses.hypotheses.change_test import ChangeTest
 from planner.base.arrays import Floats, floats
 from planner.check.bent import BentTrial
 

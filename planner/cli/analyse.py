@@ -8,7 +8,7 @@ from planner.cli.output import Output
 from planner.pilot.pipeline import run_pilot
 from planner.pilot.settings import PilotSettings
 from planner.plan.analysed import analyse
-from planner.present.analysed import analysed_sentence
+from planner.present.pilot.analysed import analysed_sentence
 from planner.study.file import load_study
 
 

@@ -7,14 +7,14 @@ from planner.base.errors import InputError
 from planner.base.inputs import Choice, Flag
 from planner.check.results import Check, Effect
 from planner.check.run import run_check
-from planner.check.simulate import Estimate
+from planner.check.simulate import SimulatedRisk
 from planner.cli.output import Output
 from planner.present.check.adoption import adoption
 from planner.present.check.findings import objections, refusal
 from planner.present.check.pages import details, findings, headline, interval_page, stated_page
 from planner.present.check.tables import mean_index
-from planner.present.goals import subject
 from planner.present.vocabulary import vocabulary
+from planner.present.words.goals import subject
 from planner.study.check_settings import SWITCHES, CheckSettings
 from planner.study.file import read_study, save_study
 
@@ -80,13 +80,13 @@ def _text(check: Check) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def _estimate(found: Estimate | None) -> dict[str, float | None]:
+def _estimate(found: SimulatedRisk | None) -> dict[str, float | None]:
     return {"simulated": found.value if found else None, "se": found.se if found else None}
 
 
-def _refusal(check: Check, place: int, effect: Effect) -> str | None:
+def _refusal(check: Check, goal_index: int, effect: Effect) -> str | None:
     is_refused = effect.largest_n is not None or effect.criterion is None
-    return refusal(check.plan, place, check.goals[place].n, effect.record) if is_refused else None
+    return refusal(check.plan, goal_index, check.goals[goal_index].n, effect.record) if is_refused else None
 
 
 def _restored(effect: Effect) -> dict[str, Any] | None:
@@ -101,7 +101,7 @@ def _restored(effect: Effect) -> dict[str, Any] | None:
     }
 
 
-def _departure(check: Check, place: int, effect: Effect) -> dict[str, Any]:
+def _departure(check: Check, goal_index: int, effect: Effect) -> dict[str, Any]:
     return {
         "name": effect.name,
         **_estimate(effect.mean),
@@ -109,12 +109,12 @@ def _departure(check: Check, place: int, effect: Effect) -> dict[str, Any]:
         "index_bias": effect.distortion and effect.distortion.bias,
         "coverage": effect.distortion and effect.distortion.coverage,
         "restored": _restored(effect),
-        "refusal": _refusal(check, place, effect),
+        "refusal": _refusal(check, goal_index, effect),
     }
 
 
-def _goal(check: Check, place: int) -> dict[str, Any]:
-    item = check.goals[place]
+def _goal(check: Check, goal_index: int) -> dict[str, Any]:
+    item = check.goals[goal_index]
     stated, *departures = item.effects
     return {
         "n": item.n,
@@ -123,9 +123,9 @@ def _goal(check: Check, place: int) -> dict[str, Any]:
         "criterion": {"planned": item.planned_criterion, **_estimate(item.criterion)},
         "verdict": item.verdict,
         "studies": item.record.studies,
-        "refusal": _refusal(check, place, stated),
+        "refusal": _refusal(check, goal_index, stated),
         "restored": _restored(stated),
-        "departures": [_departure(check, place, effect) for effect in departures],
+        "departures": [_departure(check, goal_index, effect) for effect in departures],
     }
 
 

@@ -68,7 +68,7 @@ def _fit(arguments: argparse.Namespace, publish: Callable[[Update], None]) -> Pi
 def _fit_into(arguments: argparse.Namespace, fit: Callable[[], PilotResult]) -> tuple[PilotResult, list[str]]:
     """Also says which goals had to change."""
     # A plain fit need not load what a study is made of.
-    from planner.present.pilot.taken import moved_goals
+    from planner.present.words.goals import moved_goals
     from planner.study.file import read_study, save_study
     from planner.study.from_pilot import FACTS, FactsNeeded, facts_to_ask, with_pilot
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from planner.pilot.history import History
-from planner.pilot.intervals import index_intervals, scale_interval
+from planner.pilot.resampling.intervals import index_intervals, scale_interval
 from planner.pilot.result import PilotResult
 from planner.present.finding import Finding
 from planner.present.pilot.rows import how_read

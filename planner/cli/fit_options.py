@@ -12,8 +12,8 @@ from planner.base.inputs import Choice, Flag, Number
 from planner.forms.options import Option, options_of
 from planner.pilot.options import NumberOrRule
 from planner.pilot.settings import PilotSettings
-from planner.pilot.time.years import with_years_read
-from planner.table.questions import Answer
+from planner.pilot.years import with_years_read
+from planner.table.questions import Reply
 from planner.table.settings import MEANINGS, TableSettings
 
 _FACTS = ("events_per_year", "tail_share", "mean_below", "tail_size", "held")
@@ -82,7 +82,7 @@ def option(key: str) -> str:
 def as_options(changes: Mapping[str, Any]) -> str:
     """Changes to the settings as they would be typed. Returning one to its default takes no option."""
     typed = {key: f"{value:.12g}" if isinstance(value, float) else value for key, value in changes.items()}
-    return Answer("", {key: value for key, value in typed.items() if value is not None}).options
+    return Reply("", {key: value for key, value in typed.items() if value is not None}).options
 
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:

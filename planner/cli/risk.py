@@ -6,9 +6,9 @@ import math
 from planner.base.errors import InputError
 from planner.base.formatting import capitalised
 from planner.cli.output import Output
-from planner.present.comparison import Curve, summaries, summary_table
-from planner.present.goals import subject
-from planner.present.obstacles import explain_infinite
+from planner.present.figures.comparison import Curve, summaries, summary_table
+from planner.present.words.goals import subject
+from planner.present.words.obstacles import explain_infinite
 from planner.study.file import load_study
 from planner.study.study import SIZE
 

@@ -9,14 +9,14 @@ from planner.plan.expected import expected
 from planner.plan.horizon import horizon_of, size_at_horizon
 from planner.plan.plan import GoalPlan, Plan, make_plan
 from planner.plan.precision import as_stated_at, detectable, is_factor, reached
-from planner.present.answer import Answer, answers_of
-from planner.present.blend import blend_table
-from planner.present.collection import collection_fields, collection_table, strata_table
-from planner.present.comparison import goals_table, summaries
-from planner.present.layers import layers_table
+from planner.present.figures.blend import blend_table
+from planner.present.figures.comparison import goals_table, summaries
 from planner.present.pilot.today import today_sentences
-from planner.present.thresholds import threshold_choices
-from planner.present.ways import ways, ways_table
+from planner.present.plan.answer import Answer, answers_of
+from planner.present.plan.layers import layers_table
+from planner.present.plan.thresholds import threshold_choices
+from planner.present.plan.ways import ways, ways_table
+from planner.present.words.collection import collection_fields, collection_table, strata_table
 from planner.study.file import load_study
 
 

@@ -12,8 +12,8 @@ from planner.pilot.settings import PilotSettings
 from planner.plan.today import today
 from planner.plan.update.new_data import CountedTwice, ShareInDoubt
 from planner.plan.update.renewal import Renewal, update
-from planner.present.pilot.looks import looks_table, renewal_sentences
 from planner.present.pilot.today import today_sentences
+from planner.present.pilot.updates import looks_table, renewal_sentences
 from planner.study.file import read_study, save_study
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from functools import partial
 
-from planner.analyses.top_fit import TopFit
+from planner.analyses.simulated.top_fit import TopFit
 from planner.base.formatting import capitalised, listing, number, percent
 from planner.base.inputs import Choice, Input
 from planner.forms.items import Item, Section, Values, choice, item_of
@@ -32,7 +32,7 @@ _FIRST_FRAME = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Strata(Input):
+class StrataInput(Input):
     """A table with a row for each stratum."""
 
 
@@ -53,7 +53,7 @@ def _rates_in_use(study: Study) -> set[str]:
     }
 
 
-def collection_section(study: Study, place: int) -> Section:
+def collection_section(study: Study, goal_index: int) -> Section:
     words, way = vocabulary(study), way_of(study)
     how = recruitment_in_force(study) or Recruitment()
     # A rate that a goal rests on always turns n into an effort.
@@ -64,8 +64,8 @@ def collection_section(study: Study, place: int) -> Section:
     items = choice("way", "Collected by", help, {key: labels[key] for key in (*offered, way)}, way)
     if way == "strata":
         help = "A row for each part of the sampling frame. Paste it from a spreadsheet."
-        items.append(Item("strata", Strata("Strata", help), how.strata))
-    items += _rate_items(study, place, way, words)
+        items.append(Item("strata", StrataInput("Strata", help), how.strata))
+    items += _rate_items(study, goal_index, way, words)
     is_surveyed, is_bare = way in ("survey", "strata", "pilot", "both"), way == "none" and words.has_samples
     from_pilot = study.design_effect > 1 and not how.design_effect
     effect = item_of(
@@ -87,7 +87,7 @@ def collection_section(study: Study, place: int) -> Section:
         items += [response, effect.joined("design effect")]
     elif study.design_effect != 1 or not words.insures:
         items.append(effect.rare())
-    if is_surveyed and study.population.tail_size and TopFit.takes(study.goals[place].TARGET):
+    if is_surveyed and study.population.tail_size and TopFit.takes(study.goals[goal_index].TARGET):
         items.append(item_of(study.population, "known_top", words, "none").rare())
     if study.pilot is None or not all(goal.is_test for goal in study.goals):  # or else none would count
         items.append(item_of(how, "held", words).rare(is_surveyed or is_bare, 0))
@@ -120,10 +120,10 @@ def _strata_note(study: Study, how: Recruitment) -> str:
     return (f"The strata set the tail to {listing(parts)}.{evenly}" if parts else evenly).strip()
 
 
-def _rate_items(study: Study, place: int, way: str, words: Vocabulary) -> list[Item]:
+def _rate_items(study: Study, goal_index: int, way: str, words: Vocabulary) -> list[Item]:
     """The population's rate, unless step 2 has its box; and the sample's own, for an oversample."""
     keys = {"survey": _RATES[:1], "events": _RATES[1:], "both": _RATES}.get(way, ())
-    goal, how, items = study.goals[place], study.recruitment or Recruitment(), []
+    goal, how, items = study.goals[goal_index], study.recruitment or Recruitment(), []
     for key in keys:
         own = replace(item_of(how, key, words, "the population's", OWN_RATES[key]), key=f"own_{key}")
         is_only = getattr(how, key) is not None and getattr(study.population, key) is None

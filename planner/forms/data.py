@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from planner.base.inputs import Choice, Count, Flag
 from planner.forms.items import Item, items_of
 from planner.pilot.options import SCALE, SEED
-from planner.pilot.settings import INDEX, SIZE, PilotSettings, Simulation
+from planner.pilot.settings import INDEX, SIZE, PilotSettings, SimulatedPilot
 from planner.present.vocabulary import Vocabulary
 from planner.table.settings import PEAK_DAYS, ROLES, SEPARATORS
 
@@ -59,7 +59,7 @@ _OF_DATES = dict.fromkeys(("inflation", "period", "years"))
 _OF_A_TABLE = _OF_A_COLUMN | _OF_DATES | dict.fromkeys(("column", "where", *ROLES, *_OF_ROWS))
 
 
-def simulation_items(law: Simulation, words: Vocabulary) -> list[Item]:
+def simulation_items(law: SimulatedPilot, words: Vocabulary) -> list[Item]:
     index = replace(INDEX, label=f"True {words.parameter('index')}", low=words.quoted(0))
     return [
         Item("index", index, words.quoted(law.index)),

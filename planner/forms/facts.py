@@ -7,8 +7,8 @@ from planner.forms.goal import with_field_question
 from planner.forms.start import study_for_data
 from planner.goals.assembly import needed_facts
 from planner.goals.questions import all_questions
-from planner.present.goals import subject
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.goals import subject
 from planner.study.study import Study
 
 

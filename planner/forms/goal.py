@@ -18,14 +18,14 @@ from planner.forms.rival import rival_items, rival_keys
 from planner.forms.terms import following_goal
 from planner.goals.assembly import methods_for, needed_facts
 from planner.goals.goal import CRITERIA, Goal
-from planner.goals.questions import Question, all_questions, question_of, revised
+from planner.goals.questions import GoalQuestion, all_questions, question_of, revised
 from planner.models.population import LOCAL_FACTS
-from planner.present.goals import methods_offered
 from planner.present.limits import limits_of
-from planner.present.priors import parameter_name
-from planner.present.questions import offered_questions, question_label, question_topic
-from planner.present.rivals import own_parameters_sentence
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
+from planner.present.words.goals import methods_offered
+from planner.present.words.priors import parameter_name
+from planner.present.words.questions import offered_questions, question_label, question_topic
+from planner.present.words.rivals import own_parameters_sentence
 from planner.priors.fixed import Fixed
 from planner.priors.prior import tidy
 from planner.study.editing import FIRST_FACTS, with_goal, with_population, with_question
@@ -40,8 +40,8 @@ _USUAL_B_VALUE = 1.0
 _PLAIN_CRITERIA = {"mean": "On average over the prior", "quantile": "With a stated assurance"}
 
 
-def goal_section(study: Study, place: int) -> Section:
-    goal, words = study.goals[place], vocabulary(study)
+def goal_section(study: Study, goal_index: int) -> Section:
+    goal, words = study.goals[goal_index], vocabulary(study)
     items = [_question_item(study, goal, words), *_target_items(study, goal, words)]
     analysis, precision = _analysis_items(study, goal, words), _precision_items(goal, words)
     precision += [] if study.problem(goal).is_certain else _criterion_items(goal, words)
@@ -55,7 +55,7 @@ def goal_section(study: Study, place: int) -> Section:
             if item.key == "loss"
         ]
         items = [*leading, *loss, *(item for item in items if item.key not in (*first, "loss"))]
-    return Section(items, partial(_edited, place), _note(study, goal, words), f"goals.{place}")
+    return Section(items, partial(_edited, goal_index), _note(study, goal, words), f"goals.{goal_index}")
 
 
 def _note(study: Study, goal: Goal, words: Vocabulary) -> str:
@@ -198,12 +198,12 @@ def _criterion_items(goal: Goal, words: Vocabulary) -> list[Item]:
     return items
 
 
-def _edited(place: int, study: Study, values: Values) -> Study:
+def _edited(goal_index: int, study: Study, values: Values) -> Study:
     if "question" in values:
-        return with_field_question(study, place, all_questions()[values["question"]])
+        return with_field_question(study, goal_index, all_questions()[values["question"]])
     if "width_unit" in values:
-        return with_unit(study, place, values["width_unit"])
-    goal, words = study.goals[place], vocabulary(study)
+        return with_unit(study, goal_index, values["width_unit"])
+    goal, words = study.goals[goal_index], vocabulary(study)
     limits, updates = limits_of(goal), dict[str, Any]()
     for key, value in values.items():
         if key in limits:
@@ -224,10 +224,10 @@ def _edited(place: int, study: Study, values: Values) -> Study:
         benchmark = {"family": "gamma", "mean": mean, "sd": values.get("benchmark_sd", tidy(math.sqrt(law.variance)))}
         study = study.with_value(("priors", "analysis"), benchmark)
     goal = revised(goal, **updates)
-    study = with_goal(study, place, with_first_change(study, goal) if "loss" in values else goal)
+    study = with_goal(study, goal_index, with_first_change(study, goal) if "loss" in values else goal)
     if "alternative" in values and not vocabulary(study).is_technical:
-        study = groups.suiting_alternative(study, study.goals[place])
-    return following_goal(study, place) if "top" in values else study
+        study = groups.suiting_alternative(study, study.goals[goal_index])
+    return following_goal(study, goal_index) if "top" in values else study
 
 
 def with_another_goal(study: Study) -> Study:
@@ -241,14 +241,14 @@ def with_another_goal(study: Study) -> Study:
     return with_field_question(study, place, next((item for item in offered if item.key == "index"), offered[0]))
 
 
-def with_field_question(study: Study, place: int, question: Question) -> Study:
+def with_field_question(study: Study, goal_index: int, question: GoalQuestion) -> Study:
     """As `with_question`. Outside "Risk functions" a new estimate starts as "within ±", in the field's usual unit."""
-    earlier, words = study.goals[place] if place < len(study.goals) else None, vocabulary(study)
+    earlier, words = study.goals[goal_index] if goal_index < len(study.goals) else None, vocabulary(study)
     if earlier and question_of(earlier) == question:
         return study
     is_ratio_open = "ratio" not in study.parameters and isinstance(study.priors.ratio, Fixed | None)
-    ratio, study = study.priors.ratio, with_question(study, place, question)
-    goal = study.goals[place]
+    ratio, study = study.priors.ratio, with_question(study, goal_index, question)
+    goal = study.goals[goal_index]
     if goal.parameter == "ratio" and is_ratio_open and not words.is_technical:
         study = groups.with_first_values(study, goal)
         study = study.with_value(("priors", "ratio"), ratio) if ratio else study
@@ -264,7 +264,7 @@ def with_field_question(study: Study, place: int, question: Question) -> Study:
         goal = revised(goal, margin=words.first_margins[goal.target])
     if study.pilot and "as_fitted" in goal.own_keys():
         goal = revised(goal, as_fitted=True)
-    study = following_goal(with_goal(study, place, revised(goal, **pilots_rival(study.pilot, goal))), place)
+    study = following_goal(with_goal(study, goal_index, revised(goal, **pilots_rival(study.pilot, goal))), goal_index)
     if study.recruitment is not None:
         return study
     # A first value that came with the old question and was never changed would linger as a way of collecting.

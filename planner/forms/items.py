@@ -53,7 +53,7 @@ class Section:
 
 
 @dataclass(frozen=True, eq=False)
-class Numbers(Number):
+class NumberList(Number):
     """A list of such numbers, in one box."""
 
 

@@ -8,8 +8,8 @@ from planner.base.inputs import Choice, Number
 from planner.forms.items import Item
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
-from planner.present.goals import absolute_unit, width_of
 from planner.present.vocabulary import Vocabulary
+from planner.present.words.goals import absolute_unit, width_of
 from planner.priors.prior import tidy
 from planner.study.editing import with_goal
 from planner.study.study import Study
@@ -77,21 +77,21 @@ def with_typed_width(goal: Goal, typed: float) -> Goal:
     return with_width(goal, typed / 100 if in_hundredths(goal) else typed)
 
 
-def with_unit(study: Study, place: int, unit: str) -> Study:
+def with_unit(study: Study, goal_index: int, unit: str) -> Study:
     """The same precision at the expected value, in the other unit."""
-    goal = study.goals[place]
+    goal = study.goals[goal_index]
     if (unit == "relative") == (goal.margin is None):
         return study
     if unit == "absolute":  # an amount needs a scale, which this brings
-        study = with_goal(study, place, revised(goal, margin=goal.tolerance))
-    problem = study.problem(study.goals[place])
+        study = with_goal(study, goal_index, revised(goal, margin=goal.tolerance))
+    problem = study.problem(study.goals[goal_index])
     values = problem.risk.value_at(problem.law.quantile(0.5))
     if values is None or not 0 < float(values) < math.inf:
         raise InputError("The prior expects no finite value, so the margin cannot be converted. Revise the prior.")
     if unit == "absolute":
-        return with_goal(study, place, revised(goal, margin=_rounded(width_of(goal) * float(values))))
+        return with_goal(study, goal_index, revised(goal, margin=_rounded(width_of(goal) * float(values))))
     share = min(max(width_of(goal) / float(values), 1e-5), 0.95)
-    return with_goal(study, place, revised(goal, tolerance=_rounded(share)))
+    return with_goal(study, goal_index, revised(goal, tolerance=_rounded(share)))
 
 
 def _rounded(width: float) -> float:

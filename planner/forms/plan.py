@@ -3,7 +3,7 @@
 from planner.base.formatting import listing
 from planner.forms.collection import collection_section
 from planner.forms.goal import goal_section
-from planner.forms.items import Item, Numbers, Section, shown_value
+from planner.forms.items import Item, NumberList, Section, shown_value
 from planner.forms.population import population_section
 from planner.forms.prior import prior_section
 from planner.study.study import SIZE, Study
@@ -11,12 +11,12 @@ from planner.study.study import SIZE, Study
 _MOST_VALUES = 2  # that a line of news has room for
 
 
-def plan_sections(study: Study, place: int) -> list[Section]:
-    return [make(study, place) for make in (goal_section, prior_section, population_section, collection_section)]
+def plan_sections(study: Study, goal_index: int) -> list[Section]:
+    return [make(study, goal_index) for make in (goal_section, prior_section, population_section, collection_section)]
 
 
 def sizes_section(study: Study) -> Section:
-    item = Item("compare", Numbers(**vars(SIZE)), study.compare, "half and twice n")
+    item = Item("compare", NumberList(**vars(SIZE)), study.compare, "half and twice n")
     return Section([item], lambda study, values: study.changed(**values))
 
 

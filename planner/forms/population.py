@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from planner.analyses.top_fit import TopFit
+from planner.analyses.simulated.top_fit import TopFit
 from planner.base.errors import InputError
 from planner.base.formatting import capitalised
 from planner.base.inputs import Choice, Number
@@ -14,8 +14,8 @@ from planner.goals.goal import Goal
 from planner.goals.questions import revised
 from planner.models.catalogue import MODELS
 from planner.models.population import LOCAL_FACTS
-from planner.present.doubt import law_label
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.doubt import law_label
 from planner.priors.mixture import Mixture
 from planner.priors.prior import tidy
 from planner.study.editing import fact_in_force, with_fact, with_population
@@ -41,8 +41,8 @@ def facts_asked(study: Study, goal: Goal) -> tuple[str, ...]:
     return tuple(key for key in LOCAL_FACTS if key in asked)
 
 
-def population_section(study: Study, place: int) -> Section:
-    goal, words, population = study.goals[place], vocabulary(study), study.population
+def population_section(study: Study, goal_index: int) -> Section:
+    goal, words, population = study.goals[goal_index], vocabulary(study), study.population
     facts = [_fact_item(study, goal, key, words) for key in facts_asked(study, goal)]
     if population.mean_below is not None and "mean_below" not in facts_asked(study, goal):  # it still bounds the scale
         idle = _fact_item(study, goal, "mean_below", words)
@@ -60,7 +60,7 @@ def population_section(study: Study, place: int) -> Section:
     ]
     if study.recruitment and study.recruitment.strata:  # they set these, and step 3 says to what
         items = [item.rare(default=item.value) if item.key in ("tail_share", "tail_size") else item for item in items]
-    return Section(items, partial(_edited, place), part="population")
+    return Section(items, partial(_edited, goal_index), part="population")
 
 
 def _fact_item(study: Study, goal: Goal, key: str, words: Vocabulary) -> Item:
@@ -184,7 +184,7 @@ def _share(amount: float, scale: float) -> float:
     return float(f"{amount / scale:.13g}")
 
 
-def _edited(place: int, study: Study, values: Values) -> Study:
+def _edited(goal_index: int, study: Study, values: Values) -> Study:
     facts: dict[str, Any] = dict(values)
     words, population = vocabulary(study), study.population
     if tail := facts.pop("tail", None):
@@ -197,13 +197,13 @@ def _edited(place: int, study: Study, values: Values) -> Study:
     moved = {key: facts[key] for key in ("scale", "model") if facts.get(key) not in (None, getattr(population, key))}
     if moved and study.pilot and (refitted := following_pilot(study, **moved)):
         study, facts = refitted, {key: facts[key] for key in facts if key not in moved}
-    facts = _with_mean_as_share(study, study.goals[place], facts)
+    facts = _with_mean_as_share(study, study.goals[goal_index], facts)
     if "sigma" in facts:
         sigma = facts.pop("sigma")
         facts["local_index"] = sigma and _share(facts.get("scale", study.population.scale) or 1, sigma)
     needs_scale = facts.get("cap") is not None or (facts.get("step") and population.values == "amounts")
     if needs_scale and "values" not in facts and facts.get("scale", population.scale) is None:
         raise InputError(f"State {words.the_scale} first: this is measured from it.")
-    for key in facts.keys() & study.goals[place].own_facts.keys():
-        study = with_fact(study, place, key, facts.pop(key))
+    for key in facts.keys() & study.goals[goal_index].own_facts.keys():
+        study = with_fact(study, goal_index, key, facts.pop(key))
     return with_population(study, **facts) if facts else study

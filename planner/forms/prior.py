@@ -19,15 +19,15 @@ from planner.forms.terms import (
     with_terms,
     without_idle_facts,
 )
-from planner.present import goals
-from planner.present.priors import belief_sentence, heavy_tail_chances
-from planner.present.promise import expected_phrase
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
+from planner.present.words import goals
+from planner.present.words.priors import belief_sentence, heavy_tail_chances
+from planner.present.words.promise import expected_phrase
 from planner.priors.elicited import Elicited
 from planner.priors.families import SINGLE_FAMILIES
 from planner.priors.gamma import Gamma
 from planner.priors.mixture import Mixture, in_family
-from planner.priors.prior import Prior, Way, tidy
+from planner.priors.prior import Prior, WayOfEntry, tidy
 from planner.study.refitting import has_pilots_prior
 from planner.study.study import Study
 from planner.targets.top_share import TopShare
@@ -57,29 +57,29 @@ class Board:
     edges: tuple[str, ...]  # of the columns, as they are shown
 
 
-def prior_section(study: Study, place: int) -> Section:
-    goal, words = study.goals[place], vocabulary(study)
+def prior_section(study: Study, goal_index: int) -> Section:
+    goal, words = study.goals[goal_index], vocabulary(study)
     prior = study.priors.of(goal.parameter)
     families = {name: kind.LABEL for name, kind in SINGLE_FAMILIES.items()}
     family = Item("family", Choice("Family", Prior.inputs()["family"].help, families), prior.family, caption="Prior")
     if goal.is_test and goal.TARGET.ASSUMES_THE_LAW and study.problem(goal).degree != 0:
-        family = _effect_item(study, place, words)
+        family = _effect_item(study, goal_index, words)
     if groups.has_two_values(study, goal):
         items = [replace(family, value=groups.TWO_VALUES), *groups.two_value_items(study, goal, words)]
     elif isinstance(prior, Mixture):
         items = [_way_item({**Gamma.WAYS, **prior.WAYS}, prior, words, goal.parameter)]
     else:
-        items = _belief_items(study, place, prior, family, {**prior.WAYS, **Mixture.WAYS})
+        items = _belief_items(study, goal_index, prior, family, {**prior.WAYS, **Mixture.WAYS})
     if goal.parameter == "index" and not prior.law.is_fixed:
         help = f"Rules out values of {words.the_index} up to this. Above {words.show_index(1)}, the mean is finite."
         kind = Number("Cut the prior off below", help, low=words.quoted(0))
         value = prior.above and tidy(words.quoted(prior.above))
         items.append(Item("above", kind, value, "no cut-off").rare())
-    return Section(items, partial(_edited, place, ("priors", goal.parameter)), part=f"priors.{goal.parameter}")
+    return Section(items, partial(_edited, goal_index, ("priors", goal.parameter)), part=f"priors.{goal.parameter}")
 
 
-def expert_section(study: Study, place: int, expert: int) -> Section:
-    path, words = ("priors", study.goals[place].parameter, "parts", expert), vocabulary(study)
+def expert_section(study: Study, goal_index: int, expert: int) -> Section:
+    path, words = ("priors", study.goals[goal_index].parameter, "parts", expert), vocabulary(study)
     prior = study.value_at(path)
     kind = Choice(
         "Expert's family", prior.inputs()["family"].help, {key: item.LABEL for key, item in SINGLE_FAMILIES.items()}
@@ -87,14 +87,14 @@ def expert_section(study: Study, place: int, expert: int) -> Section:
     items = [
         item_of(prior, "name", words, label="Expert's name"),
         item_of(prior, "weight", words).joined("weight"),
-        *_belief_items(study, place, prior, Item("family", kind, prior.family), prior.WAYS),
+        *_belief_items(study, goal_index, prior, Item("family", kind, prior.family), prior.WAYS),
     ]
-    return Section(items, partial(_edited, place, path), part=".".join(map(str, path)))
+    return Section(items, partial(_edited, goal_index, path), part=".".join(map(str, path)))
 
 
-def _effect_item(study: Study, place: int, words: Vocabulary) -> Item:
+def _effect_item(study: Study, goal_index: int, words: Vocabulary) -> Item:
     """A test's prior is the effect that it must detect."""
-    parameter = study.goals[place].parameter
+    parameter = study.goals[goal_index].parameter
     options = {"fixed": "One value"}
     options |= {name: f"Uncertain ({kind.LABEL})" for name, kind in SINGLE_FAMILIES.items() if name not in options}
     options = groups.with_two_values_on_offer(options, study) if parameter == "ratio" else options
@@ -103,8 +103,10 @@ def _effect_item(study: Study, place: int, words: Vocabulary) -> Item:
     return Item("family", Choice("Effect to detect", help, options), study.priors.of(parameter).family, caption=caption)
 
 
-def _belief_items(study: Study, place: int, prior: Prior, family: Item, ways: Mapping[str, Way]) -> list[Item]:
-    goal, words, about = study.goals[place], vocabulary(study), list[Item]()
+def _belief_items(
+    study: Study, goal_index: int, prior: Prior, family: Item, ways: Mapping[str, WayOfEntry]
+) -> list[Item]:
+    goal, words, about = study.goals[goal_index], vocabulary(study), list[Item]()
     if goal.parameter == "index":
         prior, help = in_field_terms(prior, words), Prior.inputs()["terms"].help
         terms = choice("terms", "About", help, terms_options(prior, goal, words), chosen_terms(prior, goal), True)
@@ -115,7 +117,7 @@ def _belief_items(study: Study, place: int, prior: Prior, family: Item, ways: Ma
     return [family, *about, *way, *_value_items(prior, "" if about else words.parameter(goal.parameter))]
 
 
-def _way_item(ways: Mapping[str, Way], prior: Prior, words: Vocabulary, parameter: str) -> Item:
+def _way_item(ways: Mapping[str, WayOfEntry], prior: Prior, words: Vocabulary, parameter: str) -> Item:
     """Experts' own ways are in a list, under the buttons of the prior as a whole."""
     is_shifted = words.quotes_exponent and parameter == "index"  # shape and rate are the index's, which it never sees
     shown = [key for key in ways if key in (prior.way, _EXPERTS) or not (is_shifted and ways[key].terms == ("index",))]
@@ -152,8 +154,8 @@ def _value_item(prior: Prior, key: str) -> Item:
     return Item(key, replace(kind, percent=True) if as_percent and isinstance(kind, Number) else kind, value)
 
 
-def _edited(place: int, path: KeyPath, study: Study, values: Values) -> Study:
-    goal, words, prior = study.goals[place], vocabulary(study), study.value_at(path)
+def _edited(goal_index: int, path: KeyPath, study: Study, values: Values) -> Study:
+    goal, words, prior = study.goals[goal_index], vocabulary(study), study.value_at(path)
     key, value = list(values.items())[-1]
     if key == "family" and value == groups.TWO_VALUES:
         return groups.with_two_values(study)
@@ -184,9 +186,9 @@ def _single_family(pool: Prior, way: str) -> str:
     return first.family if way in first.WAYS else "gamma"
 
 
-def prior_feedback(study: Study, place: int, expert: int = 0) -> str:
+def prior_feedback(study: Study, goal_index: int, expert: int = 0) -> str:
     """What the prior means for the goal, in the user's units. Of a pool, what that one expert's does."""
-    goal, words, expects = study.goals[place], vocabulary(study), "You expect"
+    goal, words, expects = study.goals[goal_index], vocabulary(study), "You expect"
     prior = study.priors.of(goal.parameter)
     if isinstance(prior, Mixture):
         expects, prior = f"{prior.names()[expert]} expects", prior.parts[expert]

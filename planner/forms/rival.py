@@ -5,7 +5,7 @@ from typing import Any
 
 from planner.forms.items import Item, choice, item_of
 from planner.goals.goal import Goal
-from planner.models.rivals import CutOff, Lognormal
+from planner.models.rivals.laws import CutOff, Lognormal
 from planner.present.vocabulary import Vocabulary
 from planner.study.from_pilot import pilots_rival, relative_rival
 from planner.study.study import Study

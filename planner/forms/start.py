@@ -1,10 +1,10 @@
 """The start page's choices, and the first study that each leads to."""
 
 from planner.forms.goal import with_field_question
-from planner.goals.questions import Question, question_of, revised
+from planner.goals.questions import GoalQuestion, question_of, revised
 from planner.present.fields import TRAITS
-from planner.present.questions import offered_questions, question_label
 from planner.present.vocabulary import vocabulary
+from planner.present.words.questions import offered_questions, question_label
 from planner.study.editing import new_study
 from planner.study.study import Study
 from planner.targets.top_share import TopShare
@@ -16,7 +16,7 @@ KINDS_OF_VALUES = {
 }
 _TOP_SHARE = {"terms": "top-share", "meaning": "population", "top": 0.01}
 _SHARE_PRIOR = {"family": "gamma", "low": 0.2, "high": 0.35, "probability": 0.9, **_TOP_SHARE}
-_CHANGE = Question(TopShare, {"meaning": "population", "loss": "type-ii"})
+_CHANGE = GoalQuestion(TopShare, {"meaning": "population", "loss": "type-ii"})
 _FIRST_SHARE = {"family": "fixed", "value": 0.3, **_TOP_SHARE}
 
 
@@ -33,7 +33,7 @@ def _blank_study(field: str, values: str) -> Study:
     return Study.parse({"field": field, **start, "population": population, "goals": [goal]})
 
 
-def first_questions(field: str, values: str = "amounts") -> dict[str, Question]:
+def first_questions(field: str, values: str = "amounts") -> dict[str, GoalQuestion]:
     """The field's questions by their labels, the field's most usual first."""
     blank = _blank_study(field, values)
     found = [(question_label(question, vocabulary(blank)), question) for question in offered_questions(blank)]
@@ -41,7 +41,7 @@ def first_questions(field: str, values: str = "amounts") -> dict[str, Question]:
     return dict(found)
 
 
-def first_study(field: str, question: Question | None = None, values: str = "amounts") -> Study:
+def first_study(field: str, question: GoalQuestion | None = None, values: str = "amounts") -> Study:
     if question == _CHANGE:
         study = first_study(field)
         return study.changed(goals=[revised(study.goals[0], loss="type-ii")])

@@ -6,8 +6,8 @@ from typing import Any
 from planner.base.errors import InputError
 from planner.base.formatting import capitalised
 from planner.goals.goal import Goal
-from planner.present.targets import target_name
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.targets import target_name
 from planner.priors.mixture import Mixture
 from planner.priors.prior import Prior, tidy
 from planner.priors.terms import TERMS
@@ -93,9 +93,9 @@ def without_idle_facts(prior: Prior) -> Prior:
     return prior.changed(meaning=None, tail_share=None, mean_below=None)
 
 
-def following_goal(study: Study, place: int) -> Study:
+def following_goal(study: Study, goal_index: int) -> Study:
     """A prior about a top share is restated for the share that the goal now asks about. The belief stays the same."""
-    goal, prior = study.goals[place], study.priors.index
+    goal, prior = study.goals[goal_index], study.priors.index
     if prior is None or not isinstance(goal.quantity, TopShare):
         return study
     parts = prior.parts if isinstance(prior, Mixture) else (prior,)

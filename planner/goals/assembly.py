@@ -3,16 +3,16 @@
 from dataclasses import dataclass, field
 
 from planner.analyses.catalogue import AnyAnalysis, analyses_for
-from planner.analyses.designs import Sampling
-from planner.analyses.survey_fit import SurveyFit
-from planner.analyses.top_fit import TopFit
+from planner.analyses.simulated.designs import Sampling
+from planner.analyses.simulated.survey_fit import SurveyFit
+from planner.analyses.simulated.top_fit import TopFit
 from planner.base.errors import InputError
 from planner.base.inputs import quoted_options
 from planner.goals.goal import Goal
 from planner.goals.losses import LOSSES
 from planner.goals.risk_function import RiskFunction
 from planner.models.population import LOCAL_FACTS, Population
-from planner.pilot.summary import SCALE_CHOICE_FACTOR
+from planner.pilot.summary.pilot_summary import SCALE_CHOICE_FACTOR
 from planner.priors.gamma import GammaLaw
 from planner.targets.change import Change
 from planner.targets.target import Quantity

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
-from planner.analyses.analysis import Analysis, Estimator, Interval, Test
+from planner.analyses.analysis import Analysis, Estimator, IntervalMethod, Test
 from planner.analyses.precision import Precision
 from planner.analyses.samples import Populations
 from planner.base.arrays import Floats, Reals, floats
@@ -164,7 +164,7 @@ class Miss(Loss[Estimator[Any]]):
 
 
 @dataclass(frozen=True)
-class Length(Loss[Interval[Any]]):
+class Length(Loss[IntervalMethod[Any]]):
     LABEL, MEASURE = "An interval's expected length", "expected length"
     KEYS = ("confidence",)
     IGNORES_BIAS = True
@@ -186,7 +186,7 @@ class Length(Loss[Interval[Any]]):
 
 
 @dataclass(frozen=True)
-class TooLong(Loss[Interval[Any]]):
+class TooLong(Loss[IntervalMethod[Any]]):
     """1 if the interval that the study gets is longer than `max_length`."""
 
     LABEL, MEASURE, NOUN = "An interval no longer than…", "chance of a short enough interval", "chance"
@@ -197,7 +197,7 @@ class TooLong(Loss[Interval[Any]]):
     max_length: float
 
     @classmethod
-    def of(cls, analysis: Interval[Any], **keys: float) -> Self:
+    def of(cls, analysis: IntervalMethod[Any], **keys: float) -> Self:
         return cls(analysis, keys["max_length"])
 
     def risk(self, values: Floats, n: int) -> Floats:

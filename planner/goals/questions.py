@@ -14,7 +14,7 @@ _FIRST_LENGTH = 0.5
 
 
 @dataclass(frozen=True)
-class Question:
+class GoalQuestion:
     target: type[Target]
     fixes: Mapping[str, str]  # the keys that choosing it settles
 
@@ -24,14 +24,14 @@ class Question:
         return " ".join((self.target.KEY, *self.fixes.values()))
 
 
-def all_questions() -> dict[str, Question]:
-    questions = (Question(target, fixes) for target in TARGETS.values() for fixes in target.VARIANTS)
+def all_questions() -> dict[str, GoalQuestion]:
+    questions = (GoalQuestion(target, fixes) for target in TARGETS.values() for fixes in target.VARIANTS)
     return {question.key: question for question in questions}
 
 
-def question_of(goal: Goal) -> Question:
+def question_of(goal: Goal) -> GoalQuestion:
     variants = (fixes for fixes in goal.TARGET.VARIANTS if all(getattr(goal, key) == fixes[key] for key in fixes))
-    return Question(goal.TARGET, next(variants))
+    return GoalQuestion(goal.TARGET, next(variants))
 
 
 def _starting_keys(target: type[Target], loss: str, method: str | None = None) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def _completed(target: type[Target], keys: dict[str, Any]) -> Goal:
     return kind.parse({key: getattr(full, key) for key in {*full.keys_in_use(), "assurance"}})
 
 
-def suggested_goal(question: Question, **keys: Any) -> Goal:
+def suggested_goal(question: GoalQuestion, **keys: Any) -> Goal:
     target = question.target
     start = _starting_keys(target, keys.get("loss", target.LOSSES[0]))
     return _completed(target, start | {"target": target.KEY} | keys | dict(question.fixes))
@@ -76,7 +76,7 @@ def revised(goal: Goal, **updates: Any) -> Goal:
     return _completed(goal.TARGET, keys | updates)
 
 
-def asking(goal: Goal, question: Question) -> Goal:
+def asking(goal: Goal, question: GoalQuestion) -> Goal:
     """Another question, with every input that still applies."""
     target = question.target
     unit, old_unit = (getattr(kind, "UNIT", "number") for kind in (target, goal.TARGET))

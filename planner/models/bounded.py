@@ -26,7 +26,7 @@ class Bounded(TailModel):
     def of(cls, population: ModelFacts) -> Self:
         if population.upper is None:
             raise InputError("is missing, and a bounded tail needs it. Give the largest possible value.", ("upper",))
-        return cls(upper=population.excess_of("upper"))
+        return cls(upper=population.log_excess_of("upper"))
 
     def at(self, index: Reals) -> Self:
         """Nearer to zero the law hardly changes, and its formulas cancel."""
@@ -36,18 +36,18 @@ class Bounded(TailModel):
         """ln ∫e^(power·y)dy from an excess to the bound."""
         return floats(power * start + log_integral(power, np.maximum(self.upper - start, 0.0)))
 
-    def hazard_at(self, excess: Reals) -> Floats:
-        inside = np.minimum(excess, self.upper)
+    def cum_hazard(self, log_excess: Reals) -> Floats:
+        inside = np.minimum(log_excess, self.upper)
         hazard = self._log_mass(-self.index, 0.0) - self._log_mass(-self.index, inside)
         return floats(np.where(inside < self.upper, hazard, np.inf))
 
-    def excess_at(self, hazard: Reals) -> Floats:
+    def log_excess_at(self, hazard: Reals) -> Floats:
         whole = self.index * self.upper
         log_survival = np.logaddexp(np.log(-np.expm1(-whole)) - hazard, -whole)
         return floats(-log_survival / self.index)
 
     def log_mean_beyond(self, hazard: Reals) -> Floats:
-        start = np.minimum(self.excess_at(hazard), self.upper * (1 - 1e-12))
+        start = np.minimum(self.log_excess_at(hazard), self.upper * (1 - 1e-12))
         return self._log_mass(1 - self.index, start) - self._log_mass(-self.index, start)
 
     def gini(self) -> Floats:
@@ -56,8 +56,8 @@ class Bounded(TailModel):
         both = np.exp(self._log_mass(1 - 2 * self.index, 0.0)) - floor * np.exp(self._log_mass(1 - self.index, 0.0))
         return floats(1 - 2 * both / (1 - floor) / np.exp(self._log_mass(1 - self.index, 0.0)))
 
-    def log_density(self, excess: Floats) -> Floats:
-        return floats(-self.index * excess - self._log_mass(-self.index, 0.0))
+    def log_density(self, log_excess: Floats) -> Floats:
+        return floats(-self.index * log_excess - self._log_mass(-self.index, 0.0))
 
     def log_terms(self, data: Observed) -> Floats:
         """A value that is capped at the bound is exactly the bound."""

@@ -27,11 +27,11 @@ class Counts(TailModel):
         """Where that Pareto law starts, as an excess: about half a count below the scale."""
         return floats(-np.log(self.index * normaliser(self.index, self.start)) / self.index)
 
-    def hazard_at(self, excess: Reals) -> Floats:
-        return Pareto(self.index).hazard_at(excess - self._shift)
+    def cum_hazard(self, log_excess: Reals) -> Floats:
+        return Pareto(self.index).cum_hazard(log_excess - self._shift)
 
-    def excess_at(self, hazard: Reals) -> Floats:
-        return Pareto(self.index).excess_at(hazard) + self._shift
+    def log_excess_at(self, hazard: Reals) -> Floats:
+        return Pareto(self.index).log_excess_at(hazard) + self._shift
 
     def log_mean_beyond(self, hazard: Reals) -> Floats:
         return Pareto(self.index).log_mean_beyond(hazard) + self._shift
@@ -42,9 +42,9 @@ class Counts(TailModel):
     def gini(self) -> Floats:
         return Pareto(self.index).gini()
 
-    def log_density(self, excess: Floats) -> Floats:
+    def log_density(self, log_excess: Floats) -> Floats:
         """The log of the count's own probability."""
-        return floats(-(self.index + 1) * excess - np.log(self.start * normaliser(self.index, self.start)))
+        return floats(-(self.index + 1) * log_excess - np.log(self.start * normaliser(self.index, self.start)))
 
     def log_terms(self, data: Observed) -> Floats:
         """A censored count is its `low` or more. Every other count is exact."""

@@ -87,13 +87,13 @@ class Generalized(TailModel):
         rate = mean * (shape - 1)
         return shape / rate, shape / rate**2
 
-    def hazard_at(self, excess: Reals) -> Floats:
-        near = np.minimum(excess, _LARGEST_POWER / 2)
+    def cum_hazard(self, log_excess: Reals) -> Floats:
+        near = np.minimum(log_excess, _LARGEST_POWER / 2)
         stretch = self.xi * np.expm1(near) / self.sigma
-        hazard = (np.log1p(np.maximum(stretch, -1 + 1e-16)) + (excess - near)) * self.index
+        hazard = (np.log1p(np.maximum(stretch, -1 + 1e-16)) + (log_excess - near)) * self.index
         return floats(np.where(stretch > -1, hazard, np.inf))
 
-    def excess_at(self, hazard: Reals) -> Floats:
+    def log_excess_at(self, hazard: Reals) -> Floats:
         power = self.xi * hazard
         near = np.minimum(power, _LARGEST_POWER / 2)
         rise = self.sigma * hazard * special.exprel(near)
@@ -102,20 +102,20 @@ class Generalized(TailModel):
     def log_mean_beyond(self, hazard: Reals) -> Floats:
         # The mean excess over a quantile is σ·e^(ξ·hazard)/(1 − ξ).
         log_mean_excess = np.log(self.sigma) + self.xi * hazard + log_integral(self.xi - 1, np.inf)
-        return floats(np.logaddexp(self.excess_at(hazard), log_mean_excess))
+        return floats(np.logaddexp(self.log_excess_at(hazard), log_mean_excess))
 
     def log_layer_mean(self, start: Reals, end: Reals) -> Floats:
-        first = np.minimum(self.hazard_at(start), 1e6)
-        width = np.maximum(self.hazard_at(end) - first, 0.0)
+        first = np.minimum(self.cum_hazard(start), 1e6)
+        width = np.maximum(self.cum_hazard(end) - first, 0.0)
         return floats(np.log(self.sigma) + (self.xi - 1) * first + log_integral(self.xi - 1, width))
 
     def gini(self) -> Floats:
         mean_of_smaller = 1 + self.sigma / (2 - np.minimum(self.xi, 1.0))
         return floats(1 - mean_of_smaller * np.exp(-self.log_mean_beyond(0.0)))
 
-    def log_density(self, excess: Floats) -> Floats:
-        hazard = self.hazard_at(excess)
-        inside = excess - np.log(self.sigma) - (1 + self.xi) * np.minimum(hazard, 1e100)
+    def log_density(self, log_excess: Floats) -> Floats:
+        hazard = self.cum_hazard(log_excess)
+        inside = log_excess - np.log(self.sigma) - (1 + self.xi) * np.minimum(hazard, 1e100)
         return floats(np.where(np.isfinite(hazard), inside, -np.inf))
 
     def fit(self, data: Observed) -> Self:

@@ -20,15 +20,15 @@ class TailLaw(ABC):
     index: Reals
 
     @abstractmethod
-    def hazard_at(self, excess: Reals) -> Floats: ...
+    def cum_hazard(self, log_excess: Reals) -> Floats: ...
 
     @abstractmethod
-    def excess_at(self, hazard: Reals) -> Floats:
+    def log_excess_at(self, hazard: Reals) -> Floats:
         """The quantile: the excess that a share e^−hazard of the tail passes."""
 
     def log_mean_beyond(self, hazard: Reals) -> Floats:
         """ln of the mean of the values beyond that quantile."""
-        terms = (weight * np.exp(self.excess_at(hazard + step) - step) for step, weight in _nodes())
+        terms = (weight * np.exp(self.log_excess_at(hazard + step) - step) for step, weight in _nodes())
         return floats(np.log(sum(terms)))
 
     def log_layer_mean(self, start: Reals, end: Reals) -> Floats:
@@ -36,16 +36,16 @@ class TailLaw(ABC):
         paid_from = self._mean_overshoot(start) - self._mean_overshoot(end)
         return floats(np.log(np.maximum(paid_from, 1e-300)))
 
-    def _mean_overshoot(self, excess: Reals) -> Floats:
+    def _mean_overshoot(self, log_excess: Reals) -> Floats:
         """E[max(X − x, 0)]."""
-        excess = np.minimum(excess, 300.0)
-        hazard = np.minimum(self.hazard_at(excess), 700.0)
-        return floats(np.exp(-hazard) * np.maximum(np.exp(self.log_mean_beyond(hazard)) - np.exp(excess), 0.0))
+        log_excess = np.minimum(log_excess, 300.0)
+        hazard = np.minimum(self.cum_hazard(log_excess), 700.0)
+        return floats(np.exp(-hazard) * np.maximum(np.exp(self.log_mean_beyond(hazard)) - np.exp(log_excess), 0.0))
 
     def gini(self) -> Floats:
         """1 − E[the smaller of two values] / E[one value]."""
         log_mean = self.log_mean_beyond(0.0)
-        terms = (weight * np.exp(self.excess_at(hazard) - log_mean - 2 * hazard) for hazard, weight in _nodes())
+        terms = (weight * np.exp(self.log_excess_at(hazard) - log_mean - 2 * hazard) for hazard, weight in _nodes())
         return floats(1 - 2 * sum(terms))
 
 

@@ -1,4 +1,4 @@
-"""A family of tail laws that data can be fitted to. A new one needs only `hazard_at` and `excess_at`."""
+"""A family of tail laws that data can be fitted to. A new one needs only `cum_hazard` and `log_excess_at`."""
 
 from dataclasses import dataclass, replace
 from typing import ClassVar, Protocol, Self
@@ -21,7 +21,7 @@ class ModelFacts(Protocol):
     upper: float | None
     local_index: float | None
 
-    def excess_of(self, key: str) -> float: ...
+    def log_excess_of(self, key: str) -> float: ...
 
 
 @dataclass(frozen=True)
@@ -97,17 +97,17 @@ class TailModel(TailLaw):
         """The mean and variance of the Gamma prior that this estimate gives the index."""
         return float(self.index), covariance.item()
 
-    def log_density(self, excess: Floats) -> Floats:
+    def log_density(self, log_excess: Floats) -> Floats:
         """The log density of ln(x/scale)."""
-        hazard = self.hazard_at(excess)
-        rate = (self.hazard_at(excess + _DIFFERENCE) - hazard) / _DIFFERENCE
+        hazard = self.cum_hazard(log_excess)
+        rate = (self.cum_hazard(log_excess + _DIFFERENCE) - hazard) / _DIFFERENCE
         return floats(np.log(np.maximum(rate, 1e-300)) - hazard)
 
     def log_terms(self, data: Observed) -> Floats:
         """Each value's term in the log-likelihood: its density if it is exact, and else its interval's chance."""
         if data.high is None:
             return self.log_density(data.low)
-        start, end = np.minimum(self.hazard_at(data.low), 1e100), self.hazard_at(data.high)
+        start, end = np.minimum(self.cum_hazard(data.low), 1e100), self.cum_hazard(data.high)
         interval = np.log(np.maximum(-np.expm1(start - end), 1e-300)) - start
         return np.where(data.low == data.high, self.log_density(data.low), interval)
 
@@ -133,11 +133,11 @@ class TailModel(TailLaw):
         """
         columns = [floats(parameter)[..., None] for parameter in np.broadcast_arrays(*self.parameters)]
         law = self.with_parameters(*columns)
-        edges = np.minimum(recording.bin_of(law.excess_at(_CELL_HAZARDS))[0], recording.cap)
+        edges = np.minimum(recording.bin_of(law.log_excess_at(_CELL_HAZARDS))[0], recording.cap)
 
         def chances(place: int, shift: Reals) -> Floats:
             moved = [column + shift if other == place else column for other, column in enumerate(columns)]
-            return -np.diff(np.exp(-self.with_parameters(*moved).hazard_at(edges)), append=0.0)
+            return -np.diff(np.exp(-self.with_parameters(*moved).cum_hazard(edges)), append=0.0)
 
         slopes = []
         for place, column in enumerate(columns):

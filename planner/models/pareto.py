@@ -15,10 +15,10 @@ from planner.models.recording import EXACT, Observed, Recording
 class Pareto(TailModel):
     KEY, LABEL, IS_STRICT = "pareto", "Pareto", True
 
-    def hazard_at(self, excess: Reals) -> Floats:
-        return np.asarray(excess * self.index)
+    def cum_hazard(self, log_excess: Reals) -> Floats:
+        return np.asarray(log_excess * self.index)
 
-    def excess_at(self, hazard: Reals) -> Floats:
+    def log_excess_at(self, hazard: Reals) -> Floats:
         return np.asarray(hazard / self.index)
 
     def log_mean_beyond(self, hazard: Reals) -> Floats:
@@ -34,10 +34,10 @@ class Pareto(TailModel):
 
     def sample(self, rng: np.random.Generator, size: int) -> Floats:
         """Excesses, by inversion."""
-        return self.excess_at(rng.standard_exponential(size))
+        return self.log_excess_at(rng.standard_exponential(size))
 
-    def log_density(self, excess: Floats) -> Floats:
-        return floats(np.log(self.index) - self.index * excess)
+    def log_density(self, log_excess: Floats) -> Floats:
+        return floats(np.log(self.index) - self.index * log_excess)
 
     def fit(self, data: Observed) -> Self:
         exact = _exact_total(data)

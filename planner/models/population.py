@@ -134,7 +134,7 @@ class Population(Model):
         """So many Poisson events say as much of the rate as a study's n do. A pool's say nothing of it."""
         return self.poisson_size(self.pool.own(n) if self.pool else n)
 
-    def excess_of(self, key: str) -> float:
+    def log_excess_of(self, key: str) -> float:
         """One of the population's amounts as ln(amount/scale)."""
         amount: float = getattr(self, key)
         if self.scale is None:
@@ -164,7 +164,7 @@ class Population(Model):
 
     @cached_property
     def recording(self) -> Recording:
-        cap = math.inf if self.cap is None else self.excess_of("cap")
+        cap = math.inf if self.cap is None else self.log_excess_of("cap")
         if self.step is None or self.values == "counts":
             return Recording(cap)
         if self.values == "magnitudes":

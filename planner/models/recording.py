@@ -35,21 +35,21 @@ class Recording:
     def is_exact(self) -> bool:
         return self.cap == math.inf and not self.step and not self.log_step
 
-    def bin_of(self, excess: Floats) -> tuple[Floats, Floats]:
+    def bin_of(self, log_excess: Floats) -> tuple[Floats, Floats]:
         """The ends of the stretch of excesses that are recorded alike, but for the cap."""
         if self.log_step:
-            low = np.floor(excess / self.log_step) * self.log_step
+            low = np.floor(log_excess / self.log_step) * self.log_step
             return low, low + self.log_step
         if not self.step:
-            return excess, excess
-        centre = np.rint(np.exp(np.minimum(excess, 300.0)) / self.step) * self.step
+            return log_excess, log_excess
+        centre = np.rint(np.exp(np.minimum(log_excess, 300.0)) / self.step) * self.step
         return np.log(np.maximum(centre - self.step / 2, 1.0)), np.log(np.maximum(centre + self.step / 2, 1.0))
 
-    def observe(self, excess: Floats) -> Observed:
+    def observe(self, log_excess: Floats) -> Observed:
         if self.is_exact:
-            return Observed(excess)
-        low, high = self.bin_of(excess)
-        capped = excess >= self.cap
+            return Observed(log_excess)
+        low, high = self.bin_of(log_excess)
+        capped = log_excess >= self.cap
         return Observed(np.where(capped, self.cap, low), np.where(capped, np.inf, np.minimum(high, self.cap)))
 
 

@@ -13,15 +13,15 @@ from planner.base.formatting import count, stated
 from planner.base.progress import Progress, no_progress
 from planner.models.model import TailModel
 from planner.models.zeta import count_factor, count_survival
-from planner.pilot.detection import COARSE_BELOW, all_whole
-from planner.pilot.law_fit import LawFit, fit_law
-from planner.pilot.observations import Observations, Places
+from planner.pilot.inference.law_fit import LawFit, fit_law
 from planner.pilot.options import FitOptions
-from planner.pilot.other_models import CHOSEN_SCALE_WIDENING, check_model, family_of
-from planner.pilot.prepare import Pilot
-from planner.pilot.search import fit_from_first, no_tick
-from planner.pilot.survey import rows_per_household
-from planner.pilot.tail_choice import choose_tail, scale_of
+from planner.pilot.sample.detection import COARSE_BELOW, all_whole
+from planner.pilot.sample.observations import Observations, Places
+from planner.pilot.sample.prepare import Pilot
+from planner.pilot.summary.survey import rows_per_household
+from planner.pilot.threshold.other_models import CHOSEN_SCALE_WIDENING, check_model, family_of
+from planner.pilot.threshold.search import fit_from_first, no_tick
+from planner.pilot.threshold.tail_choice import choose_tail, scale_of
 
 _WIDEST_RELATIVE_ERROR = 5
 
@@ -97,7 +97,7 @@ class PilotFit:
             return count_survival(self.index, self.lowest, values)
         starts = values if self.tail.grid is None else self.tail.grid.interval(values)[0]
         excess = np.maximum(np.log(starts) - np.log(self.tail.start_of(self.lowest)), 0.0)
-        return floats(np.exp(-self.law.hazard_at(excess)))
+        return floats(np.exp(-self.law.cum_hazard(excess)))
 
     @property
     def searched_rows(self) -> Observations:

@@ -11,10 +11,10 @@ from planner.base.arrays import floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress
 from planner.pilot.fit import PilotFit, fit_part
-from planner.pilot.gamma_moments import GammaMoments
-from planner.pilot.intervals import Interval, exact_interval
+from planner.pilot.inference.estimate import GammaMoments
 from planner.pilot.random_effects import predict_next
-from planner.pilot.summary import HISTORY_RULES, SCALE_CHOICE_FACTOR
+from planner.pilot.resampling.intervals import Interval, exact_interval
+from planner.pilot.summary.pilot_summary import HISTORY_RULES, SCALE_CHOICE_FACTOR
 
 # The prior's central 80% is the prediction's central 83%, because the log of a thin group's estimate is not normal.
 _PRIOR_SHARE, _PREDICTED_SHARE = 0.8, 0.83

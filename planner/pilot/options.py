@@ -11,8 +11,7 @@ from planner.base.inputs import Choice, Count, Flag, Input, Number, Share, shown
 from planner.base.schema import Model
 from planner.models.catalogue import MODEL_LABELS, MODELS
 from planner.models.model import TailModel
-from planner.pilot.time.yearly_counts import RATE_BASES
-from planner.pilot.time.years import Years
+from planner.pilot.years import RATE_BASES, Years
 from planner.table.period import TimeCovered
 
 ScaleOption = float | Literal["min", "auto"]

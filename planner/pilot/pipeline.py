@@ -9,30 +9,33 @@ import numpy as np
 import pyarrow as pa
 
 from planner.base.errors import InputError
+from planner.base.formatting import stated
 from planner.base.progress import Progress, no_progress, stage
-from planner.pilot.bootstrap import bootstrap
+from planner.base.rounding import to_digits
+from planner.models.pareto import Pareto
 from planner.pilot.fit import PilotFit, fit_prepared
-from planner.pilot.goodness import goodness_of_fit
 from planner.pilot.history import fit_history
-from planner.pilot.other_models import has_ordinary_range
-from planner.pilot.prepare import Pilot, prepare
+from planner.pilot.inference.rivals import fit_rivals
+from planner.pilot.inference.verdicts import DOUBTFUL_BELOW
+from planner.pilot.options import SCALE, checked
 from planner.pilot.profile import tail_profile
 from planner.pilot.published import Published
+from planner.pilot.resampling.batches import random_stream
+from planner.pilot.resampling.bootstrap import bootstrap
+from planner.pilot.resampling.goodness_of_fit import goodness_of_fit
 from planner.pilot.result import PilotResult
-from planner.pilot.rivals import fit_rivals
-from planner.pilot.round_numbers import to_digits
-from planner.pilot.settings import PilotSettings
-from planner.pilot.simulate import simulate_sample
+from planner.pilot.sample.prepare import Pilot, prepare
+from planner.pilot.settings import INDEX, SIZE, PilotSettings
 from planner.pilot.summarising import fit_to_summarise, prior_of, summary_of, with_prior
-from planner.pilot.summary import PilotSummary
+from planner.pilot.summary.pilot_summary import PilotSummary
+from planner.pilot.threshold.other_models import has_ordinary_range
 from planner.pilot.time.claim_rate import count_by_year, rate_of
-from planner.pilot.verdicts import DOUBTFUL_BELOW
+from planner.table.cells.table import Table
 from planner.table.reading import read_pasted, read_tables
 from planner.table.sample import LeftOutRows, Note, Sample
 from planner.table.screening.screen import Screening, screen
 from planner.table.selection import sample_from
 from planner.table.settings import TableSettings, find_again
-from planner.table.table import Table
 
 T = TypeVar("T")
 Data = str | tuple[Path, ...] | Sample  # pasted text, files, or values that need no reading
@@ -70,19 +73,19 @@ def run_pilot(
     setting touches are run again. Whatever was found before an InputError or a Question has been published.
     Without `profile`, the fits from other thresholds are made only to find a mend for a misfit.
     """
-    run = _Run(settings, progress, publish or (lambda _: None), memory)
+    run = _PilotRun(settings, progress, publish or (lambda _: None), memory)
     result = run.fit(*run.take_sample(data, folder))
     return result if quick else run.conclude(result, profile)
 
 
 def refitted(result: PilotResult, settings: PilotSettings) -> PilotResult:
     """The same rows, fitted by other settings."""
-    run = _Run(settings, no_progress, lambda _: None, None)
+    run = _PilotRun(settings, no_progress, lambda _: None, None)
     return run.conclude(run.fit(result.fit.pilot, result.left_out, result.notes, result.published), profile=True)
 
 
 @dataclass
-class _Run:
+class _PilotRun:
     settings: PilotSettings
     progress: Progress
     publish: Callable[[Update], object]
@@ -238,3 +241,12 @@ def _summarise(result: PilotResult, progress: Progress, profile: bool) -> tuple[
         resampled = _resample(group, stage(progress, 0, 0.4))
         latest = replace(group, **resampled, **_test(group, stage(progress, 0.4, 1), profile))
     return summary_of(latest or result), latest
+
+
+def simulate_sample(index: float, scale: float, size: int, seed: int = 0) -> Sample:
+    index, scale, size = checked(INDEX, index), checked(SCALE, scale), int(checked(SIZE, size))
+    logs = np.log(scale) + Pareto(index).sample(random_stream(seed, 0), size)
+    if logs.max() > np.log(1e250):
+        raise InputError(f"An index of {stated(index)} gives values too large to hold. Choose a larger index.")
+    source = f"Simulated with index {stated(index)}, scale {stated(scale)} and seed {seed}"
+    return Sample(np.maximum(np.exp(logs), scale), np.arange(1, size + 1), source=source)

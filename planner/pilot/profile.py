@@ -7,14 +7,14 @@ import numpy as np
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress
+from planner.base.rounding import roundest, to_digits
 from planner.models.generalized import Generalized
 from planner.pilot.fit import PilotFit, fit_from
-from planner.pilot.law_fit import fit_law
-from planner.pilot.rivals import rival_p_values
-from planner.pilot.round_numbers import roundest, to_digits
-from planner.pilot.summary import ProfilePoint
-from planner.pilot.survey import rows_per_household
-from planner.pilot.tally import suffix_sums
+from planner.pilot.inference.law_fit import fit_law
+from planner.pilot.inference.rivals import rival_p_values
+from planner.pilot.sample.tally import suffix_sums
+from planner.pilot.summary.pilot_summary import ProfilePoint
+from planner.pilot.summary.survey import rows_per_household
 
 FEWEST_VALUES, _FEWEST_GENERALIZED = 5, 25
 _FEWEST_BETWEEN = 3  # so that no single value can be worked out from the means on either side of it

@@ -10,10 +10,10 @@ import numpy as np
 from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.base.formatting import stated
-from planner.models.piecewise import Piecewise
-from planner.pilot.round_numbers import to_digits
+from planner.base.rounding import to_digits
+from planner.models.bending.piecewise import Piecewise
 from planner.pilot.settings import PilotSettings
-from planner.pilot.summary import ProfilePoint
+from planner.pilot.summary.pilot_summary import ProfilePoint
 from planner.table.sample import Sample
 
 _VALUES = 100_000
@@ -52,7 +52,7 @@ class Published:
 
     def stand_in(self, sample: Sample) -> Sample:
         shares, first = (np.arange(_VALUES) + 0.5) / self.size, self.shares[0]
-        excesses = self.law.excess_at(np.log(np.maximum(first / shares, 1.0))[:, None])[:, 0]
+        excesses = self.law.log_excess_at(np.log(np.maximum(first / shares, 1.0))[:, None])[:, 0]
         values = self.thresholds[0] * np.where(shares < first, np.exp(excesses), (1 - shares) / max(1 - first, 1e-12))
         return replace(sample, values=values, rows=np.arange(_VALUES) + 1, shares=None, everyone=None)
 

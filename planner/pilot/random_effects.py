@@ -9,8 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from planner.base.arrays import Floats
-from planner.base.roots import find_root
+from planner.base.arrays import Floats, find_root
 
 # The spread of the log index has a half-Cauchy prior with this median.
 _USUAL_SPREAD = 0.3

@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from planner.pilot.bootstrap import Bootstrap
 from planner.pilot.fit import PilotFit
-from planner.pilot.gamma_moments import GammaMoments
-from planner.pilot.goodness import Goodness
 from planner.pilot.history import History
-from planner.pilot.intervals import Headline, Interval, headline
+from planner.pilot.inference.estimate import GammaMoments
+from planner.pilot.inference.rivals import Rivals
+from planner.pilot.inference.verdicts import Verdict, verdict_of
 from planner.pilot.published import Published
-from planner.pilot.rivals import Rivals
+from planner.pilot.resampling.bootstrap import Bootstrap
+from planner.pilot.resampling.goodness_of_fit import Goodness
+from planner.pilot.resampling.intervals import Headline, Interval, headline
 from planner.pilot.settings import PilotSettings
-from planner.pilot.summary import PilotSummary, ProfilePoint, fits_of
-from planner.pilot.threshold_fit import ThresholdFit
+from planner.pilot.summary.pilot_summary import PilotSummary, ProfilePoint, ThresholdFit, fits_of
 from planner.pilot.time.claim_rate import YearlyRate
-from planner.pilot.verdicts import Verdict, verdict_of
 from planner.table.sample import LeftOutRows, Note
 
 # On true Pareto tails, choosing the scale multiplies the standard error by more than this in about 3% of pilots.

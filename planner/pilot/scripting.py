@@ -15,9 +15,9 @@ from planner.base.errors import InputError
 from planner.pilot.pipeline import run_pilot
 from planner.pilot.result import PilotResult
 from planner.pilot.settings import PilotSettings
-from planner.pilot.time.years import with_years_read
+from planner.pilot.years import with_years_read
+from planner.table.cells.grid import from_numpy, from_texts
 from planner.table.formats.records import table_of
-from planner.table.grid import from_numpy, from_texts
 from planner.table.sample import Sample
 from planner.table.screening.screen import screen_numbers
 from planner.table.selection import sample_from

@@ -14,7 +14,7 @@ SIZE = Count("Size", "How many values to draw.", low=2, high=10**7)
 _FOR_ANY_DATA = ("confidence", "resamples", "seed")
 
 
-class Simulation(Model):
+class SimulatedPilot(Model):
     """A made-up pilot from a known Pareto law."""
 
     index: Annotated[float, INDEX] = 1.5
@@ -30,7 +30,7 @@ class PilotSettings(FitOptions, TableSettings):
     """A pilot's data and options. With neither files nor a simulation, the data were pasted or came from a script."""
 
     files: Items[DataFile] = ()
-    simulate: Simulation | None = None
+    simulate: SimulatedPilot | None = None
 
     @property
     def mark(self) -> str:
@@ -53,7 +53,7 @@ class PilotSettings(FitOptions, TableSettings):
             return self.changed(files=(*self.files, *files), simulate=None)
         return self.for_other_data().changed(files=files)
 
-    def for_simulation(self, simulation: Simulation) -> Self:
+    def for_simulation(self, simulation: SimulatedPilot) -> Self:
         return self.for_other_data().changed(simulate=simulation)
 
     def for_other_data(self) -> Self:

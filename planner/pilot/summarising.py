@@ -2,21 +2,22 @@
 
 import math
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from planner.base.errors import InputError
+from planner.base.rounding import to_digits
 from planner.pilot.fit import PilotFit
-from planner.pilot.fitted_population import kept_parameters
-from planner.pilot.gamma_moments import GammaMoments
-from planner.pilot.intervals import headline
+from planner.pilot.inference.estimate import GammaMoments
 from planner.pilot.published import Published
+from planner.pilot.resampling.intervals import headline
 from planner.pilot.result import PilotResult
-from planner.pilot.round_numbers import to_digits
-from planner.pilot.summary import PilotSummary
-from planner.pilot.survey import Shares, is_of_population, shares_of, survey_of
-from planner.pilot.time.burning_cost import experience_of
+from planner.pilot.summary.burning_cost import experience_of
+from planner.pilot.summary.fitted_law import kept_parameters
+from planner.pilot.summary.pilot_summary import PilotSummary
+from planner.pilot.summary.survey import Shares, is_of_population, shares_of, survey_of
 from planner.pilot.time.claim_rate import YearlyRate
 
 _LARGEST = 1e99  # a study file holds only finite numbers
@@ -136,7 +137,7 @@ def _planning_cap(result: PilotResult) -> float | None:
     if fit.caps[0] == fit.tail.values[-1]:
         return fit.pilot.shown(fit.caps[0])
     weights = fit.tail.row_weights()
-    excess = float(fit.law.excess_at(-math.log(weights[~fit.tail.exact()].sum() / weights.sum())))
+    excess = float(fit.law.log_excess_at(-math.log(weights[~fit.tail.exact()].sum() / weights.sum())))
     cap = fit.pilot.shown(fit.tail.start_of(fit.lowest) * math.exp(min(excess, 200.0)))
     return max(math.ceil(cap), fit.scale + 1) if fit.counts else max(to_digits(cap), fit.scale + 1e-3 * abs(fit.scale))
 
@@ -148,3 +149,20 @@ def rate_fields(rate: YearlyRate) -> dict[str, Any]:
 def share_fields(shares: Shares) -> dict[str, Any]:
     figures = {"tail_share": to_digits(shares.tail_share), "mean_below": to_digits(shares.mean_below)}
     return figures | {"rate_basis": shares.basis}
+
+
+def leading_result(result: PilotResult) -> PilotResult:
+    """It keeps the whole's history and prior."""
+    fit = fit_to_summarise(result)
+    if fit is result.fit:
+        return result
+    own = result.latest or PilotResult(result.settings, result.left_out, result.notes, fit)
+    return replace(
+        own, history=result.history, prior=result.prior, summary=result.summary, prior_problem=result.prior_problem
+    )
+
+
+def group_name(result: PilotResult) -> str:
+    """The name of the group that the result is of; empty if it is of all rows."""
+    history = result.history
+    return history.groups[-1].name[:40] if history and history.latest_fit is result.fit else ""

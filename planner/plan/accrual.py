@@ -11,8 +11,8 @@ from typing import SupportsFloat
 import numpy as np
 from scipy import special
 
+from planner.base.arrays import find_root
 from planner.base.gamma_law import gamma_quantile
-from planner.base.roots import find_root
 from planner.base.rounding import TIE
 from planner.solver.search import crossing, first_met
 

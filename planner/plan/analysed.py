@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from planner.analyses.top_fit import TopFit
+from planner.analyses.simulated.top_fit import TopFit
 from planner.base.arrays import floats
 from planner.base.errors import InputError
 from planner.base.rounding import rounded_down
-from planner.models.spliced import Ranked, Spliced
-from planner.pilot.observations import Observations
+from planner.models.bending.spliced import Ranked, Spliced
 from planner.pilot.pipeline import refitted
 from planner.pilot.result import PilotResult
+from planner.pilot.sample.observations import Observations
 from planner.plan.plan import GoalPlan, make_plan
 from planner.plan.today import today
 from planner.study.from_pilot import facts_to_ask, with_pilot

@@ -31,7 +31,7 @@ def credibility_standard(problem: Problem) -> Standard | None:
     tail = problem.risk.analysis.true_tail(problem.prior.quantile(0.5))
     steps, weights = gauss_rule(0.0, math.log1p(layer.cover / layer.attachment), 48)
     amounts = layer.attachment * np.exp(steps)
-    pieces = weights * amounts * np.exp(-tail.law.hazard_at(np.log(amounts / tail.scale)))  # of ∫P(X > x)dx
+    pieces = weights * amounts * np.exp(-tail.law.cum_hazard(np.log(amounts / tail.scale)))  # of ∫P(X > x)dx
     mean, mean_square = float(pieces.sum()), float(2 * pieces @ (layer.attachment * np.expm1(steps)))
     claims = count * mean_square / max(mean**2, 1e-300)
     return Standard(round(count), round(claims) if claims < 1e15 else None)

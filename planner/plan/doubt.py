@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from planner.analyses.ladder import Ladder
 from planner.analyses.pareto_fit import FittedEstimator
-from planner.analyses.top_fit import TopFit
+from planner.analyses.simulated.ladder import Ladder
+from planner.analyses.simulated.top_fit import TopFit
 from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.goals.assembly import assemble
 from planner.goals.losses import Miss
+from planner.models.bending.shapes import Shapes, plausible_shapes, stratified_levels
+from planner.models.bending.spliced import Ranked
 from planner.models.recording import Observed
-from planner.models.shapes import Shapes, plausible_shapes, stratified_levels
-from planner.models.spliced import Ranked
 from planner.priors.law import quantiles
 from planner.risk.problem import Problem
 from planner.risk.simulated import SimulatedProblem
@@ -70,10 +70,10 @@ def _bent_laws(design: Design, problem: Problem) -> Shapes:
     shapes = plausible_shapes(belief.evidence, _STUDIES)
     knots = np.append(shapes.knots, 2 * shapes.knots[-1] - shapes.knots[-2])[:, None]
     if design.pilot:
-        excesses = np.minimum(shapes.excess_at(knots), model.at(1.0).excess_at(700.0))
+        excesses = np.minimum(shapes.log_excess_at(knots), model.at(1.0).log_excess_at(700.0))
     else:
         indices = np.clip(quantiles(belief.prior, stratified_levels(_STUDIES, 4)), 1e-3, 1e4)
-        excesses = model.at(indices).excess_at(shapes.excess_at(knots) * shapes.index)
+        excesses = model.at(indices).log_excess_at(shapes.log_excess_at(knots) * shapes.index)
     return Shapes(shapes.knots, np.maximum(np.diff(excesses, axis=0) / np.diff(knots, axis=0), 1e-6))
 
 

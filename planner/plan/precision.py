@@ -3,9 +3,8 @@
 import math
 from functools import lru_cache, partial
 
-from planner.analyses.change_test import ChangeTest
-from planner.base.arrays import floats
-from planner.base.roots import find_root
+from planner.analyses.hypotheses.change_test import ChangeTest
+from planner.base.arrays import find_root, floats
 from planner.goals.losses import Miss
 from planner.risk.problem import Problem
 from planner.risk.simulated import SimulatedProblem

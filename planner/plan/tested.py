@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from planner.analyses.one_group_tests import OneGroupTest
+from planner.analyses.hypotheses.one_group import OneGroupTest
 from planner.goals.goal import Goal
-from planner.pilot.fitted_population import is_fitted_as
+from planner.pilot.summary.fitted_law import is_fitted_as
 from planner.study.design import Design
 from planner.study.refitting import fit_from
 from planner.targets.rival import RivalHypothesis

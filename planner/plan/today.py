@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from planner.analyses.ladder import Ladder
-from planner.analyses.survey_fit import SurveyFit
-from planner.analyses.top_fit import TopFit
+from planner.analyses.simulated.ladder import Ladder
+from planner.analyses.simulated.survey_fit import SurveyFit
+from planner.analyses.simulated.top_fit import TopFit
 from planner.base.arrays import Floats
 from planner.goals.goal import Goal
+from planner.models.bending.shapes import plausible_shapes
 from planner.models.model import TailModel
 from planner.models.population import Population
-from planner.models.shapes import plausible_shapes
-from planner.pilot.fitted_population import generalized_estimate, is_fitted_as, kept_estimate
-from planner.pilot.halvings import Halvings
-from planner.pilot.summary import PilotSummary
+from planner.pilot.summary.fitted_law import generalized_estimate, is_fitted_as, kept_estimate
+from planner.pilot.summary.halvings import Halvings
+from planner.pilot.summary.pilot_summary import PilotSummary
 from planner.pilot.time.claim_rate import yearly_rate
 from planner.priors.gamma import GammaLaw
 from planner.study.design import Design

@@ -13,7 +13,7 @@ from planner.base.formatting import count, listing, stated, stated_percent, with
 from planner.base.inputs import Count, Input, Number, Share
 from planner.priors.fitting import LEAST_SPREAD, Statement, fit_mode, fit_quantiles
 from planner.priors.law import Law
-from planner.priors.prior import Prior, Way, central_values, tidy
+from planner.priors.prior import Prior, WayOfEntry, central_values, tidy
 from planner.priors.terms import Terms
 from planner.priors.through_points import LawThroughPoints
 
@@ -23,12 +23,12 @@ _MOST_MISS = 0.02  # in probability, by which a family's law may miss a statemen
 _SLIVER = 0.001
 _LINEAR = ("index", "exponent")
 SHARED_WAYS = {
-    "variance": Way("Mean and variance", ("mean", "variance"), _LINEAR),
-    "sd": Way("Mean and standard deviation", ("mean", "sd"), _LINEAR),
-    "interval": Way("An interval and its probability", ("low", "high", "probability")),
-    "mode": Way("Most likely value and a bound", ("mode", "bound", "probability"), _LINEAR),
-    "quantiles": Way("Quantiles", ("quantiles",)),
-    "chips": Way("Chips on a grid", ("low", "high", "chips")),
+    "variance": WayOfEntry("Mean and variance", ("mean", "variance"), _LINEAR),
+    "sd": WayOfEntry("Mean and standard deviation", ("mean", "sd"), _LINEAR),
+    "interval": WayOfEntry("An interval and its probability", ("low", "high", "probability")),
+    "mode": WayOfEntry("Most likely value and a bound", ("mode", "bound", "probability"), _LINEAR),
+    "quantiles": WayOfEntry("Quantiles", ("quantiles",)),
+    "chips": WayOfEntry("Chips on a grid", ("low", "high", "chips")),
 }
 LEVEL = Share("Chance below", "The probability that the true value is below the value beside it.")
 VALUE = Number("Value", "The quantile at that probability.")

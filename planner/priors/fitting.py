@@ -6,9 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from planner.base.arrays import floats
+from planner.base.arrays import find_root, floats
 from planner.base.errors import InputError
-from planner.base.roots import find_root
 from planner.priors.law import Law
 
 # A member of the family from its scale and its spread, which is about its coefficient of variation.

@@ -9,7 +9,7 @@ from planner.base.arrays import Floats, Reals, floats
 from planner.base.formatting import number
 from planner.base.inputs import Number
 from planner.priors.law import Law, raised
-from planner.priors.prior import FamilyName, Prior, Way, tidy
+from planner.priors.prior import FamilyName, Prior, WayOfEntry, tidy
 from planner.priors.terms import Terms
 
 
@@ -46,7 +46,7 @@ class FixedLaw(Law):
 
 class Fixed(Prior):
     LABEL = "A fixed value"
-    WAYS = {"value": Way("Its value", ("value",))}
+    WAYS = {"value": WayOfEntry("Its value", ("value",))}
     IN_TERMS = ("value",)
 
     family: FamilyName = "fixed"

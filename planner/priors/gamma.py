@@ -12,7 +12,7 @@ from planner.base.gamma_law import gamma_cdf, gamma_pdf, gamma_quantile
 from planner.base.inputs import Number
 from planner.priors.elicited import SHARED_WAYS, Elicited
 from planner.priors.law import Law, raised
-from planner.priors.prior import FamilyName, Way
+from planner.priors.prior import FamilyName, WayOfEntry
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class GammaLaw(Law):
 
 class Gamma(Elicited):
     LABEL = "Gamma"
-    WAYS = SHARED_WAYS | {"parameters": Way("Shape and rate", ("shape", "rate"), ("index",))}
+    WAYS = SHARED_WAYS | {"parameters": WayOfEntry("Shape and rate", ("shape", "rate"), ("index",))}
 
     family: FamilyName = "gamma"
     shape: Annotated[float | None, Number("Shape ν", "Larger is surer: about the observations it is worth.")] = None

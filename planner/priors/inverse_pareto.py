@@ -11,7 +11,7 @@ from planner.base.formatting import number
 from planner.base.inputs import Number
 from planner.priors.elicited import SHARED_WAYS, Elicited
 from planner.priors.law import Law, raised
-from planner.priors.prior import FamilyName, Way
+from planner.priors.prior import FamilyName, WayOfEntry
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class InverseParetoLaw(Law):
 
 class InversePareto(Elicited):
     LABEL = "Inverse Pareto"
-    WAYS = SHARED_WAYS | {"parameters": Way("α and β", ("alpha", "beta"), ("index",))}
+    WAYS = SHARED_WAYS | {"parameters": WayOfEntry("α and β", ("alpha", "beta"), ("index",))}
 
     family: FamilyName = "inverse-pareto"
     alpha: Annotated[float | None, Number("Shape α", "Larger keeps the belief closer to its upper end.")] = None

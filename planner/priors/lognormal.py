@@ -12,7 +12,7 @@ from planner.base.formatting import number
 from planner.base.inputs import Number
 from planner.priors.elicited import SHARED_WAYS, Elicited
 from planner.priors.law import Law, raised
-from planner.priors.prior import FamilyName, Way
+from planner.priors.prior import FamilyName, WayOfEntry
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,9 @@ class LognormalLaw(Law):
         return f"lognormal(median {number(self.median, 4)}, σ {number(self.sigma, 4)})"
 
 
-class Lognormal(Elicited):
+class LognormalPrior(Elicited):
     LABEL = "Lognormal"
-    WAYS = SHARED_WAYS | {"parameters": Way("Median and σ", ("median", "sigma"), ("index",))}
+    WAYS = SHARED_WAYS | {"parameters": WayOfEntry("Median and σ", ("median", "sigma"), ("index",))}
 
     family: FamilyName = "lognormal"
     median: Annotated[float | None, Number("Median", "The truth is as likely above it as below.")] = None

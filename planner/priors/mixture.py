@@ -12,7 +12,7 @@ from planner.priors.families import SINGLE_FAMILIES
 from planner.priors.gamma import Gamma
 from planner.priors.law import Law
 from planner.priors.pooled import MixtureLaw
-from planner.priors.prior import FamilyName, Prior, Way
+from planner.priors.prior import FamilyName, Prior, WayOfEntry
 from planner.priors.terms import Terms, terms_named
 
 MOST_EXPERTS = 20
@@ -20,7 +20,7 @@ MOST_EXPERTS = 20
 
 class Mixture(Prior):
     LABEL = "Several experts"
-    WAYS = {"parts": Way("Several experts", ("parts",), ("index",))}
+    WAYS = {"parts": WayOfEntry("Several experts", ("parts",), ("index",))}
 
     family: FamilyName = "mixture"
     parts: Items[Annotated[Prior, PlainValidator(lambda data: parse_one_of(SINGLE_FAMILIES, "family", data))]]

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planner.base.arrays import Floats, Reals, floats
+from planner.base.arrays import Floats, Reals, find_root, floats
 from planner.base.formatting import percent
-from planner.base.roots import find_root
 from planner.priors.law import Law
 
 

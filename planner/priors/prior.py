@@ -23,7 +23,7 @@ FamilyName = Annotated[str, Name("Family", "The shape of your belief. Choose a f
 
 
 @dataclass(frozen=True)
-class Way:
+class WayOfEntry:
     """One way of entering a prior: the keys that it takes."""
 
     label: str
@@ -35,7 +35,7 @@ class Prior(Model):
     """A prior as the user gave it. Exactly the keys of one of the family's WAYS are set."""
 
     LABEL: ClassVar[str]
-    WAYS: ClassVar[Mapping[str, Way]]
+    WAYS: ClassVar[Mapping[str, WayOfEntry]]
     IN_TERMS: ClassVar[tuple[str, ...]] = ()  # the keys whose values are in the chosen terms
 
     family: FamilyName

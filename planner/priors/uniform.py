@@ -12,7 +12,7 @@ from planner.base.formatting import number
 from planner.base.inputs import Number
 from planner.priors.fitting import LEAST_SPREAD
 from planner.priors.law import Law, raised
-from planner.priors.prior import FamilyName, Prior, Way, tidy
+from planner.priors.prior import FamilyName, Prior, WayOfEntry, tidy
 from planner.priors.terms import Terms
 
 
@@ -50,7 +50,7 @@ class UniformLaw(Law):
 
 class Uniform(Prior):
     LABEL = "Uniform"
-    WAYS = {"range": Way("A range", ("low", "high"))}
+    WAYS = {"range": WayOfEntry("A range", ("low", "high"))}
     IN_TERMS = ("low", "high")
 
     family: FamilyName = "uniform"

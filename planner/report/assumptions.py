@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from planner.analyses.change_test import ChangeTest
-from planner.analyses.top_fit import TopFit
+from planner.analyses.hypotheses.change_test import ChangeTest
+from planner.analyses.simulated.top_fit import TopFit
 from planner.base.formatting import capitalised, count, listing, number
-from planner.pilot.verdicts import verdict_of
+from planner.pilot.inference.verdicts import verdict_of
 from planner.plan.plan import GoalPlan, Plan
-from planner.present.collection import pool_sentence, rate_doubt
-from planner.present.notes import goal_notes
-from planner.present.pilot_cautions import fit_p_value
-from planner.present.priors import parameter_name, with_the
-from planner.present.survey import survey_assumptions
+from planner.present.pilot.plan_findings import fit_p_value
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.collection import pool_sentence, rate_doubt
+from planner.present.words.notes import goal_notes
+from planner.present.words.priors import parameter_name, with_the
+from planner.present.words.survey import survey_assumptions
 from planner.study.design import Design
 from planner.study.recruitment import sampled_as
 from planner.targets.hypotheses import TwoGroupTest

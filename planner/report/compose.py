@@ -8,17 +8,16 @@ from string import ascii_uppercase
 
 from planner.base.progress import Progress, no_progress, stage
 from planner.plan.plan import Plan, make_plan
-from planner.present.answer import Answer, answer
+from planner.present.plan.answer import Answer, answer
 from planner.present.vocabulary import vocabulary
 from planner.report.first_page import first_page, key_facts, report_headline
 from planner.report.goals import is_disputed
 from planner.report.justification import justification
-from planner.report.listing import study_listing
+from planner.report.listing import shareable, study_listing
 from planner.report.model import Attachment, Heading, Listing, Report
 from planner.report.numbering import Item, numbered
 from planner.report.references import SOFTWARE
 from planner.report.sections import CONTENTS
-from planner.report.sharing import shareable
 from planner.report.text import full_stop, printable, sentences
 from planner.study.file import study_text
 from planner.study.report_settings import APPENDICES, SECTIONS, ReportSettings

@@ -7,19 +7,19 @@ from planner.forms.plan import plan_sections
 from planner.plan.horizon import is_beyond_horizon
 from planner.plan.plan import Plan
 from planner.plan.recruiting import shortage_for
-from planner.present.answer import Answer, answer, goal_sentence
-from planner.present.collection import pool_sentence, price_phrase
 from planner.present.finding import Finding
-from planner.present.goals import subject
-from planner.present.headline import effort_phrase
-from planner.present.layers import layers_table
-from planner.present.overview import main_figure
 from planner.present.pilot.today import estimate_sentences
-from planner.present.promise import expected_phrase
-from planner.present.survey import allocation_sentence, share_sentence
-from planner.present.targets import target_name
+from planner.present.plan.answer import Answer, answer, goal_sentence
+from planner.present.plan.layers import layers_table
+from planner.present.plan.overview import main_figure
+from planner.present.plan.ways import ways, ways_table
 from planner.present.vocabulary import vocabulary
-from planner.present.ways import ways, ways_table
+from planner.present.words.collection import pool_sentence, price_phrase
+from planner.present.words.goals import subject
+from planner.present.words.headline import effort_phrase
+from planner.present.words.promise import expected_phrase
+from planner.present.words.survey import allocation_sentence, share_sentence
+from planner.present.words.targets import target_name
 from planner.report.assumptions import main_assumption
 from planner.report.goals import is_disputed, with_caveat
 from planner.report.justification import belief
@@ -74,9 +74,9 @@ def key_facts(study: Study, plan: Plan, said: Answer) -> list[tuple[str, str]]:
     return [(label, text) for label, text in facts if text]
 
 
-def _rare_inputs(study: Study, place: int) -> str:
+def _rare_inputs(study: Study, goal_index: int) -> str:
     """Those that the form folds away, as the justification speaks of the usual ones."""
-    stated = departures(item for section in plan_sections(study, place) for item in section.items)
+    stated = departures(item for section in plan_sections(study, goal_index) for item in section.items)
     return full_stop("; ".join(stated)) if stated else ""
 
 

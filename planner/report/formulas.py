@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from planner.base.formatting import listing, number
+from planner.models.bending.shapes import ERRATIC, STEEPEST, STRAIGHT, USUAL
 from planner.models.population import Population
-from planner.models.shapes import ERRATIC, STEEPEST, STRAIGHT, USUAL
 from planner.plan.credibility import credibility_standard
 from planner.plan.plan import GoalPlan, Plan
 from planner.plan.recruiting import Collection
-from planner.present.formulas import Formula, risk_formula
-from planner.present.goals import measure
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.goals import measure
 from planner.report.assumptions import bends, takes_the_law
 from planner.report.numbering import Item
+from planner.report.risk_formulas import Formula, risk_formula
 from planner.risk.problem import Problem
 
 _LAWS = {

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from planner.base.figure import Figure
 from planner.plan.plan import Plan
-from planner.present.answer import Answer
-from planner.present.comparison import focus_size
+from planner.present.figures.comparison import focus_size
+from planner.present.plan.answer import Answer
 from planner.report.text import sentences
 
 MOST_DRAWN = 4
@@ -24,15 +24,15 @@ def drawn_places(plan: Plan) -> list[int]:
     return sorted(item.place for item in ranked[:MOST_DRAWN])
 
 
-def caption(text: str, plan: Plan, place: int) -> str:
+def caption(text: str, plan: Plan, goal_index: int) -> str:
     """Keeps a reader from taking a drawn size for the answer, or the model's risk for the simulated one."""
-    item, caveat = plan.goals[place], ""
+    item, caveat = plan.goals[goal_index], ""
     if not (plan.size or item.solution.n):
-        caveat = f"There is no planned size, so n = {focus_size(plan, place):,} is only an illustration."
+        caveat = f"There is no planned size, so n = {focus_size(plan, goal_index):,} is only an illustration."
     elif plan.adoption:
         caveat = "This is under the exact model, without the simulated departures."
-    return sentences(f"Goal {place + 1}." if len(plan.goals) > 1 else "", text, caveat)
+    return sentences(f"Goal {goal_index + 1}." if len(plan.goals) > 1 else "", text, caveat)
 
 
-def with_caveat(figure: Figure, plan: Plan, place: int) -> Figure:
-    return replace(figure, caption=caption(figure.caption, plan, place))
+def with_caveat(figure: Figure, plan: Plan, goal_index: int) -> Figure:
+    return replace(figure, caption=caption(figure.caption, plan, goal_index))

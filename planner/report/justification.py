@@ -6,17 +6,17 @@ from planner.base.formatting import count, listing, number, percent, stated_perc
 from planner.forms.terms import in_field_terms
 from planner.goals.assembly import needed_facts
 from planner.plan.plan import GoalPlan, Plan
-from planner.present.answer import goal_sentence
-from planner.present.collection import collection_sentence, pool_sentence, rate_doubt
-from planner.present.doubt import shape_sentence
-from planner.present.goals import analysis_phrase
-from planner.present.headline import effort_phrase, given_phrase, observations
-from planner.present.obstacles import explain_unmet
-from planner.present.priors import LEVELS, parameter_name, with_the
-from planner.present.requirement import bound_clause, criterion_clause, requirement
-from planner.present.rivals import own_parameters_sentence, rival_name
-from planner.present.targets import target_name
+from planner.present.plan.answer import goal_sentence
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.collection import collection_sentence, pool_sentence, rate_doubt
+from planner.present.words.doubt import shape_sentence
+from planner.present.words.goals import analysis_phrase
+from planner.present.words.headline import effort_phrase, given_phrase, observations
+from planner.present.words.obstacles import explain_unmet
+from planner.present.words.priors import LEVELS, parameter_name, with_the
+from planner.present.words.requirement import bound_clause, criterion_clause, requirement
+from planner.present.words.rivals import own_parameters_sentence, rival_name
+from planner.present.words.targets import target_name
 from planner.priors.fixed import Fixed
 from planner.priors.prior import Prior
 from planner.report.assumptions import law_name, tail_values, takes_the_law

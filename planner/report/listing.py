@@ -7,7 +7,10 @@ the same with escapes and continued lines.
 import re
 import textwrap
 import tomllib
+from pathlib import PureWindowsPath
+from typing import TypeVar
 
+from planner.study.design import Design
 from planner.study.file import study_text
 from planner.study.study import Study
 
@@ -16,6 +19,7 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _NUMBER_LIST = re.compile(r"^\w+ = \[[\d\[\]., e+-]+\]$", re.MULTILINE)
 _SURELY_SHOWN = re.compile(r"[ -\u017f\u0391-\u03c9\u0410-\u044f–—‘’“”…€]")  # by the font that comes with Typst
 _SHORT_ESCAPES = {'"': r"\"", "\\": r"\\", "\n": r"\n", "\t": r"\t"}
+D = TypeVar("D", bound=Design)
 
 
 def study_listing(study: Study) -> str:
@@ -56,3 +60,19 @@ def _continued(signs: list[str]) -> str:
             line = line[cut:]
         line.append(sign)
     return "\\\n".join(['"""', *lines, "".join(line), '"""'])
+
+
+def shareable(study: Study) -> Study:
+    """The study without notes, hidden inputs, or the settings that name folders, columns and rows. It solves alike."""
+    keeps_largest = study.report is not None and study.report.print_largest
+    scenarios = tuple(_discreet(scenario, keeps_largest) for scenario in study.scenarios)
+    private = dict.fromkeys(("notes", "hidden", "data", "data_mark"))
+    return _discreet(study.changed(**private, scenarios=scenarios or None), keeps_largest)
+
+
+def _discreet(design: D, keeps_largest: bool) -> D:
+    """A study written by hand may name its pilot by a whole path. Windows' rules know both kinds of slash."""
+    if (pilot := design.pilot) is None:
+        return design
+    name = PureWindowsPath(pilot.file).name
+    return design.changed(pilot=pilot.changed(file=name, largest=pilot.largest if keeps_largest else None))

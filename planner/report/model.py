@@ -51,7 +51,7 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Table:
+class NumberedTable:
     number: int
     caption: str
     columns: tuple[str, ...]
@@ -79,7 +79,7 @@ class Attachment:
     use: str = "Open it in Pareto Planner, or run “pareto-planner-cli solve study.toml”, to repeat the calculation."
 
 
-Block = Heading | Paragraph | Bullets | Findings | Reference | Equation | Picture | Table | Listing | Attachment
+Block = Heading | Paragraph | Bullets | Findings | Reference | Equation | Picture | NumberedTable | Listing | Attachment
 
 
 def kind_of(block: Block) -> str:

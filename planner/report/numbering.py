@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from planner.base.figure import Figure
 from planner.base.tabular import ResultTable, show_cell
-from planner.present.formulas import Formula
-from planner.report.model import Block, Bullets, Equation, Findings, Paragraph, Picture, Table
+from planner.report.model import Block, Bullets, Equation, Findings, NumberedTable, Paragraph, Picture
+from planner.report.risk_formulas import Formula
 from planner.report.text import full_stop, printable
 
 Item = str | Figure | ResultTable | Formula | Block
@@ -56,14 +56,14 @@ def _worth_its_room(item: Item) -> Item | None:
     return item
 
 
-def _page_wide_parts(table: ResultTable, number: int) -> Iterator[Table]:
+def _page_wide_parts(table: ResultTable, number: int) -> Iterator[NumberedTable]:
     """A table too wide for the page goes on below, with its first column repeated."""
     others = range(1, len(table.columns))
     parts = math.ceil(len(others) / (_MOST_COLUMNS - 1)) or 1
     step = math.ceil(len(others) / parts)
     for part in range(parts):
         places = (0, *others[part * step : (part + 1) * step])
-        yield Table(
+        yield NumberedTable(
             number,
             "Continued." if part else full_stop(printable(table.title)),
             tuple(printable(table.columns[place]) for place in places),

@@ -4,7 +4,17 @@ from dataclasses import asdict
 from typing import Any
 
 from planner.report.mathematics import formula_tree
-from planner.report.model import PAPER_MILLIMETRES, ZOOMS, Block, Equation, Findings, Picture, Report, Table, kind_of
+from planner.report.model import (
+    PAPER_MILLIMETRES,
+    ZOOMS,
+    Block,
+    Equation,
+    Findings,
+    NumberedTable,
+    Picture,
+    Report,
+    kind_of,
+)
 from planner.report.shapes import plot_shapes
 from planner.report.typesetting import drop_caches, typeset
 
@@ -19,7 +29,7 @@ def _block(block: Block) -> dict[str, Any]:
         content["tree"] = asdict(formula_tree(block.latex))
     elif isinstance(block, Findings):
         content["items"] = [{"severity": it.severity, "label": it.label, "text": it.text} for it in block.items]
-    elif isinstance(block, Table):
+    elif isinstance(block, NumberedTable):
         content["is_short"] = block.is_short
     return content
 

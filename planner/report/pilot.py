@@ -11,16 +11,22 @@ from planner.base.arrays import floats
 from planner.base.figure import Axis, Figure, Line, Points, axis_around
 from planner.base.formatting import count, number
 from planner.base.progress import Progress
-from planner.pilot.summary import PilotSummary
+from planner.pilot.summary.pilot_summary import PilotSummary
 from planner.pilot.time.claim_rate import yearly_rate
 from planner.plan.plan import Plan
-from planner.present.pilot.dated import basis_phrase, period_phrase, prices_phrase, yearly_counts_figure, years_table
-from planner.present.pilot.kept import LAWS, kept_table, kept_verdict
-from planner.present.pilot.looks import looks_table
+from planner.present.pilot.claim_rate import (
+    basis_phrase,
+    period_phrase,
+    prices_phrase,
+    yearly_counts_figure,
+    years_table,
+)
 from planner.present.pilot.rows import rows_sentence
 from planner.present.pilot.tail_figure import pilot_tail_figure
 from planner.present.pilot.today import today_table
-from planner.present.thresholds import threshold_choices
+from planner.present.pilot.updates import looks_table
+from planner.present.pilot.verdict import LAWS, kept_table, kept_verdict
+from planner.present.plan.thresholds import threshold_choices
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.report.numbering import Item
 from planner.report.text import sentences

@@ -7,22 +7,22 @@ from planner.base.formatting import capitalised
 from planner.base.progress import Progress, stage
 from planner.base.tabular import ResultTable
 from planner.plan.plan import Plan
-from planner.present.answer import answer
-from planner.present.blend import blend_table
-from planner.present.change_figure import change_figure
 from planner.present.check.section import check_section
-from planner.present.collection import collection_table, strata_table
-from planner.present.comparison import goals_table, method_curves, other_methods, size_curves, summary_table
-from planner.present.goals import measure, subject
-from planner.present.headline import given_phrase
-from planner.present.margin_figures import margin_density_figure
-from planner.present.notes import goal_notes
-from planner.present.overview import main_figure, sizes_table
-from planner.present.priors import describe_prior, heavy_tail_chances, implications, prior_figure
-from planner.present.requirement import bound_clause, requirement
-from planner.present.risk_figures import density_figure, truth_figure
-from planner.present.rivals import rival_figure
+from planner.present.figures.blend import blend_table
+from planner.present.figures.change import change_figure
+from planner.present.figures.comparison import goals_table, method_curves, other_methods, size_curves, summary_table
+from planner.present.figures.margin import margin_density_figure
+from planner.present.figures.risk import density_figure, truth_figure
+from planner.present.plan.answer import answer
+from planner.present.plan.overview import main_figure, sizes_table
 from planner.present.vocabulary import vocabulary
+from planner.present.words.collection import collection_table, strata_table
+from planner.present.words.goals import measure, subject
+from planner.present.words.headline import given_phrase
+from planner.present.words.notes import goal_notes
+from planner.present.words.priors import describe_prior, heavy_tail_chances, implications, prior_figure
+from planner.present.words.requirement import bound_clause, requirement
+from planner.present.words.rivals import rival_figure
 from planner.report.assumptions import assumptions
 from planner.report.formulas import formulas
 from planner.report.goals import MOST_DRAWN, caption, drawn_places, with_caveat
@@ -77,20 +77,20 @@ def _summary(study: Study, plan: Plan, progress: Progress) -> Content:
         yield blend_table(plan, place)
 
 
-def _sizes_and_methods(study: Study, plan: Plan, place: int, progress: Progress) -> Iterator[ResultTable]:
+def _sizes_and_methods(study: Study, plan: Plan, goal_index: int, progress: Progress) -> Iterator[ResultTable]:
     """Those who plan with risk functions get their summaries, and the other methods too."""
-    words, goal = vocabulary(study), plan.goals[place].goal
-    curves = {"sample size": size_curves(plan, place, study.compare)}
+    words, goal = vocabulary(study), plan.goals[goal_index].goal
+    curves = {"sample size": size_curves(plan, goal_index, study.compare)}
     if words.is_technical and other_methods(study, goal):
-        curves["method"] = method_curves(plan, place)
+        curves["method"] = method_curves(plan, goal_index)
     for by, compared in curves.items():
         if words.is_technical and not all(curve.problem.is_certain for curve in compared):
             table = summary_table(compared, progress, words)
             title = f"{capitalised(measure(goal, words))} for {subject(goal, words)}, by {by}. "
             title += "The summaries are over the prior, and “chance met” is the prior probability that the limit holds."
         else:
-            table, title = sizes_table(plan, place, compared), f"What each {by} gives for {subject(goal, words)}."
-        yield replace(table, title=caption(title, plan, place))
+            table, title = sizes_table(plan, goal_index, compared), f"What each {by} gives for {subject(goal, words)}."
+        yield replace(table, title=caption(title, plan, goal_index))
 
 
 def _against_n(study: Study, plan: Plan, progress: Progress) -> Content:

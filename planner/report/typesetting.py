@@ -2,16 +2,21 @@
 
 import json
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, Literal
 
 import typst
 
+from planner.base.errors import InputError
+from planner.base.figure import Figure
 from planner.base.resources import RESOURCES
+from planner.report.shapes import plot_shapes
 
 _IMPORTED = ("plot.typ", "formula.typ")
 # Anything beyond Latin, Greek, Russian and the signs that the planner itself writes.
 _NEEDS_SYSTEM_FONTS = re.compile(r"[^\x00-\u017f\u0391-\u03c9\u0410-\u044f\u2013-\u2026\u2070-\u2089€←-↓−√≤≥⌈⌉]")
+PRINT_PPI = 300
 
 
 def template(name: str) -> str:
@@ -39,3 +44,16 @@ def drop_caches() -> None:
     compiler = typst.Compiler(font_paths=_fonts(False))
     for _ in range(11):
         compiler.compile(b"", format="svg")
+
+
+def render_figures(figures: Sequence[Figure], suffix: Literal["png", "svg"]) -> list[bytes]:
+    """A picture of each, in one run of the typesetter."""
+    return typeset("figures.typ", [plot_shapes(figure) for figure in figures], suffix, PRINT_PPI) if figures else []
+
+
+def render_figure(figure: Figure, suffix: str, titled: bool = False) -> bytes:
+    """Safe on any thread."""
+    for known in ("png", "svg", "pdf"):
+        if suffix == known:
+            return typeset("figures.typ", [plot_shapes(figure, titled)], known, PRINT_PPI)[0]
+    raise InputError(f"A figure cannot be saved as .{suffix}. Choose .png, .svg or .pdf.")

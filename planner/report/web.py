@@ -5,10 +5,9 @@ from dataclasses import asdict
 
 from jinja2 import Environment, StrictUndefined
 
-from planner.report.drawing import render_figures
 from planner.report.mathematics import formula_tree, mathml
 from planner.report.model import Equation, Report, kind_of
-from planner.report.typesetting import template, typeset
+from planner.report.typesetting import render_figures, template, typeset
 
 
 def _inline(drawings: list[bytes], name: str) -> dict[int, str]:

@@ -9,9 +9,9 @@ from planner.base.progress import Progress, stage
 from planner.base.tabular import Cell, ResultTable, show_cell
 from planner.goals.goal import Goal
 from planner.plan.plan import Plan
-from planner.present.goals import measure
-from planner.present.priors import LEVELS, parameter_name
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
+from planner.present.words.goals import measure
+from planner.present.words.priors import LEVELS, parameter_name
 from planner.report.goals import MOST_DRAWN
 from planner.report.numbering import Item
 from planner.report.text import sentences

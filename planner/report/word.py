@@ -12,7 +12,6 @@ from docx.opc.part import Part
 from docx.shared import Cm, Emu, Pt
 from docx.text.paragraph import Paragraph as WordParagraph
 
-from planner.report.drawing import render_figures
 from planner.report.mathematics import formula_tree
 from planner.report.model import (
     Attachment,
@@ -21,16 +20,16 @@ from planner.report.model import (
     Findings,
     Heading,
     Listing,
+    NumberedTable,
     Paragraph,
     Picture,
     Reference,
     Report,
-    Table,
 )
 from planner.report.references import SOFTWARE
-from planner.report.word_equations import office_math
+from planner.report.typesetting import render_figures
 from planner.report.word_page_one import fit_page_one
-from planner.report.word_styles import TABLE_STYLE, apply_styles, element
+from planner.report.word_styles import TABLE_STYLE, apply_styles, element, office_math
 
 _FIGURE_WIDTH, _TEXT_WIDTH = Cm(14.3), Cm(16)
 _LONGEST_PROPERTY = 255
@@ -65,7 +64,7 @@ def docx_bytes(report: Report) -> bytes:
                 _equation(document, block)
             case Picture():
                 _picture(document, block, pictures[block.number - 1])
-            case Table():
+            case NumberedTable():
                 _table(document, block)
             case Listing():
                 document.add_paragraph(block.text, "Listing")
@@ -132,7 +131,7 @@ def _picture(document: Document, picture: Picture, png: bytes) -> None:
     _caption(document.add_paragraph(style="Caption"), f"Figure {picture.number}", picture.caption)
 
 
-def _column_widths(table: Table) -> list[Emu]:
+def _column_widths(table: NumberedTable) -> list[Emu]:
     """Word does not fit columns to their text until one is edited. Headings may wrap, and numbers should not."""
     signs = [
         max(max(map(len, name.split()), default=0), len(name) // 2, *(min(len(cell), 45) for cell in cells))
@@ -144,7 +143,7 @@ def _column_widths(table: Table) -> list[Emu]:
     return [Emu(int(width if width < Pt(80) else width * shrink)) for width in widths]
 
 
-def _table(document: Document, table: Table) -> None:
+def _table(document: Document, table: NumberedTable) -> None:
     _caption(document.add_paragraph(style="Table Caption"), f"Table {table.number}", table.caption)
     grid = document.add_table(0, 0, TABLE_STYLE)
     grid.alignment, grid.autofit = WD_TABLE_ALIGNMENT.CENTER, False

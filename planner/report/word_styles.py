@@ -1,5 +1,6 @@
-"""The look of the Word document. It is all in named styles, so that an editor can change it in one place."""
+"""The Word document's styles, and its equations."""
 
+from html import escape
 from typing import Any
 
 from docx.document import Document
@@ -9,6 +10,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Mm, Pt
 
+from planner.report.mathematics import Node
 from planner.report.model import PAPER_MILLIMETRES
 
 MARGIN, TOP_MARGIN = Mm(25), Mm(20)
@@ -34,6 +36,13 @@ STYLES: dict[str, tuple[float, bool, float, float, dict[str, Any]]] = {
     "Bibliography": (10, False, 0, 4, {"left_indent": Pt(18), "first_line_indent": Pt(-18)}),
     "Listing": (7.5, False, 0, 0, {}),
     "Footer": (9, False, 0, 0, _CENTRE),
+}
+_STRUCTURES = {  # the element, its properties, and the slots for the node's parts
+    "fraction": ("f", "", ("num", "den")),
+    "root": ("rad", '<m:radPr><m:degHide m:val="1"/></m:radPr><m:deg/>', ("e",)),
+    "power": ("sSup", "", ("e", "sup")),
+    "index": ("sSub", "", ("e", "sub")),
+    "both": ("sSubSup", "", ("e", "sub", "sup")),
 }
 
 
@@ -74,3 +83,21 @@ def apply_styles(document: Document, paper: str) -> None:
     # Without this Word opens the file in compatibility mode.
     for setting in document.settings.element.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']/@w:val"):
         setting.getparent().set(setting.attrname, "15")
+
+
+def office_math(node: Node) -> str:
+    parts = [office_math(part) for part in node.parts]
+    if node.kind == "row":
+        return "".join(parts)
+    if node.kind == "fence":
+        brackets = f'<m:begChr m:val="{escape(node.text[0])}"/><m:endChr m:val="{escape(node.text[1])}"/>'
+        return f"<m:d><m:dPr>{brackets}</m:dPr><m:e>{parts[0]}</m:e></m:d>"
+    if node.kind in _STRUCTURES:
+        tag, properties, slots = _STRUCTURES[node.kind]
+        filled = "".join(f"<m:{slot}>{part}</m:{slot}>" for slot, part in zip(slots, parts, strict=True))
+        return f"<m:{tag}>{properties}{filled}</m:{tag}>"
+    is_name = node.kind == "space" or (node.kind == "upright" and node.text.isalpha())
+    text = "\u2003" if node.kind == "space" else escape(node.text)
+    font = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
+    upright = "<m:rPr><m:nor/></m:rPr>" if is_name else ""
+    return f'<m:r>{upright}{font}<m:t xml:space="preserve">{text}</m:t></m:r>'

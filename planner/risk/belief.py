@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from planner.base.arrays import Floats
+from planner.models.bending.shapes import KNOTS, NO_EVIDENCE, Evidence, Shapes, plausible_shapes, stratified_levels
 from planner.models.pareto import Pareto
-from planner.models.shapes import KNOTS, NO_EVIDENCE, Evidence, Shapes, plausible_shapes, stratified_levels
 from planner.priors.law import Law, quantiles
 from planner.priors.terms import Terms
 

@@ -12,7 +12,7 @@ from planner.base.rounding import TIE, rounded_down, rounded_up
 from planner.goals.goal import Goal
 from planner.goals.losses import TooLong
 from planner.goals.risk_function import RiskFunction
-from planner.pilot.summary import SCALE_CHOICE_FACTOR
+from planner.pilot.summary.pilot_summary import SCALE_CHOICE_FACTOR
 from planner.priors.law import Law
 from planner.priors.truncated import cut_off
 from planner.risk.closed_form import PowerRisk, prior_quantile

@@ -10,11 +10,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from planner.analyses.ladder import Ladder
 from planner.analyses.precision import Precision
-from planner.analyses.top_fit import FEWEST_FITTED, Studies, TopFit
-from planner.base.arrays import Floats, floats
-from planner.base.roots import find_root
+from planner.analyses.simulated.ladder import Ladder
+from planner.analyses.simulated.top_fit import FEWEST_FITTED, Studies, TopFit
+from planner.base.arrays import Floats, find_root, floats
 from planner.base.rounding import TIE
 from planner.goals.goal import Goal
 from planner.goals.losses import Miss

@@ -15,7 +15,7 @@ from planner.study.sweep import RESULTS
 
 
 @dataclass(frozen=True)
-class Entry:
+class SolvedScenario:
     name: str
     plan: Plan
 
@@ -24,7 +24,7 @@ class Entry:
         return self.plan.n or word_for(self.plan.solution)
 
 
-def solve_scenarios(study: Study, progress: Progress = no_progress) -> list[Entry]:
+def solve_scenarios(study: Study, progress: Progress = no_progress) -> list[SolvedScenario]:
     """The present study comes first. If a scenario is the same, that one stands for both."""
     present = design_of(study)
     named = [(scenario.name, design_of(scenario)) for scenario in study.scenarios]
@@ -32,12 +32,12 @@ def solve_scenarios(study: Study, progress: Progress = no_progress) -> list[Entr
     own = "Present study" if same is None else f"{named.pop(same)[0]} (present)"
     named.insert(0, (own, present))
     return [
-        Entry(name, make_plan(design, stage(progress, place / len(named), (place + 1) / len(named))))
+        SolvedScenario(name, make_plan(design, stage(progress, place / len(named), (place + 1) / len(named))))
         for place, (name, design) in enumerate(named)
     ]
 
 
-def scenario_table(entries: Sequence[Entry]) -> ResultTable:
+def scenario_table(entries: Sequence[SolvedScenario]) -> ResultTable:
     """A column for each scenario: what it needs, and then the inputs that differ."""
     offered = [results_of(entry.plan.design) for entry in entries]
     rows: list[tuple[Cell, ...]] = []
@@ -53,12 +53,12 @@ def scenario_table(entries: Sequence[Entry]) -> ResultTable:
     return ResultTable("Scenarios", ("Scenario", *(entry.name for entry in entries)), tuple(rows))
 
 
-def _needs(entry: Entry, result: str) -> Outcome:
+def _needs(entry: SolvedScenario, result: str) -> Outcome:
     return entry.n if result == "n" or entry.plan.n is None else effort(entry.plan.design, entry.plan.n, result)
 
 
-def scenario_sentence(entries: Sequence[Entry], most: int = 21) -> str:
-    def needs(entry: Entry) -> str:
+def scenario_sentence(entries: Sequence[SolvedScenario], most: int = 21) -> str:
+    def needs(entry: SolvedScenario) -> str:
         return f"“{entry.name}” {f'is {entry.n}' if isinstance(entry.n, str) else f'needs n = {show_cell(entry.n)}'}"
 
     rest = " The table has the rest." if len(entries) > most else ""

@@ -6,9 +6,9 @@ from planner.base.formatting import capitalised, count, number, percent, stated
 from planner.base.inputs import Choice, Flag
 from planner.goals.goal import Goal
 from planner.goals.questions import question_of
-from planner.present.goals import method_label
-from planner.present.questions import question_label
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.goals import method_label
+from planner.present.words.questions import question_label
 from planner.sensitivity.variables import (
     goal_variables,
     population_variables,

@@ -27,7 +27,7 @@ class Side:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class SweepGrid:
     first: Side
     second: Side | None
     result: str  # its label
@@ -71,7 +71,7 @@ def _side(variable: Variable, span: Span) -> Side:
     return Side(variable, tuple(round(value) if variable.kind.whole else tidy(value) for value in values), span.log)
 
 
-def run_sweep(design: Design, sweep: Sweep, progress: Progress = no_progress) -> Grid:
+def run_sweep(design: Design, sweep: Sweep, progress: Progress = no_progress) -> SweepGrid:
     sides = sides_of(design, sweep)
     settings = list(product(*([(side.variable, value) for value in side.values] for side in reversed(sides))))
     found: list[Outcome] = []
@@ -83,4 +83,4 @@ def run_sweep(design: Design, sweep: Sweep, progress: Progress = no_progress) ->
     width = sweep.first.steps
     cells = tuple(tuple(found[start : start + width]) for start in range(0, len(found), width))
     second = sides[1] if sweep.second else None
-    return Grid(sides[0], second, results_of(design)[sweep.result], cells, outcomes.at(()), outcomes.fault)
+    return SweepGrid(sides[0], second, results_of(design)[sweep.result], cells, outcomes.at(()), outcomes.fault)

@@ -9,8 +9,8 @@ from planner.base.progress import Progress, no_progress
 from planner.goals.assembly import assemble
 from planner.goals.risk_function import RiskFunction
 from planner.plan.recruiting import collection_for
-from planner.present.collection import approached, has_response
 from planner.present.vocabulary import vocabulary
+from planner.present.words.collection import approached, has_response
 from planner.sensitivity.variable import Setting, varied
 from planner.sensitivity.variables import POPULATION, RECRUITMENT, variables_of
 from planner.solver.solve import Solution, joint_solution, solve_goal

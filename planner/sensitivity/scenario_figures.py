@@ -10,10 +10,10 @@ from planner.base.figure import LIGHT_COLOURS, Axis, Figure, Line, Mark, Points,
 from planner.base.formatting import capitalised, listing
 from planner.base.progress import Progress, no_progress
 from planner.plan.plan import GoalPlan
-from planner.present.comparison import Curve, focus_size
-from planner.present.goals import criterion_name, measure, subject
-from planner.present.risk_figures import density_figure
-from planner.sensitivity.comparison import Entry
+from planner.present.figures.comparison import Curve, focus_size
+from planner.present.figures.risk import density_figure
+from planner.present.words.goals import criterion_name, measure, subject
+from planner.sensitivity.comparison import SolvedScenario
 from planner.solver.solve import LARGEST_SIZE
 
 MOST_DRAWN = len(LIGHT_COLOURS)
@@ -26,18 +26,20 @@ class ScenarioFigures:
     left_out: str  # a sentence on the scenarios that are not drawn, if any
 
 
-def scenario_figures(entries: Sequence[Entry], place: int, progress: Progress = no_progress) -> ScenarioFigures:
+def scenario_figures(
+    entries: Sequence[SolvedScenario], goal_index: int, progress: Progress = no_progress
+) -> ScenarioFigures:
     """The pictures for the present study's goal at `place`, and the goal of each scenario that has the same units."""
-    matches = [(entry.name, _counterpart(entry, entries[0].plan.goals[place], place)) for entry in entries]
+    matches = [(entry.name, _counterpart(entry, entries[0].plan.goals[goal_index], goal_index)) for entry in entries]
     comparable = [(name, item) for name, item in matches if item is not None]
-    drawn, n = comparable[:MOST_DRAWN], focus_size(entries[0].plan, place)
+    drawn, n = comparable[:MOST_DRAWN], focus_size(entries[0].plan, goal_index)
     unlike = [f"“{name}”" for name, item in matches if item is None]
     notes = [f"Not drawn, for want of a goal with the same target and loss: {listing(unlike)}."] if unlike else []
     notes += [f"Only the first {MOST_DRAWN} are drawn."] if len(comparable) > MOST_DRAWN else []
     return ScenarioFigures(_against_n(drawn, n, progress), _distributions(drawn, n), " ".join(notes))
 
 
-def _counterpart(entry: Entry, wanted: GoalPlan, place: int) -> GoalPlan | None:
+def _counterpart(entry: SolvedScenario, wanted: GoalPlan, place: int) -> GoalPlan | None:
     goals, kind = entry.plan.goals, (wanted.goal.target, wanted.goal.loss)
     alike = [item for item in (*goals[place : place + 1], *goals) if (item.goal.target, item.goal.loss) == kind]
     return next((item for item in alike if item.goal == wanted.goal), alike[0] if alike else None)

@@ -11,7 +11,7 @@ from planner.base.arrays import Floats, floats
 from planner.base.figure import NEUTRAL, Axis, Band, Figure, HeatMap, Line, Mark, Points, Rule, axis_around
 from planner.base.formatting import capitalised, listing
 from planner.base.tabular import Cell, Percent, ResultTable, show_cell
-from planner.sensitivity.grid import Grid, Side
+from planner.sensitivity.grid import Side, SweepGrid
 from planner.sensitivity.outcomes import INVALID, PAST_LIMIT, UNREACHABLE
 from planner.study.sweep import MOST_STEPS
 
@@ -50,7 +50,7 @@ def _spans_powers_of_ten(values: Floats) -> bool:
     return bool(known.size and 0 < 30 * known.min() < known.max())
 
 
-def curves_figure(grid: Grid) -> Figure:
+def curves_figure(grid: SweepGrid) -> Figure:
     rows = spread_out(len(grid.cells), MOST_CURVES)
     x, numbers = floats(grid.first.values), grid.numbers[rows]
     log = _spans_powers_of_ten(numbers)
@@ -75,7 +75,7 @@ def blank_axis(axis: Axis) -> Axis:
     return replace(axis, named_ticks=((axis.low, ""),))
 
 
-def _gap_bands(grid: Grid, rows: list[int], y: Axis) -> list[Band]:
+def _gap_bands(grid: SweepGrid, rows: list[int], y: Axis) -> list[Band]:
     """Shades the steps at which a curve has no number."""
     edges, bands = _edges(grid.first), list[Band]()
     for word, colour in _GAP_COLOURS.items():
@@ -91,7 +91,7 @@ def _gap_bands(grid: Grid, rows: list[int], y: Axis) -> list[Band]:
     return bands
 
 
-def heat_figure(grid: Grid) -> Figure | None:
+def heat_figure(grid: SweepGrid) -> Figure | None:
     """The sweep as a heat map; None for a sweep of one input."""
     if grid.second is None:
         return None
@@ -119,7 +119,7 @@ def _row_heads(side: Side) -> Sequence[Cell]:
     return cells if [show_cell(cell) for cell in cells] == texts else texts
 
 
-def sweep_table(grid: Grid, most_rows: int = MOST_STEPS, most_columns: int = MOST_STEPS) -> ResultTable:
+def sweep_table(grid: SweepGrid, most_rows: int = MOST_STEPS, most_columns: int = MOST_STEPS) -> ResultTable:
     """A row for each value of the first input, and a column for each of the second."""
     first, second = grid.first, grid.second
     across = spread_out(len(grid.cells), most_columns)
@@ -136,7 +136,7 @@ def sweep_table(grid: Grid, most_rows: int = MOST_STEPS, most_columns: int = MOS
     return ResultTable(grid.title, columns, tuple(rows))
 
 
-def sweep_sentence(grid: Grid) -> str:
+def sweep_sentence(grid: SweepGrid) -> str:
     cells = [cell for row in grid.cells for cell in row]
     numbers = [cell for cell in cells if not isinstance(cell, str)]
     found = [_NOTHING]

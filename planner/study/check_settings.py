@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from planner.analyses.top_fit import TopFit
+from planner.analyses.simulated.top_fit import TopFit
 from planner.base.inputs import Choice, Count, Flag, Number, Share
 from planner.base.schema import Model
 from planner.pilot.options import SEED

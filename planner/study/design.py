@@ -6,9 +6,9 @@ from typing import Annotated, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
-from planner.analyses.change_test import ChangeTest
-from planner.analyses.survey_fit import SurveyFit
-from planner.analyses.top_fit import TopFit
+from planner.analyses.hypotheses.change_test import ChangeTest
+from planner.analyses.simulated.survey_fit import SurveyFit
+from planner.analyses.simulated.top_fit import TopFit
 from planner.base.errors import InputError
 from planner.base.formatting import number
 from planner.base.inputs import Choice, Count, Text
@@ -18,8 +18,8 @@ from planner.goals.assembly import Context, assemble, is_simulated
 from planner.goals.goal import AnyGoal, Goal
 from planner.goals.risk_function import RiskFunction
 from planner.models.population import Population
-from planner.pilot.halvings import Halvings, halvings_of
-from planner.pilot.summary import PilotSummary
+from planner.pilot.summary.halvings import Halvings, halvings_of
+from planner.pilot.summary.pilot_summary import PilotSummary
 from planner.priors.gamma import GammaLaw
 from planner.priors.mixture import AnyPrior, Mixture
 from planner.priors.prior import Prior

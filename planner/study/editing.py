@@ -5,7 +5,7 @@ from typing import Any
 from planner.base.errors import InputError
 from planner.goals.assembly import methods_for, needed_facts
 from planner.goals.goal import Goal
-from planner.goals.questions import Question, asking, revised, suggested_goal
+from planner.goals.questions import GoalQuestion, asking, revised, suggested_goal
 from planner.models.population import LOCAL_FACTS, Population
 from planner.priors.prior import tidy
 from planner.study.design import Design
@@ -27,7 +27,7 @@ def new_study() -> Study:
     return Study.parse({"priors": {"index": FIRST_PRIORS["index"]}, "goals": [goal]})
 
 
-def with_goal(study: Study, place: int, goal: Goal) -> Study:
+def with_goal(study: Study, goal_index: int, goal: Goal) -> Study:
     """One past the end adds a goal. The priors and facts that it needs get first values, where they are missing."""
     wanted = {goal.parameter, *(["analysis"] if goal.method == "bayes" else [])}
     wanted |= set() if study.population.is_plain_pareto else {"index"}
@@ -35,32 +35,34 @@ def with_goal(study: Study, place: int, goal: Goal) -> Study:
     missing = [key for key in needed_facts(goal) if fact_in_force(study, goal, key) is None]
     facts = {key: getattr(study.recruitment, key, None) or FIRST_FACTS[key] for key in missing}
     return study.changed(
-        goals=(*study.goals[:place], goal, *study.goals[place + 1 :]),
+        goals=(*study.goals[:goal_index], goal, *study.goals[goal_index + 1 :]),
         priors=study.priors.changed(**priors) if priors else study.priors,
         population=study.population.changed(**facts) if facts else study.population,
     )
 
 
-def with_question(study: Study, place: int, question: Question) -> Study:
+def with_question(study: Study, goal_index: int, question: GoalQuestion) -> Study:
     """Goal number `place` now asks this question, with every input that still applies. One past the end adds a goal."""
-    if place < len(study.goals):
-        goal = asking(study.goals[place], question)
+    if goal_index < len(study.goals):
+        goal = asking(study.goals[goal_index], question)
     else:
         model = study.goals[-1]  # the scale is set in one way for the whole study
         keys = {key: getattr(model, key) for key in ("scale_known", "scale_chosen")}
         goal = suggested_goal(question, **(keys if question.target.PARAMETER != "scale" else {}))
     goal = offered_in(goal, study.population)
-    stated = study.goals[place].model_fields_set if place < len(study.goals) else set()
+    stated = study.goals[goal_index].model_fields_set if goal_index < len(study.goals) else set()
     if "attachment" in goal.own_keys() and "attachment" not in stated:
         amount = _round(5 * (study.population.scale or FIRST_FACTS["scale"]))
         goal = revised(goal, attachment=amount, cover=amount)
     try:
-        return with_goal(study, place, goal)
+        return with_goal(study, goal_index, goal)
     except InputError as error:  # a level that was kept may lie outside the tail now
         levels = {*goal.as_target.keys()} & {str(error.path[-1]), "probability"}
         if not levels:
             raise
-        return with_goal(study, place, revised(goal, **{key: _suggested_level(study, goal, key) for key in levels}))
+        return with_goal(
+            study, goal_index, revised(goal, **{key: _suggested_level(study, goal, key) for key in levels})
+        )
 
 
 def _round(suggestion: float) -> float:
@@ -87,10 +89,10 @@ def fact_in_force(study: Study, goal: Goal, key: str) -> Any:
     return goal.own_facts[key] if key in goal.own_facts else getattr(study.population, key)
 
 
-def with_fact(study: Study, place: int, key: str, value: Any) -> Study:
+def with_fact(study: Study, goal_index: int, key: str, value: Any) -> Study:
     """Changes the fact where that goal takes it from: its own statement, or else the population."""
-    if key in LOCAL_FACTS and key in study.goals[place].own_facts:
-        return with_goal(study, place, study.goals[place].changed(**{key: value}))
+    if key in LOCAL_FACTS and key in study.goals[goal_index].own_facts:
+        return with_goal(study, goal_index, study.goals[goal_index].changed(**{key: value}))
     return with_population(study, **{key: value})
 
 

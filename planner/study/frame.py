@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from planner.analyses.designs import Sampling
-from planner.analyses.survey_fit import SurveyFit
+from planner.analyses.simulated.designs import Sampling
+from planner.analyses.simulated.survey_fit import SurveyFit
 from planner.base.arrays import Floats, floats
 from planner.models.law import TailLaw
 from planner.models.pareto import Pareto
-from planner.pilot.halvings import Halvings
+from planner.pilot.summary.halvings import Halvings
 from planner.study.recruitment import Recruitment
 
 _TOP_HAZARD = 10.0  # up to which the strata's means are matched
@@ -75,7 +75,7 @@ class Frame(Sampling):
         known = used & np.isfinite(stated)
         if np.count_nonzero(known) < 2:
             return levels, slopes
-        overshoots = np.expm1(usual_law(self.usual).excess_at(_HAZARDS[:, None])[:, 0])
+        overshoots = np.expm1(usual_law(self.usual).log_excess_at(_HAZARDS[:, None])[:, 0])
         stated = np.maximum(stated, 1e-3)
         wanted = np.where(known, stated / np.average(stated[known], weights=self.shares[known]), 1.0)
         for _ in range(_MATCHING_STEPS):

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from planner.analyses.top_fit import TopFit
+from planner.analyses.simulated.top_fit import TopFit
 from planner.base.errors import InputError
 from planner.base.formatting import listing
 from planner.base.inputs import Number
 from planner.goals.goal import Goal
 from planner.models.population import LOCAL_FACTS
-from planner.pilot.summary import PilotSummary
-from planner.pilot.survey_summary import FramePart
+from planner.pilot.summary.pilot_summary import PilotSummary
+from planner.pilot.summary.survey_summary import FramePart
 from planner.study.editing import new_study, offered_in, with_population
 from planner.study.recruitment import Recruitment, recruitment_in_force
 from planner.study.refitting import following_pilot

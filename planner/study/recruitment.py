@@ -11,7 +11,7 @@ from planner.base.inputs import Choice, Count, Number, Share, Text
 from planner.base.schema import Items, Model
 from planner.models.pool import Pool
 from planner.models.population import EventsPerYear
-from planner.pilot.survey_summary import MOST_STRATA, FramePart
+from planner.pilot.summary.survey_summary import MOST_STRATA, FramePart
 
 if TYPE_CHECKING:
     from planner.study.design import Design

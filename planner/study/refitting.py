@@ -11,9 +11,8 @@ from planner.base.errors import InputError
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
 from planner.models.population import Population
-from planner.pilot.fitted_population import generalized_estimate
-from planner.pilot.summary import PilotSummary
-from planner.pilot.threshold_fit import ThresholdFit
+from planner.pilot.summary.fitted_law import generalized_estimate
+from planner.pilot.summary.pilot_summary import PilotSummary, ThresholdFit
 from planner.priors.prior import tidy
 from planner.study.design import Design
 from planner.targets.level import TailLevel
@@ -23,9 +22,9 @@ D = TypeVar("D", bound=Design)
 _RATES = ("events_per_year", "tail_share")
 
 
-def has_threshold_choices(design: Design, place: int) -> bool:
+def has_threshold_choices(design: Design, goal_index: int) -> bool:
     """A rival is stated for one tail, so its test would take the same n from every threshold."""
-    goal, fits = design.goals[place], design.pilot.thresholds if design.pilot else ()
+    goal, fits = design.goals[goal_index], design.pilot.thresholds if design.pilot else ()
     return len(fits) > 1 and goal.parameter == "index" and goal.TARGET.ASSUMES_THE_LAW
 
 

@@ -6,17 +6,17 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from planner.analyses.change_test import Waves
-from planner.analyses.designs import AsPilot, Sampling
-from planner.analyses.survey_fit import SurveyFit
+from planner.analyses.hypotheses.change_test import Waves
+from planner.analyses.simulated.designs import AsPilot, Sampling
+from planner.analyses.simulated.survey_fit import SurveyFit
 from planner.base.arrays import floats
 from planner.base.schema import Items
 from planner.goals.assembly import assemble, is_simulated
 from planner.goals.goal import Goal
 from planner.models.body import Body
 from planner.models.population import Population
-from planner.pilot.halvings import Halvings
-from planner.pilot.survey_summary import Band
+from planner.pilot.summary.halvings import Halvings
+from planner.pilot.summary.survey_summary import BodyBand
 from planner.priors.prior import Prior
 from planner.risk.problem import Problem
 from planner.risk.simulated import SimulatedProblem
@@ -32,7 +32,7 @@ _Z = 1.645  # standard errors in the margin of `Goal.as_estimate`
 class SurveyedPopulation(Population):
     """It is computed, and never saved."""
 
-    bands: Items[Band] = ()  # from the scale down
+    bands: Items[BodyBand] = ()  # from the scale down
 
     @cached_property
     def body(self) -> Body | None:

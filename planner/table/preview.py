@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.base.errors import InputError
+from planner.table.cells.kinds import year_of_date
+from planner.table.cells.table import Table
 from planner.table.parsing.categories import read_kinds
-from planner.table.parsing.cell_kinds import year_of_date
 from planner.table.parsing.columns import find_column, first_cells, only_value_column
 from planner.table.parsing.dates import is_dated, time_column
 from planner.table.sample import Reason
 from planner.table.screening.screen import ROW_DOUBTS, Screening
 from planner.table.settings import DataFile, TableSettings
-from planner.table.table import Table
 
 _MOST_FILTER_VALUES = 500
 _HEADINGS = {

@@ -4,8 +4,8 @@ import numpy as np
 
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
+from planner.table.cells.table import Table
 from planner.table.sample import Rows
-from planner.table.table import Table
 
 _FEWEST_ROWS = 3
 

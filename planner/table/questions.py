@@ -13,7 +13,7 @@ S = TypeVar("S", bound=TableSettings)
 
 
 @dataclass(frozen=True)
-class Answer:
+class Reply:
     label: str
     changes: Mapping[str, Any]  # a tuple is added to the setting, and anything else replaces it
 
@@ -41,15 +41,15 @@ class Question(InputError):
     """`text` names no option. `rows`, which count from 1, and `columns` are what it is about."""
 
     def __init__(
-        self, kind: str, text: str, answers: Sequence[Answer], rows: Sequence[int] = (), columns: Sequence[str] = ()
+        self, kind: str, text: str, answers: Sequence[Reply], rows: Sequence[int] = (), columns: Sequence[str] = ()
     ) -> None:
         super().__init__("\n".join([text, *(f"  {answer.label}: {answer.options}" for answer in answers)]))
         self.kind, self.text, self.answers = kind, text, tuple(answers)
         self.rows, self.columns = tuple(rows), tuple(columns)
 
 
-def plain_answer(kind: str, label: str = "No, these are plain observations") -> Answer:
-    return Answer(label, {"plain": (kind,)})
+def plain_answer(kind: str, label: str = "No, these are plain observations") -> Reply:
+    return Reply(label, {"plain": (kind,)})
 
 
 def short_listing(items: Sequence[object], most: int = 12) -> str:

@@ -18,12 +18,12 @@ import pyarrow as pa
 
 from planner.base.errors import InputError
 from planner.base.progress import Cancelled, Progress, no_progress, stage
+from planner.table.cells.table import Table, pool
 from planner.table.formats.delimited import contents, read_delimited
 from planner.table.formats.json_records import JSON_START, check_json, read_json
 from planner.table.limits import check_bytes
 from planner.table.parsing.columns import find_sheet
 from planner.table.settings import TableSettings
-from planner.table.table import Table, pool
 
 _AS_FOUND = TableSettings()
 _BLOCK_BYTES = 1 << 20

@@ -9,6 +9,7 @@ from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.formatting import count, listing
 from planner.base.progress import Progress, no_progress, stage
+from planner.table.cells.table import Table
 from planner.table.parsing.categories import (
     NEITHER,
     identifiers,
@@ -38,7 +39,6 @@ from planner.table.screening.missing_codes import ask_about_codes
 from planner.table.screening.screen import Screening, screen
 from planner.table.screening.series import are_latest, are_peaks, log_returns
 from planner.table.settings import TableSettings
-from planner.table.table import Table
 
 _AS_FOUND = TableSettings()
 _FEWEST_TO_COMPARE = 10

@@ -35,9 +35,11 @@ class Quantile(TailLevel):
     def log_value(self, tail: Tail) -> Floats:
         hazard = self.hazard(tail)
         if not (self.meaning == "population" and tail.body and np.any(hazard < 0)):
-            return floats(np.log(tail.scale) + tail.law.excess_at(hazard))
+            return floats(np.log(tail.scale) + tail.law.log_excess_at(hazard))
         in_body = np.log(np.maximum(tail.body.value_at(tail.place_in_body(1 - self.probability)), 1e-300))
-        return floats(np.log(tail.scale) + np.where(hazard < 0, in_body, tail.law.excess_at(np.maximum(hazard, 0.0))))
+        return floats(
+            np.log(tail.scale) + np.where(hazard < 0, in_body, tail.law.log_excess_at(np.maximum(hazard, 0.0)))
+        )
 
     def xi_at(self, log_value: Floats, tail: Tail) -> Floats:
         return floats((log_value - np.log(tail.scale)) / self.hazard(tail))

@@ -9,8 +9,8 @@ from scipy import special
 from planner.base.errors import InputError
 from planner.base.inputs import Choice, Flag, Number, Share
 from planner.models.population import Population
-from planner.models.recorded_law import RecordedLaw
-from planner.models.rivals import CutOff, Lognormal, Rival
+from planner.models.rivals.laws import CutOff, Lognormal, Rival
+from planner.models.rivals.recorded_law import RecordedLaw
 from planner.targets.hypotheses import Hypothesis
 
 _RIVALS = {Lognormal.KEY: "A lognormal", CutOff.KEY: "A power law with a cut-off"}

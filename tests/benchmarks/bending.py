@@ -11,7 +11,7 @@ from planner.plan.plan import make_plan
 from planner.risk.simulated import POOLED, PRICE_OF_CAUTION
 from tests.benchmarks.harness import Row, seconds
 from tests.benchmarks.window import edit_rows, finish, scratch_window, start_up_rows
-from tests.core.test_bending import LAYER, Q99, SHARE, bending
+from tests.plan.test_bending import LAYER, Q99, SHARE, bending
 
 GOALS = {
     "a quantile": Q99,
@@ -29,12 +29,12 @@ def fresh(goal):
 def raw_search(study, near):
     """The 99% quantile by bisection on n, with as many studies. It starts within a factor of 2 of the answer."""
     laws, goal = study.belief(study.priors.index).populations(POOLED[0]), study.goals[0]
-    truth, rng = laws.excess_at(np.log(100)), np.random.default_rng(0)
+    truth, rng = laws.log_excess_at(np.log(100)), np.random.default_rng(0)
 
     def best_margin(n):
         errors, tops = [], np.unique(np.geomspace(10, n - 1, 20).astype(int))
         for _ in range(POOLED[1]):
-            logs = -np.sort(-laws.excess_at(rng.standard_exponential((n, POOLED[0]))), axis=0)
+            logs = -np.sort(-laws.log_excess_at(rng.standard_exponential((n, POOLED[0]))), axis=0)
             xi = logs.cumsum(axis=0)[tops - 1] / tops[:, None] - logs[tops]
             fitted = logs[tops] + xi * np.log(tops / (0.01 * n))[:, None]
             errors.append(np.abs(np.expm1(np.where(tops[:, None] > 0.01 * n, fitted, logs[n // 100]) - truth)))

@@ -8,7 +8,7 @@ import numpy as np
 from planner.check.conditions import Conditions
 from planner.check.source import Source, TooLarge
 from planner.check.trial import Trial
-from planner.pilot.search import FEWEST_IN_TAIL
+from planner.pilot.threshold.search import FEWEST_IN_TAIL
 from tests.benchmarks.harness import Row, best_of, peak_megabytes
 from tests.studies import study_of
 

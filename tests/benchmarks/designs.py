@@ -4,11 +4,11 @@ import statistics
 import tempfile
 from pathlib import Path
 
+from tests.analyses.test_rival_goals import CUT_OFF, LOGNORMAL
+from tests.analyses.test_surveys import CHANGE, TOP, WITHIN, after_pilot, survey
 from tests.benchmarks.harness import Row, seconds
 from tests.benchmarks.window import edit_rows, finish, scratch_window, start_up_rows
-from tests.designs.test_rival_goals import CUT_OFF, LOGNORMAL
-from tests.designs.test_strata import random_frame
-from tests.designs.test_surveys import CHANGE, TOP, WITHIN, after_pilot, survey
+from tests.plan.test_strata import random_frame
 from tests.studies import study_of
 
 BELIEF = {"family": "gamma", "mean": 1.5, "variance": 0.04}

@@ -5,7 +5,7 @@ from scipy import stats
 
 from planner.models.generalized import Generalized
 from planner.models.recording import Observed
-from planner.pilot.bootstrap import bootstrap
+from planner.pilot.resampling.bootstrap import bootstrap
 from tests.benchmarks.harness import Row, best_of, seconds
 from tests.pilot.samples import fit_of
 

@@ -7,11 +7,11 @@ import igraph
 import numpy as np
 from scipy import stats
 
-from planner.pilot.bootstrap import bootstrap
-from planner.pilot.goodness import goodness_of_fit
-from planner.pilot.intervals import index_intervals
-from planner.pilot.observations import Observations
-from planner.pilot.search import best_scales, choose_scales
+from planner.pilot.resampling.bootstrap import bootstrap
+from planner.pilot.resampling.goodness_of_fit import goodness_of_fit
+from planner.pilot.resampling.intervals import index_intervals
+from planner.pilot.sample.observations import Observations
+from planner.pilot.threshold.search import best_scales, choose_scales
 from tests.benchmarks.harness import Row, best_of, peak_megabytes
 from tests.pilot.samples import fit_of as fitted
 from tests.pilot.samples import result_of

@@ -10,7 +10,7 @@ import numpy as np
 from planner.api import save_study
 from tests.benchmarks.harness import Row
 from tests.benchmarks.window import as_users_start_it
-from tests.core.every_goal import BENCHMARK, POPULATION, all_goals
+from tests.every_goal import BENCHMARK, POPULATION, all_goals
 from tests.studies import SQUARED, study_of
 
 GINI = {"target": "gini", "method": "ml", "loss": "squared", "max_risk": 0.004}

@@ -11,7 +11,7 @@ from statsmodels.stats.power import TTestIndPower
 
 from planner.api import make_plan, save_study
 from tests.benchmarks.harness import Row, best_of, seconds
-from tests.core.every_goal import BENCHMARK, POPULATION, all_goals, study_with
+from tests.every_goal import BENCHMARK, POPULATION, all_goals, study_with
 from tests.studies import INCOME, SQUARED, study_of
 
 

@@ -18,7 +18,7 @@ from planner.base.figure import Band, Line
 from planner.base.resources import RESOURCES
 from planner.goals.questions import question_of, revised, suggested_goal
 from tests.benchmarks.harness import Row, peak_megabytes, seconds
-from tests.core.every_goal import BENCHMARK, POPULATION, all_goals, name_of
+from tests.every_goal import BENCHMARK, POPULATION, all_goals, name_of
 from tests.studies import INCOME, study_of
 from ui.shell.application import set_up
 from ui.shell.window import MainWindow

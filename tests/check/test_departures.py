@@ -64,7 +64,7 @@ def test_truths_are_those_of_the_actual_population(tail, value):
         return integrate.quad(lambda root: 5 * root**4 * weight(root**5) * value(root**5), 0, top**0.2)[0]
 
     populations = drawn(Conditions(**tail, step=0.1, cap=2, top_response=0.5))
-    assert SCALE * np.exp(populations.law.excess_at(math.log(100))).item() == pytest.approx(value(0.01))
+    assert SCALE * np.exp(populations.law.log_excess_at(math.log(100))).item() == pytest.approx(value(0.01))
     assert SCALE * np.exp(populations.law.log_mean_beyond(math.log(100))).item() == pytest.approx(total(0.01) / 0.01)
     assert SCALE * np.exp(populations.law.log_mean_beyond(0.0)).item() == pytest.approx(total(1))
     assert populations.law.gini().item() == pytest.approx(total(1, lambda share: 1 - 2 * share) / total(1), rel=1e-4)
@@ -126,5 +126,6 @@ def test_choosing_the_scale_matches_a_brute_force_search():
     samples = drawn(Conditions(tail_share=0.5), 3000).draw(30, False)
     assert_same_law(samples.fitted.index, index)
     assert_same_law(
-        samples.log_scale + samples.fitted.excess_at(math.log(100)), np.log(scale * (kept / (30 * 0.01)) ** (1 / index))
+        samples.log_scale + samples.fitted.log_excess_at(math.log(100)),
+        np.log(scale * (kept / (30 * 0.01)) ** (1 / index)),
     )

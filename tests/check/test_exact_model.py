@@ -12,7 +12,7 @@ from planner.check.source import Source, TooLarge
 from planner.check.trial import Trial
 from planner.present.check.pages import findings, stated_page
 from planner.study.check_settings import CheckSettings
-from tests.core.every_goal import every_goal, study_with
+from tests.every_goal import every_goal, study_with
 from tests.studies import INCOME, SQUARED, fixed, study_of
 
 BUDGET = Budget(work=4e6, studies=20_000)

@@ -6,11 +6,10 @@ from scipy import stats
 
 from planner.check.intervals import bootstrap_limits, compare_intervals, formula_limits
 from planner.check.source import Source
-from planner.pilot.bootstrap import bootstrap
-from planner.pilot.intervals import index_intervals
-from planner.pilot.pipeline import run_pilot
+from planner.pilot.pipeline import run_pilot, simulate_sample
+from planner.pilot.resampling.bootstrap import bootstrap
+from planner.pilot.resampling.intervals import index_intervals
 from planner.pilot.settings import PilotSettings
-from planner.pilot.simulate import simulate_sample
 
 
 @pytest.mark.parametrize("known", [True, False])

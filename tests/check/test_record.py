@@ -9,8 +9,8 @@ import pytest
 from planner.check.run import check
 from planner.plan.plan import make_plan
 from planner.present.check.adoption import adoption
-from planner.present.check.cautions import check_cautions
 from planner.present.check.pages import findings, headline
+from planner.present.check.plan_finding import check_cautions
 from planner.present.check.section import check_section
 from planner.study.file import parse_study, study_text
 from tests.studies import SQUARED, fixed, study_of
@@ -115,5 +115,5 @@ def test_the_check_never_agrees_with_a_model_that_the_pilot_rejects():
 
 
 def test_the_cautions_import_no_simulation():
-    code = "import sys, planner.present.check.cautions; sys.exit('planner.check.simulate' in sys.modules)"
+    code = "import sys, planner.present.check.plan_finding; sys.exit('planner.check.simulate' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

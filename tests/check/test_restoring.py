@@ -4,7 +4,7 @@ import pytest
 
 from planner.check.restore import restore
 from planner.check.run import run_check
-from planner.check.simulate import Estimate
+from planner.check.simulate import SimulatedRisk
 from planner.check.source import TooLarge
 from planner.plan.plan import make_plan
 from planner.present.check.adoption import adoption
@@ -93,12 +93,12 @@ def test_a_search_stops_at_what_can_be_simulated():
     def measure(n, careful):
         if n > 5000:
             raise TooLarge(n, 5000)
-        return Estimate(100 / n, 1 / n)
+        return SimulatedRisk(100 / n, 1 / n)
 
     assert restore(measure, 10, 0.1)[0].n in (1000, 1001)
     beyond, _ = restore(measure, 10, 0.001)
     assert beyond.status == "beyond" and 4900 < beyond.largest_tried <= 5000
-    assert restore(lambda n, careful: Estimate(n**-0.2, 0.0), 10, 0.001)[0].status == "beyond"
+    assert restore(lambda n, careful: SimulatedRisk(n**-0.2, 0.0), 10, 0.001)[0].status == "beyond"
 
 
 def test_a_study_too_large_to_search_is_refused_and_the_rest_is_done():

@@ -94,7 +94,7 @@ def test_a_large_generalized_sample_has_the_law_of_its_raw_values():
     ours = populations_of(INDEX, STUDIES, model="generalized", local_index=0.8).draw(201, True).fitted
     raw = populations_of(INDEX, STUDIES, model="generalized", local_index=0.8).draw(200, True).fitted
     assert_same_law(ours.xi, raw.xi)
-    assert_same_law(ours.excess_at(5.0), raw.excess_at(5.0))
+    assert_same_law(ours.log_excess_at(5.0), raw.log_excess_at(5.0))
 
 
 def test_the_study_estimates_its_rate_and_share():

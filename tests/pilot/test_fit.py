@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from planner.base.errors import InputError
-from planner.pilot.simulate import simulate_sample
+from planner.pilot.pipeline import simulate_sample
 from tests.pilot.samples import INDEX, KINDS, draw_fit, fit_of, pareto, plain_index, plain_log_likelihood, zipf
 
 

@@ -10,10 +10,10 @@ import pytest
 from planner.base.errors import InputError
 from planner.base.progress import Cancelled
 from planner.pilot import scripting
-from planner.pilot.bootstrap import bootstrap
 from planner.pilot.pipeline import Memory, run_pilot
-from planner.pilot.settings import PilotSettings, Simulation
-from planner.pilot.summary import PilotSummary
+from planner.pilot.resampling.bootstrap import bootstrap
+from planner.pilot.settings import PilotSettings, SimulatedPilot
+from planner.pilot.summary.pilot_summary import PilotSummary
 from planner.present.pilot.findings import pilot_findings
 from planner.present.pilot.sentences import STAGES
 from planner.table.sample import Groups, Reason
@@ -88,7 +88,7 @@ def test_saved_settings_find_their_file_beside_the_study_unless_it_has_changed(t
     moved.write_text(TEXT + "2004,500\n")
     with pytest.raises(InputError, match="has changed"):
         run_pilot(settings, folder=moved.parent)
-    assert settings.for_simulation(Simulation()).to_document().keys() == {"simulate", "resamples"}
+    assert settings.for_simulation(SimulatedPilot()).to_document().keys() == {"simulate", "resamples"}
 
 
 def test_the_prior_carries_the_pilots_variance_over_the_trust():

@@ -6,7 +6,7 @@ from scipy import stats
 
 from planner.api import InputError, fit, make_plan, with_pilot
 from planner.table.questions import Question
-from tests.designs.test_surveys import WITHIN
+from tests.analyses.test_surveys import WITHIN
 from tests.studies import study_of
 
 ABOVE = np.array([0.9, 0.75, 0.5, 0.25, 0.1, 0.05, 0.01, 0.001, 0.0001])

@@ -8,7 +8,7 @@ from planner.pilot.scripting import fit
 from planner.sensitivity.suggestions import suggested_sweep
 from planner.study.examples import load_example
 from planner.study.from_pilot import with_pilot
-from tests.core.every_goal import BENCHMARK
+from tests.every_goal import BENCHMARK
 from tests.studies import INCOME, SQUARED, fixed, study_of
 
 AWKWARD = '=SUM(A1) <b>&amp;</b> #emph[x] *y* _z_ $5 and $x^2$ \\frac {{ 7*7 }} "q" // @ref 李明 Жук'

@@ -6,10 +6,10 @@ import pytest
 
 from planner.check.run import check
 from planner.plan.plan import make_plan
-from planner.present.cautions import cautions
+from planner.present.plan.findings import cautions
 from planner.report.compose import compose_report
 from planner.report.export import render_report
-from planner.report.model import Findings, Heading, Picture, Reference, Table
+from planner.report.model import Findings, Heading, NumberedTable, Picture, Reference
 from planner.report.text import printable
 from planner.study.report_settings import SECTIONS
 from tests.piloted import starting_study
@@ -77,7 +77,7 @@ def test_a_budget_stands_apart_from_what_is_needed():
 
 def test_each_moved_input_has_a_plain_name_and_the_answer_of_that_study():
     study = wealth_study()
-    (table,) = [table for table in blocks_of(compose_report(study), Table) if table.columns[0] == "Input"]
+    (table,) = [table for table in blocks_of(compose_report(study), NumberedTable) if table.columns[0] == "Input"]
     rows = {row[0]: row[1:] for row in table.rows}
     assert list(rows) == [
         "Relative margin",
@@ -89,7 +89,9 @@ def test_each_moved_input_has_a_plain_name_and_the_answer_of_that_study():
     fewer = make_plan(study.with_value(("recruitment", "response_rate"), 0.24)).collection.invitations
     assert rows["Response rate"][:3] == ("30%", "24%", f"{fewer:,}")
     (table,) = [
-        table for table in blocks_of(compose_report(study_of(index=fixed(2))), Table) if table.columns[0] == "Input"
+        table
+        for table in blocks_of(compose_report(study_of(index=fixed(2))), NumberedTable)
+        if table.columns[0] == "Input"
     ]
     assert table.rows[0][1:4] == ("2", "1.6", str(make_plan(study_of(index=fixed(1.6))).n))
 
@@ -97,7 +99,7 @@ def test_each_moved_input_has_a_plain_name_and_the_answer_of_that_study():
 def test_the_looks_of_an_updated_study_are_kept_in_a_table():
     looks = [{"held": 100, "n": 400}, {"date": "2026-01-05", "added": 30, "held": 130, "n": 380}]
     (table,) = [
-        table for table in blocks_of(compose_report(study_of(looks=looks)), Table) if table.columns[0] == "Look"
+        table for table in blocks_of(compose_report(study_of(looks=looks)), NumberedTable) if table.columns[0] == "Look"
     ]
     assert [row[0] for row in table.rows] == ["First plan", "2026-01-05"]
 
@@ -117,7 +119,7 @@ def test_a_check_cannot_be_left_out():
 
 def test_many_goals_are_all_listed_and_only_the_most_demanding_drawn():
     report = compose_report(many_goals(12))
-    (goals,) = [table for table in blocks_of(report, Table) if table.columns[0] == "Goal"]
+    (goals,) = [table for table in blocks_of(report, NumberedTable) if table.columns[0] == "Goal"]
     drawn = {found[1] for picture in blocks_of(report, Picture) if (found := re.match(r"Goal (\d+)", picture.caption))}
     assert len(goals.rows) == 12 and drawn == {"9", "10", "11", "12"}
     assert "Goal 12 of 12" in dict(report.facts)

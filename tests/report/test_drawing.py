@@ -8,8 +8,8 @@ from PySide6.QtGui import QImage
 
 from planner.base.errors import InputError
 from planner.base.figure import LIGHT_COLOURS
-from planner.report.drawing import render_figure
 from planner.report.shapes import plot_shapes
+from planner.report.typesetting import render_figure
 from tests.report.figures import CURVES, FIGURES, HEAT
 from tests.report.readers import text_of
 

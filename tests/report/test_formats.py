@@ -10,16 +10,16 @@ from pypdf import PdfReader
 
 from planner.base.tabular import ResultTable
 from planner.plan.plan import make_plan
-from planner.present.formulas import risk_formula
 from planner.report.compose import compose_report, justification_text
 from planner.report.export import render_report
 from planner.report.formats import FORMATS
-from planner.report.model import Equation, Heading, Table
+from planner.report.model import Equation, Heading, NumberedTable
 from planner.report.numbering import numbered
+from planner.report.risk_formulas import risk_formula
 from planner.report.text import printable
 from planner.study.file import parse_study
 from planner.study.report_settings import APPENDICES, SECTIONS
-from tests.core.every_goal import all_goals, study_with
+from tests.every_goal import all_goals, study_with
 from tests.report.cases import AWKWARD, CASES, PILOT, awkward_study, full_study
 from tests.report.readers import attachment_of, listing_of, pdf_pages, squeezed, text_of
 from tests.studies import study_of
@@ -141,7 +141,7 @@ def test_every_formula_is_typeset_in_every_format():
 
 
 def test_a_certain_risk_is_tabulated_once():
-    table = next(block for block in compose_report(CASES["fixed"]()).blocks if isinstance(block, Table))
+    table = next(block for block in compose_report(CASES["fixed"]()).blocks if isinstance(block, NumberedTable))
     assert table.columns == ("n", "Mean squared error") and ("83", "0.0496") in table.rows
 
 
@@ -149,7 +149,7 @@ def test_sections_that_are_empty_or_unwanted_are_left_out():
     assert not {"Collecting the data", "Pilot data"} & set(headings(compose_report(study_of())))
     bare = compose_report(study_of(report={"omit": list(SECTIONS), "paper": "letter"}))
     assert headings(bare) == ["What could spoil it", "Sample-size justification"]
-    assert not [block for block in bare.blocks if isinstance(block, Equation | Table)]
+    assert not [block for block in bare.blocks if isinstance(block, Equation | NumberedTable)]
     (page,) = PdfReader(io.BytesIO(render_report(bare, "pdf"))).pages
     assert round(page.mediabox.width) == 612
     assert all(squeezed(bare.headline) in squeezed(text_of(render_report(bare, kind), kind)) for kind in FORMATS)

@@ -5,13 +5,13 @@ import pytest
 from planner.base.version import VERSION
 from planner.forms.start import first_study
 from planner.plan.plan import make_plan
-from planner.present.goals import analysis_phrase
+from planner.present.words.goals import analysis_phrase
 from planner.report.assumptions import assumptions
 from planner.report.compose import compose_report, justification_text
 from planner.report.justification import justification
 from planner.report.text import printable
 from planner.study.report_settings import ReportSettings
-from tests.core.every_goal import every_goal, study_with
+from tests.every_goal import every_goal, study_with
 from tests.report.cases import CASES, PILOT, REASON, TWO_GROUPS, wealth_study
 from tests.studies import INCOME, SQUARED, fixed, study_of
 

@@ -17,7 +17,7 @@ from planner.sensitivity.suggestions import suggested_span, suggested_sweep
 from planner.sensitivity.sweep_views import curves_figure, heat_figure, sweep_sentence, sweep_table
 from planner.sensitivity.variables import variables_of
 from planner.study.sweep import Sweep
-from tests.core.every_goal import study_with
+from tests.every_goal import study_with
 from tests.sensitivity.sweeps import sweep_of, variable_of
 from tests.studies import INCOME, SQUARED, fixed, study_of
 

@@ -6,7 +6,7 @@ from scipy import signal
 
 from planner.pilot.scripting import fit
 from planner.pilot.time.claim_rate import yearly_rate
-from planner.pilot.time.yearly_counts import YearlyCounts
+from planner.pilot.years import YearlyCounts
 from planner.plan.plan import make_plan
 from planner.plan.precision import reached
 from planner.plan.today import today

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from planner.plan.plan import make_plan
-from tests.designs.test_strata import FRAME
+from tests.plan.test_strata import FRAME
 from tests.studies import fixed, study_of
 from tests.whole_study.simulation import TIMES
 

@@ -6,10 +6,10 @@ from scipy import special, stats
 
 from planner.analyses.samples import Populations, Samples
 from planner.forms.start import first_questions, first_study
-from planner.models.conditional_test import ConditionalTest
 from planner.models.counts import Counts
 from planner.models.pareto import Pareto
 from planner.models.recording import Observed
+from planner.models.rivals.conditional_test import ConditionalTest
 from planner.pilot.scripting import fit
 from planner.plan.plan import make_plan
 from tests import rival_samples

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from planner.study.examples import OPENING, load_example
 from tests.window.user import User
-from ui.shell import recovery
+from ui import recovery
 from ui.shell.application import set_up
 from ui.shell.window import MainWindow
 from ui.tasks import finish_all_tasks

@@ -6,7 +6,7 @@ from planner.base.errors import InputError
 from planner.base.inputs import Count, Number, Share
 from planner.forms.start import first_study
 from planner.goals.questions import all_questions
-from ui.plan.pasted_strata import strata_cells
+from ui.plan.strata_field import strata_cells
 from ui.widgets.typed_numbers import read_typed, write_briefly
 
 AMOUNT, IN_MILLIONS = Number("", "", is_amount=True), Number("", "", is_amount=True, unit="DKK million")

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.claims.treaty import LAYER, treaty
+from tests.plan.treaty import LAYER, treaty
 from tests.window.analyst import Analyst, csv, pareto
 from tests.window.user import LEFT
 

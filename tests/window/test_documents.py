@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QTextBrowser
 
 from planner.api import load_study, save_study
 from tests.studies import study_of
+from ui.document import recent_files
+from ui.recovery import abandoned_drafts
 from ui.shell.application import report_unexpected
-from ui.shell.document import recent_files
-from ui.shell.recovery import abandoned_drafts
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from planner.study.from_pilot import with_pilot
 from tests.studies import study_of
 from tests.window.user import LEFT
 from tests.window.wandering import is_red
-from ui.plan.pasted_strata import strata_cells
+from ui.plan.strata_field import strata_cells
 
 WITHIN = {"method": "ml", "loss": "miss", "criterion": "mean", "max_risk": 0.1, "scale_known": True}
 PRIOR = {"family": "gamma", "mean": 1.5, "sd": 0.1}

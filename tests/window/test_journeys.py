@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from planner.plan.plan import make_plan
-from planner.present.answer import answer
+from planner.present.plan.answer import answer
 from planner.study.editing import new_study
 from planner.study.file import parse_study
 

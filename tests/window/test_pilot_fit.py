@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QTableView, QWidget
 
-from planner.pilot.simulate import simulate_sample
+from planner.pilot.pipeline import simulate_sample
 from tests.window.analyst import CLAIMS, VALUES, Analyst, csv, hold, ml_index, pareto
 from ui.widgets.tab import Veil
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QSettings
 from planner.forms.start import first_study
 from planner.plan.plan import make_plan
 from planner.study.examples import load_example
-from tests.claims.treaty import LAYER, treaty
+from tests.plan.treaty import LAYER, treaty
 from tests.window.analyst import CLAIMS, VALUES, Analyst, csv, ml_index, pareto
 
 

@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 
 from planner.goals.questions import all_questions, question_of
 from planner.plan.plan import make_plan
-from planner.present.answer import answer
-from planner.present.questions import question_label
+from planner.present.plan.answer import answer
+from planner.present.words.questions import question_label
 from planner.study.editing import new_study
 from planner.study.examples import load_example
 from planner.study.recruitment import recruitment_in_force

@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtTest import QTest
 
-from tests.designs.test_surveys import BRACKETS, survey
-from tests.pilot.test_survey import households
+from tests.analyses.test_surveys import BRACKETS, survey
+from tests.pilot.summary.test_survey import households
 from tests.window.test_journeys import first_page
 from tests.window.user import LEFT
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from planner.base.tabular import Percent, ResultTable
 from planner.study.examples import example_names, load_example
-from ui.shell.help import show_about
+from ui.shell.menus import show_about
 from ui.shell.window import TABS
 from ui.widgets.table import TableView
 

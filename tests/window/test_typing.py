@@ -10,7 +10,7 @@ from planner.api import load_study
 from planner.study.examples import OPENING, load_example
 from tests.studies import study_of
 from tests.window.wandering import is_red
-from ui.shell.recovery import Draft
+from ui.recovery import Draft
 
 TOO_LONG = "Words. " * 4000
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from planner.plan.plan import make_plan
-from planner.present.answer import answer
+from planner.present.plan.answer import answer
 from ui.shell.window import TABS
 from ui.theme import ALERT
 from ui.widgets.fields import NumberEdit

@@ -8,17 +8,41 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from planner.base.formatting import capitalised
 from planner.check.results import Check
-from planner.present.check.pages import departure_page, details, findings, headline, interval_page, stated_page
+from planner.present.check.pages import (
+    CheckPage,
+    departure_page,
+    details,
+    findings,
+    headline,
+    interval_page,
+    stated_page,
+)
 from planner.present.finding import Mend
-from planner.present.goals import subject
 from planner.present.vocabulary import vocabulary
-from ui.check.page import PageView
+from planner.present.words.goals import subject
 from ui.theme import ACCENT
 from ui.widgets.basics import Combo, column, row, set_help, text_label
 from ui.widgets.findings import FindingsList
+from ui.widgets.plot import PlotView
+from ui.widgets.table_panel import TablePanel
 
 
-class Results(QWidget):
+class PageView(QWidget):
+    def __init__(self, plot_name: str, table_name: str, table_help: str) -> None:
+        super().__init__()
+        self.plot, self.table = PlotView(plot_name), TablePanel(table_name, table_help)
+        layout = column(self.plot, self.table)
+        layout.setContentsMargins(0, 6, 0, 0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def show_page(self, page: CheckPage) -> None:
+        self.plot.show_figure(page.figure())
+        self.table.show_table(page.table, page.caption)
+        self.table.fit_height()
+
+
+class CheckResults(QWidget):
     def __init__(self, adopt: QWidget, mend: Callable[[Mend], object]) -> None:
         super().__init__()
         self.check: Check | None = None

@@ -44,7 +44,7 @@ class _Options(QWidget):
         self._toggle.setText(f"{'▾' if is_open else '▸'} Simulation options")
 
 
-class SettingsForm(QWidget):
+class CheckForm(QWidget):
     departure_edited = Signal()
 
     def __init__(self, session: Session) -> None:

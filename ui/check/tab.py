@@ -11,8 +11,8 @@ from planner.present.check.adoption import adoption
 from planner.present.finding import Mend
 from planner.study.check_settings import switches_on
 from planner.study.study import Study
-from ui.check.results import Results
-from ui.check.settings import SettingsForm
+from ui.check.results import CheckResults
+from ui.check.settings import CheckForm
 from ui.session import Session, same_inputs
 from ui.tasks import Job, TaskRunner
 from ui.theme import ALERT
@@ -33,11 +33,11 @@ class CheckTab(StudyTab):
         self.runner.failed.connect(self._stopped)
         self._redraw = QTimer(self, singleShot=True, interval=60)  # results can come faster than they are drawn
         self._redraw.timeout.connect(self._draw)
-        self.form = SettingsForm(session)
+        self.form = CheckForm(session)
         self.adopt = button(
             "Adopt this n", "Make this the plan's sample size. The report then says why. Undo reverses it.", self._adopt
         )
-        self.results = Results(self.adopt, self._mend)
+        self.results = CheckResults(self.adopt, self._mend)
         self.veil = Veil(self.results)
         self.status = text_label(role=ALERT)
         self.retry = button("Continue", "Carry on with the simulation that was stopped.", self._start)

@@ -6,7 +6,7 @@ from typing import Any
 from planner.forms.fit import YEARS, edited_fit, fit_items
 from planner.forms.items import Item
 from planner.pilot.settings import PilotSettings
-from planner.pilot.time.years import MOST_YEARS
+from planner.pilot.years import MOST_YEARS
 from ui.pilot.sources import data_words
 from ui.pilot.step import Step
 from ui.pilot.workbench import Workbench

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QWidget
 from planner.base.errors import InputError
 from planner.base.formatting import listing
 from planner.forms.start import without_first_unit
-from planner.pilot.settings import PilotSettings, Simulation
+from planner.pilot.settings import PilotSettings, SimulatedPilot
 from planner.present.finding import Finding, Mend
 from planner.present.vocabulary import vocabulary
 from planner.study.study import Study
@@ -175,7 +175,7 @@ class Intake:
         if simulation:
             self._commit(settings.changed(simulate=simulation.changed(seed=simulation.seed + 1)))
         else:
-            self._commit(settings.for_simulation(Simulation()))
+            self._commit(settings.for_simulation(SimulatedPilot()))
 
     def close(self) -> None:
         if has_source(self._session.study.data):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QTabWidget, QWidget
 from planner.base.figure import Figure
 from planner.base.tabular import ResultTable
 from ui.pilot.outcome import Drawn, Exhibit
-from ui.pilot.row_views import Preview, TickTable
+from ui.pilot.row_views import RowsPreview, TickTable
 from ui.tasks import TaskRunner
 from ui.theme import MUTED
 from ui.widgets.basics import set_help, text_label
@@ -35,11 +35,11 @@ PAGES: dict[str, dict[str, tuple[str, int]]] = {
     "Left out": {"left-out": ("Left out", 1)},
     "Updates": {"looks-table": ("Updates", 1)},
 }
-_VIEWS: dict[str, type[TableView]] = {"first-rows": Preview, "largest": TickTable, "left-out": TickTable}
+_VIEWS: dict[str, type[TableView]] = {"first-rows": RowsPreview, "largest": TickTable, "left-out": TickTable}
 _DRAG_HINT = " Drag the dashed line to move where it starts."
 
 
-class Page(QWidget):
+class PilotPage(QWidget):
     def __init__(self, name: str, pages: "Pages") -> None:
         super().__init__()
         self.name, self._pages = name, pages
@@ -65,7 +65,7 @@ class Page(QWidget):
                 )
             else:
                 view = self._table(key).view
-                assert isinstance(view, Preview | TickTable)
+                assert isinstance(view, RowsPreview | TickTable)
                 view.show_rows(item)
                 self._table(key).show_table(item.table, item.caption)
         for key, widget in (*self.plots.items(), *self._captions.items(), *self._tables.items()):
@@ -106,7 +106,7 @@ class Pages(QTabWidget):
     def __init__(self) -> None:
         super().__init__(documentMode=True)
         set_help(self.tabBar(), "Views of the data", "The plots and tables of the fit, and the data as read.")
-        self.by_name = {name: Page(name, self) for name in PAGES}
+        self.by_name = {name: PilotPage(name, self) for name in PAGES}
         for name, page in self.by_name.items():
             self.addTab(page, name)
         self._exhibits: Mapping[str, Exhibit] = {}
@@ -116,7 +116,7 @@ class Pages(QTabWidget):
         self.currentChanged.connect(self._draw)
 
     @property
-    def page(self) -> Page:
+    def page(self) -> PilotPage:
         return self.by_name[self.tabText(self.currentIndex())]
 
     @property
@@ -148,7 +148,7 @@ class Pages(QTabWidget):
         self.setVisible(bool(offered))
         self._draw()
 
-    def _missing(self, page: Page) -> dict[str, Exhibit]:
+    def _missing(self, page: PilotPage) -> dict[str, Exhibit]:
         own = {key: self._exhibits[key] for key in PAGES[page.name] if key in self._exhibits}
         return {key: item for key, item in own.items() if page.bases.get(key) != item.basis}
 

@@ -7,11 +7,11 @@ from weakref import ref
 import numpy as np
 
 from planner.base.tabular import Cell, ResultTable
+from planner.table.cells.table import Table
 from planner.table.preview import first_rows, largest_values, one_line
 from planner.table.sample import LeftOutRows, Reason
 from planner.table.screening.screen import Screening
 from planner.table.settings import TableSettings
-from planner.table.table import Table
 from ui.pilot.outcome import Exhibit, RowList
 
 _MOST_COLUMNS = 60

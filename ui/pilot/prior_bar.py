@@ -14,7 +14,7 @@ from planner.base.formatting import capitalised, listing
 from planner.base.inputs import Number
 from planner.forms.facts import facts_question, for_the_tail_alone, goals_needing, is_first_value, needs_clause
 from planner.models.population import Population
-from planner.present.pilot.taken import moved_goals
+from planner.present.words.goals import moved_goals
 from planner.study.from_pilot import facts_to_ask, with_pilot
 from planner.study.recruitment import Recruitment, sampled_as
 from planner.study.study import Study
@@ -29,7 +29,7 @@ from ui.widgets.typed_numbers import write_typed
 
 if TYPE_CHECKING:
     from planner.pilot.result import PilotResult
-    from planner.pilot.summary import PilotSummary
+    from planner.pilot.summary.pilot_summary import PilotSummary
 
 _SHARES = {"tail_share", "mean_below"}
 

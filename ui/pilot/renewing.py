@@ -9,9 +9,9 @@ from planner.base.formatting import listing
 from planner.base.progress import Progress
 from planner.plan.update.new_data import CountedTwice, ShareInDoubt
 from planner.plan.update.renewal import update
-from planner.present.pilot.looks import renewal_sentences
+from planner.present.pilot.updates import renewal_sentences
 from planner.study.study import Study
-from planner.table.questions import Answer, Question
+from planner.table.questions import Question, Reply
 
 Answers = dict[str, dict[str, Any]]  # by its label, the arguments of `update` that each answer sets
 
@@ -22,7 +22,7 @@ def try_update(
     """The updated study and what changed in it, or else a question and its answers."""
     given = answered.get("changes", {})
 
-    def adding(answer: Answer) -> dict[str, Any]:
+    def adding(answer: Reply) -> dict[str, Any]:
         joined = {key: given.get(key, ()) + value for key, value in answer.changes.items() if isinstance(value, tuple)}
         return {"changes": {**given, **answer.changes, **joined}}
 

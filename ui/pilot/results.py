@@ -21,7 +21,7 @@ from ui.widgets.findings import FindingsList
 from ui.widgets.tab import Veil
 
 
-class Results(QWidget):
+class PilotResults(QWidget):
     def __init__(self, bench: Workbench, intake: Intake) -> None:
         super().__init__()
         self._bench, self._session, self._intake = bench, bench.session, intake

@@ -67,7 +67,7 @@ class _Tint(QStyledItemDelegate):
         option.backgroundBrush = option.palette.alternateBase()
 
 
-class Preview(TableView):
+class RowsPreview(TableView):
     """The top of the user's table, with the fitted column tinted and in view."""
 
     def __init__(self, name: str) -> None:

@@ -7,16 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QPalette, QShortcut
 from PySide6.QtWidgets import QSplitter
 
+from ui.document import Document
 from ui.pilot.data_step import DataStep
 from ui.pilot.fit_step import FitStep
 from ui.pilot.intake import Intake
 from ui.pilot.prior_bar import PriorBar
-from ui.pilot.results import Results
+from ui.pilot.results import PilotResults
 from ui.pilot.sources import has_source
 from ui.pilot.welcome import Welcome
 from ui.pilot.workbench import Workbench
 from ui.session import Session
-from ui.shell.document import Document
 from ui.widgets.basics import column, holder
 from ui.widgets.findings import FindingsList
 from ui.widgets.tab import StudyTab
@@ -28,7 +28,11 @@ class PilotTab(StudyTab):
         self.bench = bench = Workbench(session, self._study_folder, self)
         self.intake = intake = Intake(bench, self)
         self._data, self._fit = DataStep(bench, intake), FitStep(bench)
-        self.results, self.prior_bar, self.welcome = Results(bench, intake), PriorBar(bench), Welcome(bench, intake)
+        self.results, self.prior_bar, self.welcome = (
+            PilotResults(bench, intake),
+            PriorBar(bench),
+            Welcome(bench, intake),
+        )
         self.news = FindingsList("News of the data")
         self._lay_out_sides()
         self.setAcceptDrops(True)

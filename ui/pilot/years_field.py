@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from planner.base.inputs import Input
-from planner.pilot.time.years import MOST_YEARS, Year, read_years
+from planner.pilot.years import MOST_YEARS, Year, read_years
 from ui.widgets.basics import button
 from ui.widgets.rows_field import Cells, RowsField
 from ui.widgets.saving import ask_data_paths

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from planner.base.errors import InputError
-from planner.forms.collection import Strata
+from planner.forms.collection import StrataInput
 from planner.forms.items import Item
 from planner.forms.margin import Width
 from planner.forms.population import PartOfScale
@@ -50,7 +50,7 @@ def _editor(item: Item) -> Callable[[Any, str | None], Field]:
         from ui.plan.chips_field import ChipsField
 
         return ChipsField
-    if isinstance(item.kind, Strata):
+    if isinstance(item.kind, StrataInput):
         from ui.plan.strata_field import StrataField
 
         return StrataField

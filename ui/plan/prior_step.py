@@ -46,8 +46,8 @@ class PriorStep(QWidget):
     def _expert_path(self) -> KeyPath:
         return "priors", self._parameter, "parts", self._expert
 
-    def refresh(self, place: int, prior: Section, population: Section) -> None:
-        self._place, parameter = place, self._session.study.goals[place].parameter
+    def refresh(self, goal_index: int, prior: Section, population: Section) -> None:
+        self._place, parameter = goal_index, self._session.study.goals[goal_index].parameter
         if parameter != self._parameter:
             self._parameter = parameter
             self.form.forget_input()

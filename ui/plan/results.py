@@ -13,9 +13,9 @@ from planner.forms.hiding import choosing
 from planner.forms.plan import sizes_section
 from planner.plan.plan import Plan
 from planner.present.finding import Mend
-from planner.present.goals import methods_offered
-from planner.present.overview import AS_PRINTED, Overview, View, picture_shown, pictures_on_offer
+from planner.present.plan.overview import AS_PRINTED, Overview, View, picture_shown, pictures_on_offer
 from planner.present.vocabulary import vocabulary
+from planner.present.words.goals import methods_offered
 from planner.study.study import Study
 from ui.plan.item_form import ItemForm
 from ui.plan.tables import Tables
@@ -35,7 +35,7 @@ def _selectable(label: QLabel, name: str) -> QLabel:
     return label
 
 
-class Results(QWidget):
+class PlanResults(QWidget):
     view_changed = Signal()
     tab_wanted = Signal(str)
 
@@ -107,20 +107,20 @@ class Results(QWidget):
         by_method = self.compare.key == "methods" and not self.compare.isHidden()
         return View(place, by_method, self.cumulative.isChecked(), self._picture)
 
-    def refresh_controls(self, place: int) -> None:
-        study, self._place = self._session.study, place
+    def refresh_controls(self, goal_index: int) -> None:
+        study, self._place = self._session.study, goal_index
         self.need.setChecked(study.given is None)
         self.afford.setChecked(study.given is not None)
         self.given.show_sections([given_section(study, self._plan)])
-        goal, pictures = study.goals[place], pictures_on_offer(study, place)
-        picture = picture_shown(study, View(place, picture=self._picture))
+        goal, pictures = study.goals[goal_index], pictures_on_offer(study, goal_index)
+        picture = picture_shown(study, View(goal_index, picture=self._picture))
         self.picture.set_options(pictures)
         self.picture.choose(picture)
         self.picture.setVisible(len(pictures) > 1)
         has_methods = vocabulary(study).compares_methods and len(methods_offered(goal, study.population)) > 1
         self.compare.setVisible(has_methods and picture != AS_PRINTED)
         self.cumulative.setVisible(picture == "density")
-        has_sizes = not self.view(place).by_method
+        has_sizes = not self.view(goal_index).by_method
         self.sizes.show_sections([sizes_section(study)] if has_sizes else [])
 
     def show_overview(self, overview: Overview) -> None:

@@ -41,12 +41,12 @@ class Steps(QWidget):
         self.more.refresh(sections)
         self._tell_what_else_changed(study, place, sections)
 
-    def _tell_what_else_changed(self, study: Study, place: int, sections: list[Section]) -> None:
+    def _tell_what_else_changed(self, study: Study, goal_index: int, sections: list[Section]) -> None:
         edit, news = self._session.latest_edit, ""
         if edit and self._shown and self._shown[0] is edit[0]:
             self._before = self._shown
-        self._shown = study, place, sections
-        if edit and edit[1].label and self._before and self._before[0] is edit[0] and self._before[1] == place:
+        self._shown = study, goal_index, sections
+        if edit and edit[1].label and self._before and self._before[0] is edit[0] and self._before[1] == goal_index:
             news = also_changed(self._before[2], sections, edit[1].label)
         if news != self._news:
             self._news = news

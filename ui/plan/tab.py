@@ -8,13 +8,13 @@ from PySide6.QtCore import Signal
 from planner.base.errors import InputError
 from planner.base.progress import Progress
 from planner.forms.dragging import dragged
-from planner.present.overview import Overview, View, is_instant, make_overview
-from planner.present.priors import prior_figure
+from planner.present.plan.overview import Overview, View, is_instant, make_overview
+from planner.present.plan.ways import WAYS, Route, ways, ways_table
 from planner.present.vocabulary import vocabulary
-from planner.present.ways import WAYS, Route, ways, ways_table
+from planner.present.words.priors import prior_figure
 from planner.study.refitting import has_threshold_choices
 from planner.study.study import Study
-from ui.plan.results import Results
+from ui.plan.results import PlanResults
 from ui.plan.steps import Steps
 from ui.session import Origin, Session
 from ui.tasks import TaskRunner
@@ -23,7 +23,7 @@ from ui.widgets.basics import button, column, holder, row, show_text, text_label
 from ui.widgets.tab import StudyTab, TaskBar, Veil
 
 if TYPE_CHECKING:
-    from planner.present.thresholds import Thresholds
+    from planner.present.plan.thresholds import Thresholds
 
 THRESHOLDS = "Thresholds"
 _MOST_TABS = 5  # that fit beside the prior's plot
@@ -46,7 +46,7 @@ class PlanTab(StudyTab):
         self.runner.stopped.connect(self._stopped)
         self.runner.failed.connect(self._stopped)
         self.steps = Steps(session)
-        self.results = results = Results(session, self.steps.names)
+        self.results = results = PlanResults(session, self.steps.names)
         self.veil = Veil(results, spared=(results.given, results.need, results.afford))
         self.status = text_label(role=ALERT)
         self._notes = text_label(role=MUTED)
@@ -202,6 +202,6 @@ class PlanTab(StudyTab):
 
 
 def _threshold_choices(overview: Overview, place: int, progress: Progress) -> "Thresholds | None":
-    from planner.present.thresholds import threshold_choices  # not needed to start
+    from planner.present.plan.thresholds import threshold_choices  # not needed to start
 
     return threshold_choices(overview.plan.design, place, progress)

@@ -28,7 +28,7 @@ def _typeset(study: Study, pixels_across: int, progress: Progress) -> tuple["Rep
     return report, page_pictures(report, pixels_across)
 
 
-class Preview(QWidget):
+class ReportPreview(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -11,7 +11,7 @@ from ui.widgets.basics import text_label
 from ui.widgets.table_panel import TablePanel
 
 
-class Page(QObject):
+class SensitivityPage(QObject):
     """Controls for the left side, and results for the right."""
 
     changed = Signal()  # a choice that is not part of the study

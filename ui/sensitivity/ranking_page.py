@@ -7,7 +7,7 @@ from planner.sensitivity.outcomes import basis, main_result, results_of
 from planner.sensitivity.ranking import METHOD, Ranking, rank_inputs, ranking_figure, ranking_sentence, ranking_table
 from planner.sensitivity.scenarios import design_of
 from planner.study.design import Design
-from ui.sensitivity.page import Page, finding_label
+from ui.sensitivity.page import SensitivityPage, finding_label
 from ui.session import Session
 from ui.theme import MUTED
 from ui.widgets.basics import Combo, column, heading, holder, row, text_label
@@ -15,7 +15,7 @@ from ui.widgets.plot import PlotView
 from ui.widgets.table_panel import TablePanel
 
 
-class RankingPage(Page):
+class RankingPage(SensitivityPage):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(session, parent)
         self._result = Combo("Rank by", "Response, rates and costs move invitations, years and cost, but not n.")

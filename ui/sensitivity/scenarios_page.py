@@ -5,12 +5,12 @@ from PySide6.QtCore import QObject
 from planner.base.formatting import capitalised
 from planner.base.progress import Progress, stage
 from planner.base.tabular import ResultTable
-from planner.present.goals import measure, subject
 from planner.present.vocabulary import vocabulary
+from planner.present.words.goals import measure, subject
 from planner.sensitivity.comparison import scenario_sentence, scenario_table, solve_scenarios
 from planner.sensitivity.scenario_figures import ScenarioFigures, scenario_figures
 from planner.study.study import Study
-from ui.sensitivity.page import Page, finding_label
+from ui.sensitivity.page import SensitivityPage, finding_label
 from ui.sensitivity.scenario_controls import ScenarioControls
 from ui.session import Session
 from ui.widgets.basics import Combo, column, holder, row, text_label
@@ -20,7 +20,7 @@ from ui.widgets.table_panel import TablePanel
 _NAMED_IN_SENTENCE = 4
 
 
-class ScenariosPage(Page):
+class ScenariosPage(SensitivityPage):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(session, parent)
         self._editor = ScenarioControls(session)

@@ -4,13 +4,13 @@ from PySide6.QtCore import QObject
 
 from planner.base.errors import InputError
 from planner.base.progress import Progress
-from planner.sensitivity.grid import Grid, run_sweep
+from planner.sensitivity.grid import SweepGrid, run_sweep
 from planner.sensitivity.outcomes import basis
 from planner.sensitivity.scenarios import design_of
 from planner.sensitivity.sweep_views import curves_figure, heat_figure, sweep_sentence, sweep_table
 from planner.study.design import Design
 from planner.study.sweep import Sweep
-from ui.sensitivity.page import Page, finding_label
+from ui.sensitivity.page import SensitivityPage, finding_label
 from ui.sensitivity.sweep_controls import SweepControls
 from ui.session import Session
 from ui.widgets.basics import column, holder, row
@@ -18,7 +18,7 @@ from ui.widgets.plot import PlotView
 from ui.widgets.table_panel import TablePanel
 
 
-class SweepPage(Page):
+class SweepPage(SensitivityPage):
     controls: SweepControls
 
     def __init__(self, session: Session, parent: QObject) -> None:
@@ -41,14 +41,14 @@ class SweepPage(Page):
         return design_of(self.session.study), self.controls.sweep
 
     @staticmethod
-    def work(question: tuple[Design, Sweep], progress: Progress) -> tuple[Grid | None, str]:
+    def work(question: tuple[Design, Sweep], progress: Progress) -> tuple[SweepGrid | None, str]:
         try:
             grid = run_sweep(*question, progress)
         except InputError as lapse:
             return None, lapse.message
         return grid, f"{sweep_sentence(grid)} {basis(question[0])}".strip()
 
-    def show_answer(self, answer: tuple[Grid | None, str]) -> None:
+    def show_answer(self, answer: tuple[SweepGrid | None, str]) -> None:
         grid, sentence = answer
         self.finding.setText(sentence)
         self._views.setVisible(grid is not None)

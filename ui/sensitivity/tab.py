@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabBar
 
-from ui.sensitivity.page import Page
+from ui.sensitivity.page import SensitivityPage
 from ui.sensitivity.ranking_page import RankingPage
 from ui.sensitivity.scenarios_page import ScenariosPage
 from ui.sensitivity.sweep_page import SweepPage
@@ -22,9 +22,13 @@ class SensitivityTab(StudyTab):
         super().__init__(session)
         self.sweeps, self.ranking = SweepPage(session, self), RankingPage(session, self)
         self.scenarios = ScenariosPage(session, self)
-        self._pages: dict[str, Page] = {"Sweeps": self.sweeps, "Ranking": self.ranking, "Scenarios": self.scenarios}
-        self._drawn: dict[Page, Any] = {}  # the question that each page's results answer
-        self._pending: tuple[Page, Any] | None = None
+        self._pages: dict[str, SensitivityPage] = {
+            "Sweeps": self.sweeps,
+            "Ranking": self.ranking,
+            "Scenarios": self.scenarios,
+        }
+        self._drawn: dict[SensitivityPage, Any] = {}  # the question that each page's results answer
+        self._pending: tuple[SensitivityPage, Any] | None = None
         self.runner = TaskRunner(self)
         self.runner.stopped.connect(self._stopped)
         self.runner.failed.connect(self._stopped)
@@ -49,7 +53,7 @@ class SensitivityTab(StudyTab):
         session.changed.connect(self._drop_unseen_work)
 
     @property
-    def page(self) -> Page:
+    def page(self) -> SensitivityPage:
         return list(self._pages.values())[self.views.currentIndex()]
 
     def refresh(self) -> None:
@@ -74,7 +78,7 @@ class SensitivityTab(StudyTab):
         else:
             self.veil.drop_soon()
 
-    def _show(self, page: Page, question: Any, answer: Any) -> None:
+    def _show(self, page: SensitivityPage, question: Any, answer: Any) -> None:
         page.show_answer(answer)
         self._drawn[page] = question
         self.refresh()

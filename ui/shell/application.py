@@ -17,8 +17,8 @@ from planner.base.files import write_atomically
 from planner.base.resources import RESOURCES
 from planner.study.examples import OPENING, load_example
 from planner.study.file import load_study
+from ui.recovery import abandoned_drafts
 from ui.shell.menus import chosen_theme
-from ui.shell.recovery import abandoned_drafts
 from ui.shell.window import MainWindow
 from ui.tasks import TaskRunner, collect_garbage_on_gui_thread, finish_all_tasks
 from ui.theme import apply_theme

@@ -4,15 +4,16 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, qVersion
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QWidget
 
+from planner.base.version import VERSION
 from planner.study.examples import example_titles
+from ui.document import Document, recent_files
 from ui.session import Session
-from ui.shell.document import Document, recent_files
-from ui.shell.help import show_about, show_manual
 from ui.theme import THEMES, apply_theme
+from ui.widgets.basics import message_box
 
 
 def _add(menu: QMenu, text: str, run: Callable[[], object], *keys: str) -> QAction:
@@ -113,3 +114,20 @@ def _fill_themes(menu: QMenu) -> None:
         action = group.addAction(_add(menu, f"&{label}", partial(choose, name)))
         action.setCheckable(True)
         action.setChecked(name == chosen_theme())
+
+
+def show_manual(parent: QWidget, page: str = "first-plan.md") -> None:
+    from ui.shell.manual import Manual  # not needed to start
+
+    Manual(parent, page).show()
+
+
+def show_about(parent: QWidget) -> None:
+    text = (
+        f"Pareto Planner {VERSION}\n\nSample sizes for studies of heavy-tailed data.\n\n"
+        "It builds on De Santis, Gubbiotti and Perone Pacifico (2024), Distributions of Risk Functions for the "
+        "Pareto Model, doi:10.4236/ojs.2024.146032.\n\nIt never uses the network.\n\n"
+        f"Its window is made with Qt {qVersion()} and Qt for Python (PySide6), © The Qt Company Ltd. and others, "
+        "used under the GNU Lesser General Public License, version 3."
+    )
+    message_box(parent, QMessageBox.Icon.NoIcon, "About Pareto Planner", text).open()

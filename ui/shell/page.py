@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 
-class Page(QScrollArea):
+class TabFrame(QScrollArea):
     """A tab's frame. On a screen too small for the tab, it scrolls rather than crush the plots.
 
     It sizes the tab itself. With a layout, every longer sentence would have Qt repaint the whole window.

@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
 )
 
 from planner.forms.start import KINDS_OF_VALUES, first_questions, first_study, study_for_data
-from planner.goals.questions import Question
+from planner.goals.questions import GoalQuestion
 from planner.present.fields import TRAITS
 from planner.study.design import FIELDS
 from planner.study.examples import example_titles
-from ui.shell.document import Document, recent_files
+from ui.document import Document, recent_files
 from ui.theme import ACCENT, MUTED
 from ui.widgets.basics import button, column, heading, holder, row, set_help, text_label
 from ui.widgets.saving import ask_data_paths
@@ -177,7 +177,7 @@ class StartPage(QScrollArea):
         self._kinds_row.setVisible(len(TRAITS[self._field].starts) > 1)
         self._second_step.show()
 
-    def _begin(self, question: Question) -> None:
+    def _begin(self, question: GoalQuestion) -> None:
         self._document.begin(first_study(self._field, question, self._values))
 
     def _ask_for_data(self) -> None:

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QStackedWi
 from planner.present.fields import TRAITS
 from planner.study.editing import new_study
 from planner.study.study import Study
+from ui.document import Document
 from ui.session import Session
-from ui.shell.document import Document
 from ui.shell.menus import build_menus
-from ui.shell.page import Page
+from ui.shell.page import TabFrame
 from ui.tasks import TaskRunner
 from ui.theme import ACCENT, MUTED
 from ui.widgets.basics import text_label
@@ -51,7 +51,7 @@ class MainWindow(QMainWindow):
         self.pages.tabBar().setAccessibleName("Tabs")
         self._built: dict[str, StudyTab] = {}
         for name in TABS:
-            self.pages.addTab(Page(_LEAST_HEIGHTS.get(name, 0)), name)
+            self.pages.addTab(TabFrame(_LEAST_HEIGHTS.get(name, 0)), name)
         self._start_page: StartPage | None = None
         self._has_study = False
         self._stack = QStackedWidget()
@@ -111,7 +111,7 @@ class MainWindow(QMainWindow):
             module, kind = TABS[name]
             self._built[name] = getattr(importlib.import_module(module), kind)(self.session)
             page = self.pages.widget(list(TABS).index(name))
-            assert isinstance(page, Page)
+            assert isinstance(page, TabFrame)
             page.hold(self._built[name])
             if name == "Plan":
                 self.plan_tab.tab_wanted.connect(self.show_tab_for)

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from planner.base.errors import InputError
 from planner.base.inputs import Choice, Flag, Input, Number, Text
-from planner.forms.items import Numbers, Segments
+from planner.forms.items import NumberList, Segments
 from ui.theme import MUTED
 from ui.widgets.basics import Combo, holder, set_help
 from ui.widgets.typed_numbers import read_typed, write_briefly, write_typed
@@ -342,7 +342,7 @@ class ProseField(Field):
 
 def field_for(kind: Input, blank: str | None) -> Field:
     if isinstance(kind, Number):
-        return NumberListField(kind, blank) if isinstance(kind, Numbers) else NumberField(kind, blank)
+        return NumberListField(kind, blank) if isinstance(kind, NumberList) else NumberField(kind, blank)
     if isinstance(kind, Choice):
         return SegmentsField(kind) if isinstance(kind, Segments) else ChoiceField(kind)
     if isinstance(kind, Flag):

@@ -34,7 +34,7 @@ _FORMATS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF document"}
 
 
 def _rendered(figure: Figure, suffix: str) -> bytes:
-    from planner.report.drawing import render_figure  # not needed to start
+    from planner.report.typesetting import render_figure  # not needed to start
 
     return render_figure(figure, suffix, titled=True)
 

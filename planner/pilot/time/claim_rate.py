@@ -12,11 +12,10 @@ from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.base.formatting import number, percent
 from planner.pilot.settings import PilotSettings
-from planner.pilot.time.rate_doubt import Doubt, Line, poisson_trend, rate_doubt
-from planner.pilot.time.yearly_counts import YearlyCounts
-from planner.pilot.time.years import Year, Years
+from planner.pilot.time.rate_doubt import Doubt, LogTrend, poisson_trend, rate_doubt
+from planner.pilot.years import Year, YearlyCounts, Years
 from planner.table.period import Period
-from planner.table.questions import Answer, Question, plain_answer
+from planner.table.questions import Question, Reply, plain_answer
 
 SURPRISING = 4.6  # claims expected, where none has a chance of 1%
 _RECENT_YEARS = 3
@@ -30,7 +29,7 @@ class YearlyRate:
     rates: dict[str, float]  # on each basis, at the exposure that is planned for
     rate_from: str  # the basis in use
     rate_basis: int  # so many Poisson events would give a rate as precise
-    line: Line  # with the year that is planned for as 0
+    line: LogTrend  # with the year that is planned for as 0
     doubt: Doubt
     trend: float | None  # the yearly growth, if the rate very likely drifts
 
@@ -63,7 +62,7 @@ def time_covered(found: Period, gaps: Period, stated: float | str | None) -> Per
     if gaps:
         answers = {"No, not covered": found - gaps, "Yes, with no events": found}
         text = f"There are no rows for {gaps}. Do the data cover that time?"
-        raise Question("gap", text, [Answer(label, {"period": str(period)}) for label, period in answers.items()])
+        raise Question("gap", text, [Reply(label, {"period": str(period)}) for label, period in answers.items()])
     return found
 
 
@@ -135,5 +134,5 @@ def _ask_about_last_year(yearly: YearlyCounts) -> None:
         own = next((row for row in yearly.years if row.year == year), Year(year=year))
         table = [*(row for row in yearly.years if row is not own), own.changed(reported=share)]
         text = f"{year} has {counts[-1]:,.0f} in the tail, where the years before suggest {number(means[-1])}."
-        answers = Answer(f"No, about {percent(share)} so far", {"years": table}), plain_answer("reporting", "Yes")
+        answers = Reply(f"No, about {percent(share)} so far", {"years": table}), plain_answer("reporting", "Yes")
         raise Question("reporting", f"{text} Is it fully reported?", answers)

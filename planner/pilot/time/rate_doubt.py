@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from planner.base.arrays import Floats, floats
-from planner.base.roots import find_root
+from planner.base.arrays import Floats, find_root, floats
 
 # Each value with its prior chance. A drift is the spread of a steady yearly growth, and of a random walk's steps.
 _DRIFTS = {(0.0, 0.0): 0.55, (0.05, 0.0): 0.3, (0.2, 0.0): 0.08, (0.04, 0.05): 0.04, (0.04, 0.15): 0.03}
@@ -20,14 +19,14 @@ _AUTOCORRELATIONS = {0.0: 0.25, 0.4: 0.3, 0.7: 0.45}
 _MOST_POINTS = 60
 
 
-class Line(NamedTuple):
+class LogTrend(NamedTuple):
     """The log rate at time 0, and its rise in a year."""
 
     level: float
     slope: float
 
 
-def poisson_trend(counts: Floats, weights: Floats, times: Floats) -> Line:
+def poisson_trend(counts: Floats, weights: Floats, times: Floats) -> LogTrend:
     """A slight penalty keeps the slope finite when one end has every claim."""
     total, logs = counts.sum(), np.log(weights)
 
@@ -36,7 +35,7 @@ def poisson_trend(counts: Floats, weights: Floats, times: Floats) -> Line:
 
     reach = 1 + total * np.ptp(times) / 4
     slope = find_root(score, -reach, reach, 1e-9)
-    return Line(float(np.log(total) - special.logsumexp(logs + slope * times)), slope)
+    return LogTrend(float(np.log(total) - special.logsumexp(logs + slope * times)), slope)
 
 
 class Doubt(NamedTuple):
@@ -57,7 +56,7 @@ class Doubt(NamedTuple):
         return find_root(surplus, self.means.min() - 20, self.means.max() + 20, 1e-6)
 
 
-def rate_doubt(counts: Floats, weights: Floats, times: Floats, line: Line) -> Doubt:
+def rate_doubt(counts: Floats, weights: Floats, times: Floats, line: LogTrend) -> Doubt:
     """`weights` are the years' expected counts at a rate of one, all above 0. A long record is taken in blocks."""
     blocks = np.arange(0, counts.size, -(-counts.size // _MOST_POINTS))
     expected = np.maximum(weights * np.exp(line.level + line.slope * times), 1e-9)

@@ -10,18 +10,18 @@ from scipy import special
 
 from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
+from planner.base.rounding import to_digits
 from planner.models.model import TailModel
 from planner.models.recording import Observed
-from planner.pilot.estimate import Estimate
-from planner.pilot.fitted_population import kept_estimate, kept_parameters, population_of
-from planner.pilot.gamma_moments import GammaMoments
-from planner.pilot.law_fit import fit_law
-from planner.pilot.observations import Observations
-from planner.pilot.observed_tail import ObservedTail
+from planner.pilot.inference.estimate import Estimate, GammaMoments
+from planner.pilot.inference.law_fit import fit_law
 from planner.pilot.profile import FEWEST_VALUES
-from planner.pilot.round_numbers import to_digits
-from planner.pilot.summary import PilotSummary, ProfilePoint
-from planner.pilot.time.burning_cost import Experience, experience_of
+from planner.pilot.sample.observations import Observations
+from planner.pilot.sample.observed_tail import ObservedTail
+from planner.pilot.summary.burning_cost import Experience, experience_of
+from planner.pilot.summary.fitted_law import kept_estimate, kept_parameters, population_of
+from planner.pilot.summary.pilot_summary import PilotSummary, ProfilePoint
+from planner.priors.law import Law
 
 _GRID, _ZOOMS = 200, 6
 _NEGLIGIBLE = 30.0  # in log density, below the peak
@@ -134,9 +134,9 @@ def _merged_index(pilot: PilotSummary, tail: ObservedTail) -> dict[str, Any]:
 def _merged_generalized(pilot: PilotSummary, old: Estimate, tail: ObservedTail) -> dict[str, Any]:
     """In place of the old rows stand the counts that their fitted law expects in narrow cells."""
     cap = math.log(pilot.cap / pilot.scale) if pilot.cap else math.inf
-    low = np.unique(np.minimum(old.law.excess_at(_CELL_HAZARDS), cap))
+    low = np.unique(np.minimum(old.law.log_excess_at(_CELL_HAZARDS), cap))
     high = np.append(low[1:], np.inf)
-    expected = -np.diff(np.exp(-old.law.hazard_at(low)), append=0.0) * pilot.n / pilot.design_effect
+    expected = -np.diff(np.exp(-old.law.cum_hazard(low)), append=0.0) * pilot.n / pilot.design_effect
     rows = tail.pooled
     both = Observed(np.append(low, rows.low), np.append(high, rows.high))
     fit = fit_law(old.law, ObservedTail(both, old.scale, np.append(expected, rows.weights * worth_of(tail))))
@@ -160,3 +160,24 @@ def revalued(pilot: PilotSummary, factor: float) -> PilotSummary:
         amounts, means = ([part * factor for part in parts] for parts in (old.amounts, old.means))
         fields["experience"] = Experience.parse({"amounts": amounts, "means": means})
     return pilot.changed(**fields)
+
+
+def posterior(prior: Law, log_likelihood_of: Callable[[Floats], Floats]) -> GammaMoments:
+    """Each part of a mixture is weighed on a grid of its own."""
+    indices, masses = [], []
+    for weight, part in prior.parts:
+
+        def log_density(at: Floats, part: Law = part) -> Floats:
+            with np.errstate(divide="ignore"):
+                return floats(np.log(part.pdf(at)) + log_likelihood_of(at))
+
+        if part.is_fixed:
+            own = floats([part.mean]), log_likelihood_of(floats([part.mean]))
+        else:
+            low, high = max(part.quantile(1e-12), 1e-6), min(part.quantile(1 - 1e-12), 1e6)
+            reach = min(high / low, 10.0) ** 2  # new data may pull the index beyond where the prior expected it
+            own = weighed(log_density, low / reach, high * reach)
+        indices.append(own[0])
+        masses.append(own[1] + math.log(weight))
+    found = moments_of(np.concatenate(indices), np.concatenate(masses))
+    return GammaMoments(found.mean, max(found.variance, (1e-6 * found.mean) ** 2))

@@ -11,17 +11,15 @@ from planner.base.formatting import count, stated
 from planner.base.progress import Progress, no_progress, stage
 from planner.models.population import Population
 from planner.models.recording import Observed
-from planner.pilot.observations import Observations
-from planner.pilot.observed_tail import ObservedTail
 from planner.pilot.pipeline import Data
-from planner.pilot.prepare import Pilot, prepare
+from planner.pilot.sample.observations import Observations
+from planner.pilot.sample.observed_tail import ObservedTail
+from planner.pilot.sample.prepare import Pilot, prepare
 from planner.pilot.settings import PilotSettings
-from planner.pilot.summary import PilotSummary
-from planner.pilot.survey import Shares, is_of_population, shares_of
-from planner.pilot.time.claim_rate import time_covered
-from planner.pilot.time.yearly_counts import YearlyCounts
-from planner.pilot.time.years import Years
-from planner.plan.update.time_added import aged, time_added
+from planner.pilot.summary.pilot_summary import PilotSummary
+from planner.pilot.summary.survey import Shares, is_of_population, shares_of
+from planner.pilot.time.claim_rate import SURPRISING, time_covered
+from planner.pilot.years import Year, YearlyCounts, Years
 from planner.table.period import NO_TIME, Period, decimal_years
 from planner.table.questions import Question, plain_answer
 from planner.table.reading import read_pasted, read_tables
@@ -132,3 +130,30 @@ def _within(sample: Sample, period: Period) -> Mask:
         return np.zeros(sample.values.size, np.bool_)
     days = np.where(np.isnat(sample.days), (sample.years - 1970).astype("M8[Y]"), sample.days)
     return np.equal(np.searchsorted(np.ravel(period.spans), decimal_years(days) + 1e-3) % 2, 1)
+
+
+def time_added(sample: Sample, known: Period, stated: float | str | None) -> Period:
+    """Claims reported late add none. Time between the old data and the new may have had no claims, or be missing."""
+    assert sample.period is not None
+    if not (own := sample.period - known) and not isinstance(stated, str):
+        return own
+    between = (known | own).whole - (known and known.whole) - (own and own.whole)
+    is_short = between.years < 1 and sample.values.size * between.years < SURPRISING * sample.period.years
+    gaps = sample.gaps if is_short else sample.gaps | between
+    return time_covered(own | between, gaps - known, stated) - known
+
+
+def aged(years: Years, old: YearlyCounts | None, period: Period, is_restated: bool) -> Years:
+    """Shares reported that are still the old ones move on with time, for each year whose claims come anew."""
+
+    def shares(table: Years) -> dict[int, float]:
+        return {row.year: row.reported for row in table if row.reported}
+
+    if old is None or not (before := shares(old.years)) or shares(years) != before:
+        return years
+    last, rows = old.period.calendar_years[-1], {row.year: row for row in years}
+    later = period.calendar_years[-1] - last
+    for year in period.calendar_years:
+        if (is_restated or year > last) and (year in rows or year - later in before):
+            rows[year] = rows.get(year, Year(year=year)).changed(reported=before.get(year - later))
+    return tuple(rows[year] for year in sorted(rows))

@@ -5,7 +5,7 @@ from typing import Any
 
 from scipy import special
 
-from planner.pilot.summary import PilotSummary
+from planner.pilot.summary.pilot_summary import PilotSummary
 from planner.study.study import Study
 
 _SURPRISING = 0.01  # a p-value

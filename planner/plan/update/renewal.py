@@ -12,7 +12,7 @@ from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
 from planner.base.rounding import rounded_down
 from planner.pilot.scripting import Paths, paths_in
-from planner.pilot.time.years import with_years_read
+from planner.pilot.years import with_years_read
 from planner.plan.plan import Plan, make_plan
 from planner.plan.precision import as_stated_at, is_factor, reached
 from planner.plan.recruiting import collection_for

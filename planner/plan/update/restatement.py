@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from planner.pilot.summary import PilotSummary
+from planner.pilot.summary.pilot_summary import PilotSummary
 from planner.plan.update.new_data import NewData
 
 

@@ -1,12 +1,12 @@
 """The tail's share of the population, and the mean below it, after a new sample."""
 
 from planner.base.formatting import percent
-from planner.pilot.fitted_population import (
-    is_fitted_as,
-)
 from planner.pilot.settings import PilotSettings
 from planner.pilot.summarising import share_fields
-from planner.pilot.survey import Shares
+from planner.pilot.summary.fitted_law import (
+    is_fitted_as,
+)
+from planner.pilot.summary.survey import Shares
 from planner.plan.update.new_data import NewData, ShareInDoubt
 from planner.plan.update.rates import is_surprising, set_fact, stated_rate
 from planner.study.recruitment import Recruitment

@@ -28,7 +28,7 @@ def _doubt(study: Study, new: NewData, expected: float) -> str:
         is_far, largest = rows.values[-1] < tail.scale / (2 if is_surprise else 10), new.pilot.shown(rows.values[-1])
         return f"No new value comes near the scale, {scale}: the largest is {number(largest)}." if is_far else ""
     if prior is not None and not tail.counts:
-        lowest = population.tail_model.at(prior.law.quantile(0.01)).hazard_at(tail.data.low.min())
+        lowest = population.tail_model.at(prior.law.quantile(0.01)).cum_hazard(tail.data.low.min())
         if tail.n * worth_of(tail) * lowest > _IMPOSSIBLE:
             return f"The new values start well above the scale, {scale}, so part of the tail is missing."
     if old and tail.n > 4 * expected > 0 and is_surprising(math.ceil(tail.n / spread), 2 * expected / spread):

@@ -12,23 +12,22 @@ import numpy as np
 from planner.base.errors import InputError
 from planner.base.formatting import stated
 from planner.base.progress import Progress, no_progress, stage
-from planner.pilot.fitted_population import (
+from planner.base.rounding import to_digits
+from planner.pilot.inference.estimate import GammaMoments
+from planner.pilot.pipeline import Data, run_pilot
+from planner.pilot.settings import PilotSettings
+from planner.pilot.summarising import rate_fields
+from planner.pilot.summary.fitted_law import (
     is_fitted_as,
     kept_estimate,
     population_of,
 )
-from planner.pilot.gamma_moments import GammaMoments
-from planner.pilot.pipeline import Data, run_pilot
-from planner.pilot.round_numbers import to_digits
-from planner.pilot.settings import PilotSettings
-from planner.pilot.summarising import rate_fields
-from planner.pilot.summary import PilotSummary
-from planner.pilot.survey import Shares
+from planner.pilot.summary.pilot_summary import PilotSummary
+from planner.pilot.summary.survey import Shares
 from planner.pilot.time.claim_rate import count_by_year, rate_of
-from planner.pilot.time.yearly_counts import YearlyCounts, year_planned_for
-from planner.plan.update.merging import log_likelihood, merged, revalued
+from planner.pilot.years import YearlyCounts, year_planned_for
+from planner.plan.update.merging import log_likelihood, merged, posterior, revalued
 from planner.plan.update.new_data import NewData, read_sample
-from planner.plan.update.posterior import posterior
 from planner.plan.update.rates import is_surprising, pooled_rate, rate_in, set_fact, stated_rate
 from planner.plan.update.restatement import Restatement, restatement
 from planner.plan.update.shares import new_shares, pooled_shares, with_shares

@@ -4,8 +4,8 @@ from planner.check.outcome import misleads, worse_alone
 from planner.plan.plan import Plan
 from planner.plan.recruiting import shortage_for
 from planner.present.check.wording import assumptions, criterion_phrase, goal_level, short_name, size_range, with_error
-from planner.present.goals import subject
 from planner.present.vocabulary import vocabulary
+from planner.present.words.goals import subject
 from planner.study.check_record import CheckRecord
 from planner.study.design import Adoption
 

@@ -12,14 +12,14 @@ from planner.check.prior_draws import values_at
 from planner.check.results import Check, GoalCheck
 from planner.check.simulate import Simulated
 from planner.goals.goal import Goal
-from planner.pilot.index_intervals import METHODS
+from planner.pilot.inference.index_intervals import METHODS
 from planner.plan.plan import Plan
 from planner.present.check.tables import mean_index
 from planner.present.check.wording import criterion_phrase, label
-from planner.present.comparison import Curve
-from planner.present.goals import measure
-from planner.present.risk_figures import density_figure
+from planner.present.figures.comparison import Curve
+from planner.present.figures.risk import density_figure
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.goals import measure
 from planner.risk.simulated import SimulatedProblem
 from planner.study.check_record import ERRORS, STATED, TOGETHER, CheckRecord
 from planner.study.check_settings import SWITCHES
@@ -64,9 +64,9 @@ def _empty(title: str, note: str = "") -> Figure:
     return Figure(title, blank, blank, (), note, note)
 
 
-def results_figure(plan: Plan, record: CheckRecord, place: int) -> Figure:
+def results_figure(plan: Plan, record: CheckRecord, goal_index: int) -> Figure:
     """A row for each set of conditions."""
-    item, goal, words = record.goals[place], plan.goals[place].goal, vocabulary(plan.design)
+    item, goal, words = record.goals[goal_index], plan.goals[goal_index].goal, vocabulary(plan.design)
     title = "By the formulas, and simulated with 95% ranges"
     results = [result for result in (item.stated, *item.departures) if result.risk is not None]
     if not results:
@@ -90,15 +90,15 @@ def results_figure(plan: Plan, record: CheckRecord, place: int) -> Figure:
     return Figure(title, x, y, (*marks, _goal_rule(goal, True, words)), caption)
 
 
-def stated_figure(check: Check, place: int) -> Figure:
+def stated_figure(check: Check, goal_index: int) -> Figure:
     """The histogram needs each draw's risk to be sharp, which only the exact model's millions of studies make it."""
-    item, words = check.goals[place], vocabulary(check.plan.design)
+    item, words = check.goals[goal_index], vocabulary(check.plan.design)
     if item.simulated is None:
         return _empty("Simulated studies", "Nothing was simulated." if check.is_finished else "")
     if words.is_technical and item.is_exact:
         return _histogram(item, item.simulated)
     if item.problem.law.is_fixed or isinstance(item.problem, SimulatedProblem):
-        return results_figure(check.plan, check.record, place)
+        return results_figure(check.plan, check.record, goal_index)
     return _against_the_truth(item, item.simulated, words)
 
 
@@ -151,8 +151,8 @@ def _against_the_truth(item: GoalCheck, simulated: Simulated, words: Vocabulary)
     return Figure(f"Simulated studies of n = {item.n:,}, with 95% ranges", x, y, marks, caption)
 
 
-def departure_figure(check: Check, place: int) -> Figure:
-    item, words = check.goals[place], vocabulary(check.plan.design)
+def departure_figure(check: Check, goal_index: int) -> Figure:
+    item, words = check.goals[goal_index], vocabulary(check.plan.design)
     goal, title = item.goal, "Against the sample size, with 95% ranges"
     curves = [(effect, dict(effect.points)) for effect in item.effects[1:]]
     curves = [(effect, points | {item.n: effect.criterion}) for effect, points in curves if effect.criterion]

@@ -18,9 +18,9 @@ from planner.present.check.wording import (
     with_error,
 )
 from planner.present.finding import Finding, Severity
-from planner.present.obstacles import explain_infinite
-from planner.present.pilot_cautions import pilot_cautions
+from planner.present.pilot.plan_findings import pilot_cautions
 from planner.present.vocabulary import vocabulary
+from planner.present.words.obstacles import explain_infinite
 from planner.study.check_record import ERRORS, CheckRecord, GoalRecord, Result
 from planner.study.check_settings import takes_departures
 
@@ -32,8 +32,10 @@ def objections(plan: Plan) -> list[Finding]:
     return [finding for finding in pilot_cautions(plan, vocabulary(plan.design)) if finding.severity == "problem"]
 
 
-def goal_findings(plan: Plan, record: CheckRecord, place: int) -> list[Finding]:
-    found = (finding(plan, record, place) for finding in (departure_finding, cancelling, lost_coverage, stated_finding))
+def goal_findings(plan: Plan, record: CheckRecord, goal_index: int) -> list[Finding]:
+    found = (
+        finding(plan, record, goal_index) for finding in (departure_finding, cancelling, lost_coverage, stated_finding)
+    )
     return [finding for finding in found if finding]
 
 
@@ -54,20 +56,22 @@ def cautious_clause(plan: Plan, record: CheckRecord) -> str:
     return f"{shown(goal, item.stated.risk or 0)} in simulation, for {shown(goal, item.planned)} planned"
 
 
-def refusal(plan: Plan, place: int, n: int, result: Result) -> str:
+def refusal(plan: Plan, goal_index: int, n: int, result: Result) -> str:
     if result.largest_n is not None:
         return f"This needs every value of a study, so it is simulated up to n = {result.largest_n:,} only."
-    return f"{capitalised(explain_infinite(plan.goals[place].problem, n))}."
+    return f"{capitalised(explain_infinite(plan.goals[goal_index].problem, n))}."
 
 
-def stated_finding(plan: Plan, record: CheckRecord, place: int) -> Finding:
+def stated_finding(plan: Plan, record: CheckRecord, goal_index: int) -> Finding:
     """The finding on the formulas, for the population as stated."""
-    item, goal, words = record.goals[place], plan.goals[place].goal, vocabulary(plan.design)
+    item, goal, words = record.goals[goal_index], plan.goals[goal_index].goal, vocabulary(plan.design)
     kind, result = f"check-{item.verdict}", item.stated
     if result.risk is None:
-        return Finding(kind, "note", refusal(plan, place, item.n, result))
+        return Finding(kind, "note", refusal(plan, goal_index, item.n, result))
     if math.isinf(item.planned):
-        return Finding(kind, "note", f"{refusal(plan, place, item.n, result)} A simulated average confirms nothing.")
+        return Finding(
+            kind, "note", f"{refusal(plan, goal_index, item.n, result)} A simulated average confirms nothing."
+        )
     text = (
         f"At n = {item.n:,}, {criterion_phrase(goal, words)} is {with_error(goal, result)} in simulation "
         f"({shown(goal, item.planned)} planned)."
@@ -84,7 +88,7 @@ def stated_finding(plan: Plan, record: CheckRecord, place: int) -> Finding:
     elif not objections(plan):
         severity = "good"
     if (
-        plan.goals[place].problem.inflation != 1
+        plan.goals[goal_index].problem.inflation != 1
         and takes_departures(goal)
         and result.risk + 2 * result.se < item.planned
     ):
@@ -92,16 +96,18 @@ def stated_finding(plan: Plan, record: CheckRecord, place: int) -> Finding:
     return Finding(kind, severity, text)
 
 
-def departure_finding(plan: Plan, record: CheckRecord, place: int) -> Finding | None:
+def departure_finding(plan: Plan, record: CheckRecord, goal_index: int) -> Finding | None:
     """The finding on all the departures together."""
-    item, goal, words = record.goals[place], plan.goals[place].goal, vocabulary(plan.design)
+    item, goal, words = record.goals[goal_index], plan.goals[goal_index].goal, vocabulary(plan.design)
     result, start = item.deciding, condition(item, record.settings, words)
     if not item.departures:
         return None
     if not takes_departures(goal):
         return Finding("check-departures", "note", "This test is simulated under its rival, with no other departure.")
     if result.risk is None:
-        return Finding("check-departures", "caution", f"{start}, no result. {refusal(plan, place, item.n, result)}")
+        return Finding(
+            "check-departures", "caution", f"{start}, no result. {refusal(plan, goal_index, item.n, result)}"
+        )
     restoration = "" if worse_alone(item) else _restoration(plan, goal, result)
     text = (
         f"{start}, {criterion_phrase(goal, words)} at n = {item.n:,} is {with_error(goal, result)}, against "
@@ -131,19 +137,21 @@ def _restoration(plan: Plan, goal: Goal, result: Result) -> str:
     return f"{size} restores the goal; the 95% range of n is {size_range(restored)}."
 
 
-def cancelling(plan: Plan, record: CheckRecord, place: int) -> Finding | None:
+def cancelling(plan: Plan, record: CheckRecord, goal_index: int) -> Finding | None:
     words = vocabulary(plan.design)
-    names = [short_name(result.name, record.settings, words) for result in worse_alone(record.goals[place])]
+    names = [short_name(result.name, record.settings, words) for result in worse_alone(record.goals[goal_index])]
     if not names:
         return None
     text = f"Errors partly cancel, which is unsafe to rely on: it is worse with {listing(names, 'or')} alone."
     return Finding("check-cancels", "caution", text)
 
 
-def lost_coverage(plan: Plan, record: CheckRecord, place: int) -> Finding | None:
-    goal = plan.goals[place].goal
+def lost_coverage(plan: Plan, record: CheckRecord, goal_index: int) -> Finding | None:
+    goal = plan.goals[goal_index].goal
     lost = [
-        result.coverage or 0.0 for result in record.goals[place].departures if misleads(goal, result, record.confidence)
+        result.coverage or 0.0
+        for result in record.goals[goal_index].departures
+        if misleads(goal, result, record.confidence)
     ]
     if not lost:
         return None

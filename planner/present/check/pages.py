@@ -10,16 +10,16 @@ from planner.base.tabular import ResultTable
 from planner.check.intervals import MOST_RESAMPLED
 from planner.check.results import APPROXIMATE_SHARE, Check
 from planner.check.trial import typical_index
-from planner.pilot.batches import USUAL_RESAMPLES
-from planner.pilot.index_intervals import METHODS
+from planner.pilot.inference.index_intervals import METHODS
+from planner.pilot.resampling.batches import USUAL_RESAMPLES
 from planner.plan.recruiting import shortage_for
 from planner.present.check import figures, tables
 from planner.present.check.findings import cautious_clause, goal_findings, objections, stated_finding
 from planner.present.check.wording import always_simulated, idle_departures
 from planner.present.finding import Finding, by_severity
-from planner.present.goals import scale_clause
-from planner.present.headline import effort_phrase
 from planner.present.vocabulary import vocabulary
+from planner.present.words.goals import scale_clause
+from planner.present.words.headline import effort_phrase
 from planner.solver.solve import LARGEST_SIZE
 from planner.study.check_record import ERRORS
 
@@ -36,7 +36,7 @@ _HEADLINES = {
 
 
 @dataclass(frozen=True)
-class Page:
+class CheckPage:
     table: ResultTable
     caption: str  # one line, of the table
     figure: Callable[[], Figure]  # drawn only if it is looked at
@@ -68,13 +68,13 @@ def headline(check: Check) -> str:
     return "The simulated study does better than planned" if outcome == "differs" and is_safe else _HEADLINES[outcome]
 
 
-def findings(check: Check, place: int) -> list[Finding]:
+def findings(check: Check, goal_index: int) -> list[Finding]:
     """The pilot's objections lead. Until the check is finished, a goal has a finding only on the formulas."""
-    plan, item, found = check.plan, check.goals[place], []
+    plan, item, found = check.plan, check.goals[goal_index], []
     if check.is_finished:
-        found = goal_findings(plan, check.record, place)
+        found = goal_findings(plan, check.record, goal_index)
     elif item.simulated and item.simulated.is_final:
-        found = [stated_finding(plan, check.record, place)]
+        found = [stated_finding(plan, check.record, goal_index)]
     if item.effects[1:]:  # that the formulas are right without them is no news, and the table shows it
         found = [finding for finding in found if finding.kind != "check-agrees"]
     if idle := idle_departures(plan.design, check.settings, vocabulary(plan.design)):
@@ -83,9 +83,9 @@ def findings(check: Check, place: int) -> list[Finding]:
     return [*objections(plan), *by_severity(found)]
 
 
-def details(check: Check, place: int) -> list[str]:
+def details(check: Check, goal_index: int) -> list[str]:
     """Notes on the check that are shown only on request."""
-    item, design, found = check.goals[place], check.plan.design, []
+    item, design, found = check.goals[goal_index], check.plan.design, []
     words, goal = vocabulary(design), item.goal
     if item.simulated:
         found.append(
@@ -109,19 +109,19 @@ def details(check: Check, place: int) -> list[str]:
     return found
 
 
-def stated_page(check: Check, place: int) -> Page:
-    table = tables.results_table(check.plan, check.record, [place])
-    return Page(table, "", partial(figures.stated_figure, check, place))
+def stated_page(check: Check, goal_index: int) -> CheckPage:
+    table = tables.results_table(check.plan, check.record, [goal_index])
+    return CheckPage(table, "", partial(figures.stated_figure, check, goal_index))
 
 
-def departure_page(check: Check, place: int) -> Page:
-    table = tables.results_table(check.plan, check.record, [place])
-    return Page(table, "", partial(figures.departure_figure, check, place))
+def departure_page(check: Check, goal_index: int) -> CheckPage:
+    table = tables.results_table(check.plan, check.record, [goal_index])
+    return CheckPage(table, "", partial(figures.departure_figure, check, goal_index))
 
 
-def interval_page(check: Check) -> Page:
+def interval_page(check: Check) -> CheckPage:
     table = tables.interval_table(check.plan, check.intervals.methods if check.intervals else ())
-    return Page(table, _interval_caption(check), partial(figures.interval_figure, check))
+    return CheckPage(table, _interval_caption(check), partial(figures.interval_figure, check))
 
 
 def _interval_caption(check: Check) -> str:

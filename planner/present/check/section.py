@@ -6,13 +6,13 @@ from planner.base.figure import Figure
 from planner.base.formatting import listing
 from planner.base.tabular import ResultTable
 from planner.plan.plan import Plan
-from planner.present.check.cautions import current_record
 from planner.present.check.figures import results_figure
 from planner.present.check.findings import goal_findings, objections, stated_finding
+from planner.present.check.plan_finding import current_record
 from planner.present.check.tables import results_table
 from planner.present.check.wording import always_simulated, assumptions
-from planner.present.goals import subject
 from planner.present.vocabulary import vocabulary
+from planner.present.words.goals import subject
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from planner.base.formatting import capitalised
 from planner.base.tabular import Cell, Percent, ResultTable
 from planner.check.intervals import Performance
 from planner.goals.goal import Goal
-from planner.pilot.index_intervals import METHODS
+from planner.pilot.inference.index_intervals import METHODS
 from planner.plan.plan import Plan
 from planner.present.check.wording import criterion_phrase, label, size_range
 from planner.present.vocabulary import vocabulary

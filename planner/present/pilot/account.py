@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from planner.base.formatting import capitalised, number
 from planner.models.catalogue import MODELS
+from planner.pilot.inference.verdicts import Verdict
 from planner.pilot.result import PilotResult
-from planner.pilot.verdicts import Verdict
+from planner.pilot.summarising import group_name
 from planner.present.finding import Finding
 from planner.present.pilot import sentences
 from planner.present.pilot.findings import pilot_findings
-from planner.present.pilot.kept import LAWS
-from planner.present.pilot.leading import group_name
 from planner.present.pilot.published import published_sentence
 from planner.present.pilot.rows import how_read
+from planner.present.pilot.verdict import LAWS
 from planner.present.vocabulary import GENERAL, Vocabulary
 
 _LEADS = ("verdict", "rate", "history")  # notes that are part of the result

@@ -9,11 +9,11 @@ from planner.base.arrays import Floats, floats
 from planner.base.figure import NEUTRAL, Axis, Band, Boxes, Figure, Line, Mark, Points, Rule, axis_around
 from planner.base.formatting import percent, stated, stated_percent
 from planner.models.zeta import count_factor
-from planner.pilot.estimates import tail_indices
 from planner.pilot.fit import PilotFit
-from planner.pilot.grid import Grid
-from planner.pilot.observations import Observations, Places
-from planner.pilot.tally import suffix_sums
+from planner.pilot.sample.grid import Grid
+from planner.pilot.sample.hill import tail_indices
+from planner.pilot.sample.observations import Observations, Places
+from planner.pilot.sample.tally import suffix_sums
 from planner.present.pilot.labels import index_label, the_index
 from planner.present.vocabulary import GENERAL, Vocabulary
 
@@ -115,7 +115,7 @@ def qq_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
         line = Line(-np.log(np.maximum(middles, 1e-300)), y, "Fit", 1)
     else:
         hazards = np.linspace(0, x[-1], 100)
-        line = Line(hazards, fit.law.excess_at(hazards), "Fit", 1)
+        line = Line(hazards, fit.law.log_excess_at(hazards), "Fit", 1)
     return Figure(
         "Exponential QQ plot",
         axis_around("Exponential quantile", x, from_zero=True),

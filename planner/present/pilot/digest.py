@@ -7,23 +7,22 @@ from functools import partial
 
 from planner.base.errors import InputError
 from planner.base.formatting import stated
+from planner.pilot.inference.verdicts import verdict_of
 from planner.pilot.result import PilotResult
 from planner.pilot.settings import PilotSettings
-from planner.pilot.summary import PilotSummary
-from planner.pilot.verdicts import verdict_of
+from planner.pilot.summarising import group_name, leading_result
+from planner.pilot.summary.pilot_summary import PilotSummary
 from planner.plan.analysed import analyse
 from planner.plan.plan import make_plan
-from planner.present.analysed import analysed_sentence
 from planner.present.finding import Finding, Mend
 from planner.present.pilot.account import Digest, fit_digest, fit_headline, of_group
-from planner.present.pilot.evidence import OF_VERDICT
-from planner.present.pilot.kept import LAWS, kept_verdict
-from planner.present.pilot.leading import group_name, leading_result
+from planner.present.pilot.analysed import analysed_sentence
 from planner.present.pilot.today import today_sentences
+from planner.present.pilot.verdict import LAWS, OF_VERDICT, kept_verdict
 from planner.present.vocabulary import Vocabulary
 from planner.study.from_pilot import facts_to_ask, with_pilot
 from planner.study.study import Study
-from planner.table.questions import Answer, Question
+from planner.table.questions import Question, Reply
 
 _MOST_ANSWERS = 5
 
@@ -103,7 +102,7 @@ def _prior(study: Study, result: PilotResult, words: Vocabulary) -> str:
     return ""
 
 
-def _answered(answer: Answer, study: Study) -> Study:
+def _answered(answer: Reply, study: Study) -> Study:
     return study.changed(data=answer.apply(study.data or PilotSettings()))
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from planner.base.arrays import floats
 from planner.base.figure import Axis, Boxes, Figure, Line, Mark, Points, Rule, axis_around
 from planner.base.formatting import capitalised, stated_percent
-from planner.pilot.bootstrap import Bootstrap
 from planner.pilot.fit import PilotFit
-from planner.pilot.intervals import headline, index_intervals
+from planner.pilot.resampling.bootstrap import Bootstrap
+from planner.pilot.resampling.intervals import headline, index_intervals
 from planner.present.pilot.labels import index_label, the_index
 from planner.present.pilot.tables import method_name
 from planner.present.vocabulary import GENERAL, Vocabulary

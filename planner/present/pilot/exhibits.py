@@ -6,8 +6,8 @@ from functools import partial
 from planner.base.figure import Figure
 from planner.base.tabular import ResultTable
 from planner.pilot.result import PilotResult
+from planner.present.pilot.claim_rate import yearly_counts_figure, years_table_of
 from planner.present.pilot.data_figures import hill_figure, histogram_figure, qq_figure, survival_figure
-from planner.present.pilot.dated import yearly_counts_figure, years_table_of
 from planner.present.pilot.estimate_figures import bootstrap_figure, intervals_figure, likelihood_figure
 from planner.present.pilot.extremes import mean_excess_figure, return_level_figure
 from planner.present.pilot.history import history_figure, history_table

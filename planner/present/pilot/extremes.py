@@ -34,7 +34,7 @@ def mean_excess_figure(fit: PilotFit) -> Figure:
     def mean_excess(law: TailModel) -> Floats:
         start = np.log(grid / tail.scale)
         logs = law.log_layer_mean(start, np.log(amounts[-1] / tail.scale) if capped else np.inf) + np.minimum(
-            law.hazard_at(start), 100
+            law.cum_hazard(start), 100
         )
         return floats(tail.scale * np.exp(logs))
 
@@ -71,7 +71,7 @@ def return_level_figure(fit: PilotFit, events_per_year: float | None = None) -> 
     periods = np.exp(hazards) / rate
 
     def levels(law: TailModel) -> Floats:
-        return floats(tail.scale * np.exp(np.minimum(law.excess_at(hazards), 200)))
+        return floats(tail.scale * np.exp(np.minimum(law.log_excess_at(hazards), 200)))
 
     plausible = fit.estimate.plausible(
         np.random.default_rng(0).standard_normal((len(fit.law.parameters), _LAWS_DRAWN, 1))

@@ -6,17 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from planner.base.formatting import capitalised, count, listing, number, percent, stated, stated_percent
-from planner.pilot.batches import STEADY_RESAMPLES
-from planner.pilot.detection import rounding_grid
 from planner.pilot.fit import PilotFit
-from planner.pilot.intervals import scale_interval
-from planner.pilot.other_models import CHOSEN_SCALE_WIDENING
+from planner.pilot.resampling.batches import STEADY_RESAMPLES
+from planner.pilot.resampling.intervals import scale_interval
 from planner.pilot.result import PilotResult
+from planner.pilot.sample.detection import rounding_grid
+from planner.pilot.threshold.other_models import CHOSEN_SCALE_WIDENING
 from planner.present.finding import Finding, Mend, by_severity, refit
 from planner.present.pilot import sentences
-from planner.present.pilot.evidence import OF_VERDICT
-from planner.present.pilot.kept import LAWS
 from planner.present.pilot.labels import the_index
+from planner.present.pilot.verdict import LAWS, OF_VERDICT
 from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.table.questions import quoted
 

@@ -3,13 +3,13 @@
 import math
 from bisect import bisect
 
-from planner.analyses.rival_power import type_two_error
+from planner.analyses.hypotheses.rival_power import type_two_error
 from planner.base.formatting import listing, percent, stated_percent
-from planner.models.conditional_test import LEAST_VALUES
-from planner.models.recorded_law import RecordedLaw
-from planner.models.rivals import CutOff, Lognormal
-from planner.pilot.rivals import Rivals
-from planner.pilot.verdicts import DOUBTFUL_BELOW
+from planner.models.rivals.conditional_test import LEAST_VALUES
+from planner.models.rivals.laws import CutOff, Lognormal
+from planner.models.rivals.recorded_law import RecordedLaw
+from planner.pilot.inference.rivals import Rivals
+from planner.pilot.inference.verdicts import DOUBTFUL_BELOW
 from planner.present.pilot.labels import the_index
 from planner.present.vocabulary import Vocabulary
 

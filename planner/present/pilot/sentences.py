@@ -3,15 +3,14 @@
 import math
 
 from planner.base.formatting import capitalised, number, stated, stated_percent
+from planner.pilot.inference.verdicts import DOUBTFUL_BELOW
 from planner.pilot.result import PilotResult
-from planner.pilot.verdicts import DOUBTFUL_BELOW
-from planner.present.pilot.dated import rate_sentences
-from planner.present.pilot.evidence import shown_p, verdict_sentence
+from planner.pilot.summarising import group_name
+from planner.present.pilot.claim_rate import rate_sentences
 from planner.present.pilot.history import history_sentences
-from planner.present.pilot.kept import LAWS
 from planner.present.pilot.labels import is_general, the_index, words_for
-from planner.present.pilot.leading import group_name
 from planner.present.pilot.rivals import power_sentence, rival_sentence
+from planner.present.pilot.verdict import LAWS, shown_p, verdict_sentence
 from planner.present.vocabulary import GENERAL, Vocabulary
 
 STAGES = {

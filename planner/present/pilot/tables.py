@@ -2,10 +2,10 @@
 
 from planner.base.formatting import stated_percent
 from planner.base.tabular import Cell, ResultTable
-from planner.pilot.bootstrap import Bootstrap
 from planner.pilot.fit import PilotFit
-from planner.pilot.index_intervals import METHODS
-from planner.pilot.intervals import index_intervals
+from planner.pilot.inference.index_intervals import METHODS
+from planner.pilot.resampling.bootstrap import Bootstrap
+from planner.pilot.resampling.intervals import index_intervals
 from planner.present.pilot.labels import index_label, is_general, scale_label, the_index
 from planner.present.vocabulary import GENERAL, Vocabulary
 

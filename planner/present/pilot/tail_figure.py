@@ -8,12 +8,12 @@ import numpy as np
 
 from planner.base.arrays import Floats, floats
 from planner.base.figure import Band, Figure, Line, Mark, Points, Rule, axis_around
+from planner.models.bending.piecewise import Piecewise
+from planner.models.bending.shapes import plausible_shapes
 from planner.models.catalogue import MODEL_LABELS
 from planner.models.law import TailLaw
-from planner.models.piecewise import Piecewise
 from planner.models.population import Population
-from planner.models.shapes import plausible_shapes
-from planner.pilot.summary import PilotSummary
+from planner.pilot.summary.pilot_summary import PilotSummary
 from planner.plan.today import today
 from planner.present.vocabulary import vocabulary
 from planner.study.design import Design
@@ -57,7 +57,7 @@ def with_plausible_tails(figure: Figure, design: Design, tail_share: float = 1.0
     right = max([figure.x.high, *(1.3 * float(mark.x.max()) for mark in targets)])
     bottom = min([figure.y.low, *(float(mark.y.min()) / 3 for mark in targets)])
     excesses = np.linspace(0, math.log(right / start), 60)
-    hazards = np.quantile(laws.hazard_at(excesses[:, None]), [0.975, 0.025], axis=1)
+    hazards = np.quantile(laws.cum_hazard(excesses[:, None]), [0.975, 0.025], axis=1)
     low, high = np.maximum(tail_share * np.exp(-hazards), bottom / 10)
     band = Band(start * np.exp(excesses), low, high, "Plausible tails", 5)
     return replace(
@@ -82,10 +82,10 @@ def _targets(design: Design, laws: Piecewise, start: float, tail_share: float) -
         target, tail = goal.quantity, Tail.of(design.risk_function(goal).population, laws)
         if target is not None and (span := target.span):
             amounts = np.geomspace(span[0], span[1] if span[1] < np.inf else 10 * span[0], 8)
-            hazards = np.median(laws.hazard_at(np.log(amounts / start)[:, None]), axis=1).clip(max=25)
+            hazards = np.median(laws.cum_hazard(np.log(amounts / start)[:, None]), axis=1).clip(max=25)
         elif target is not None and (hazard := float(target.hazard(tail))) > 0:
             now = today(design, goal) if target.IS_LOG_LINEAR else None
-            ends = np.exp(np.quantile(laws.excess_at(hazard), [0.025, 0.975]).clip(max=200)) * start
+            ends = np.exp(np.quantile(laws.log_excess_at(hazard), [0.025, 0.975]).clip(max=200)) * start
             amounts, hazards = floats([now.low, now.high] if now else ends), np.full(2, hazard)
         else:
             continue
@@ -102,7 +102,7 @@ def _fitted_law(pilot: PilotSummary, place: int, population: Population) -> Tail
 
 
 def _amounts(design: Design, scale: float, law: TailLaw, hazards: Floats) -> Floats:
-    population, excesses = design.population, np.minimum(law.excess_at(hazards), 300)
+    population, excesses = design.population, np.minimum(law.log_excess_at(hazards), 300)
     if population.values == "magnitudes":
         return floats(scale + excesses / math.log(10))
     return floats(scale * np.exp(excesses) + 0.5 * (population.values == "counts"))

@@ -8,8 +8,8 @@ from planner.base.arrays import Floats, floats
 from planner.base.figure import Axis, Band, Figure, Line, Mark, Points, Rule, axis_around
 from planner.base.formatting import stated
 from planner.base.tabular import Cell, ResultTable, table_of
-from planner.pilot.threshold_fit import ThresholdFit
-from planner.present.pilot.evidence import VERDICTS
+from planner.pilot.summary.pilot_summary import ThresholdFit
+from planner.present.pilot.verdict import VERDICTS
 from planner.present.vocabulary import GENERAL, Vocabulary
 
 MODELS = {"pareto": "Pareto", "generalized": "Generalized"}

@@ -6,9 +6,9 @@ from planner.base.formatting import capitalised, count, stated_percent
 from planner.base.tabular import ResultTable
 from planner.plan.tested import tested
 from planner.plan.today import CONFIDENCE, Today, today
-from planner.present.pilot.evidence import shown_p
-from planner.present.targets import claim, show_value, target_name
+from planner.present.pilot.verdict import shown_p
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.targets import claim, show_value, target_name
 from planner.study.design import Design
 from planner.targets.hypotheses import Hypothesis
 from planner.targets.level import TailLevel
@@ -19,9 +19,9 @@ def _shown(now: Today, value: float, words: Vocabulary) -> str:
     return show_value(now.target, value, words) if math.isfinite(value) else "no limit"
 
 
-def tested_sentence(design: Design, place: int) -> str:
+def tested_sentence(design: Design, goal_index: int) -> str:
     """A test's result on the pilot's data, if they give one."""
-    goal, words = design.goals[place], vocabulary(design)
+    goal, words = design.goals[goal_index], vocabulary(design)
     found, target = tested(design, goal), goal.as_target
     if found is None or not isinstance(target, Hypothesis):
         return ""
@@ -62,11 +62,11 @@ def estimate_sentences(design: Design, now: Today, name: str = "it") -> list[str
     return found
 
 
-def today_sentences(design: Design, place: int) -> list[str]:
+def today_sentences(design: Design, goal_index: int) -> list[str]:
     """For one goal, where no answer stands beside them. Empty if the pilot says nothing of it."""
-    now, words, pilot = today(design, design.goals[place]), vocabulary(design), design.pilot
+    now, words, pilot = today(design, design.goals[goal_index]), vocabulary(design), design.pilot
     if now is None or pilot is None:
-        return [*filter(None, [tested_sentence(design, place)])]
+        return [*filter(None, [tested_sentence(design, goal_index)])]
     found = estimate_sentences(design, now, target_name(now.target, words))
     if now.target.UNIT == "amount" and pilot.largest is not None:
         found.append(f"The largest {words.member} is about {words.show_amount(pilot.largest)}.")

@@ -11,13 +11,13 @@ from pyarrow import csv as arrow_csv
 
 from planner.base.errors import InputError
 from planner.base.progress import Progress
+from planner.table.cells.grid import CellGrid, in_parallel
+from planner.table.cells.kinds import is_number
+from planner.table.cells.layout import find_layout
+from planner.table.cells.table import Table
 from planner.table.formats.separators import find_separator
-from planner.table.grid import Grid, in_parallel
 from planner.table.limits import check_bytes, check_columns, check_rows
-from planner.table.parsing.cell_kinds import is_number
-from planner.table.parsing.layout import find_layout
 from planner.table.settings import SEPARATORS, TableSettings
-from planner.table.table import Table
 
 _SAMPLE_BYTES = 130_000  # the csv module refuses a longer cell
 _BLOCK_BYTES = 1 << 20
@@ -79,7 +79,7 @@ def _mark_of_a_list(sample: str) -> str:
     return ""
 
 
-def _split(file: pa.NativeFile, separator: str, lines: int, progress: Progress) -> Grid:
+def _split(file: pa.NativeFile, separator: str, lines: int, progress: Progress) -> CellGrid:
     """Arrow stops at a long row, so we then start again, wider. It is quicker if no cell may hold a line break."""
     width = max(map(len, csv.reader(_sample(file).split("\n", 100)[:100], delimiter=separator))) or 1
     cells = arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False, pad_short_rows=True)
@@ -101,7 +101,7 @@ def _split(file: pa.NativeFile, separator: str, lines: int, progress: Progress) 
                 raise InputError("A cell is far too long. If it opens a quotation mark, close or remove it.") from None
         cells.newlines_in_values = True
     check_rows(len(table))
-    return Grid(table.columns, len(table))
+    return CellGrid(table.columns, len(table))
 
 
 def _check_quotes(file: pa.NativeFile, separator: str) -> None:

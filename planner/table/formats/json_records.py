@@ -7,10 +7,10 @@ from typing import Any
 
 from planner.base.errors import InputError
 from planner.base.progress import Progress
+from planner.table.cells.grid import cell_text, from_texts
+from planner.table.cells.table import Table
 from planner.table.formats.records import table_of
-from planner.table.grid import cell_text, from_texts
 from planner.table.limits import CELL_BYTES, check_bytes, check_rows
-from planner.table.table import Table
 
 JSON_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)*\{\s*"')
 

@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from pyarrow.parquet import ParquetFile
 
 from planner.base.progress import Progress
+from planner.table.cells.table import Table
 from planner.table.formats.records import table_of
 from planner.table.limits import check_bytes, check_columns, check_rows
-from planner.table.table import Table
 
 _BATCH_ROWS = 20_000
 

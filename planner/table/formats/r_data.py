@@ -12,9 +12,9 @@ import rdata
 from rdata.parser import RObject, RObjectType
 
 from planner.base.errors import InputError
+from planner.table.cells.table import Table
 from planner.table.formats.records import table_of
 from planner.table.parsing.columns import find_sheet
-from planner.table.table import Table
 
 _CODE = (RObjectType.CLO, RObjectType.ENV, RObjectType.PROM, RObjectType.LANG, RObjectType.BCODE, RObjectType.S4)
 _Attributes = Mapping[str, Any]

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import pyarrow as pa
 
-from planner.table.grid import Grid, as_text, cell_text, from_texts
+from planner.table.cells.grid import CellGrid, as_text, cell_text, from_texts
+from planner.table.cells.layout import declared_layout
+from planner.table.cells.table import Table
 from planner.table.limits import check_bytes, check_columns, check_rows
-from planner.table.parsing.layout import declared_layout
-from planner.table.table import Table
 
 
 def table_of(
@@ -20,7 +20,7 @@ def table_of(
         height, size = height + len(batch[0]), size + sum(cells.nbytes for cells in batch)
         check_rows(height)
         check_bytes(size)
-    grid = Grid([_joined(column) for column in zip(*chunks, strict=True)], height)
+    grid = CellGrid([_joined(column) for column in zip(*chunks, strict=True)], height)
     return Table(grid, declared_layout(grid, names, labels or [""] * len(names)), source, has_cases=True)
 
 

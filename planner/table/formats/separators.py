@@ -3,7 +3,7 @@
 import re
 from itertools import islice, takewhile
 
-from planner.table.parsing.cell_kinds import COMMENT, is_missing, is_number, is_words
+from planner.table.cells.kinds import COMMENT, is_missing, is_number, is_words
 
 _QUOTED = re.compile(r'"[^"]*"')
 _TWO_WHOLE_NUMBERS = re.compile(r"\d+,(?:0|[1-9]\d*)")

@@ -14,10 +14,10 @@ import pyreadstat
 
 from planner.base.arrays import Floats
 from planner.base.progress import Progress
+from planner.table.cells.grid import cell_text, from_numpy, from_texts
+from planner.table.cells.table import Table
 from planner.table.formats.records import table_of
-from planner.table.grid import cell_text, from_numpy, from_texts
 from planner.table.limits import check_bytes, check_rows
-from planner.table.table import Table
 
 _CELLS_AT_ONCE = 250_000
 # pyreadstat knows only some formats of dates, and would pass the others on as numbers.

@@ -10,14 +10,14 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, Password
 
 from planner.base.errors import InputError
 from planner.base.progress import Progress, stage
+from planner.table.cells.grid import CellGrid, cell_text, from_texts
+from planner.table.cells.kinds import is_number
+from planner.table.cells.layout import find_layout
+from planner.table.cells.table import Table
 from planner.table.formats.workbook_size import check_archive, check_ods, check_xlsx_sheet
-from planner.table.grid import Grid, cell_text, from_texts
 from planner.table.limits import check_sheet
-from planner.table.parsing.cell_kinds import is_number
 from planner.table.parsing.columns import find_sheet
-from planner.table.parsing.layout import find_layout
 from planner.table.settings import TableSettings
-from planner.table.table import Table
 
 _ROWS_OF_A_DATA_SHEET = 8  # a cover sheet has a few numbers too
 
@@ -49,9 +49,9 @@ def read_workbook(
     return Table(grids[chosen], find_layout(grids[chosen], None, settings.header), source, names, chosen)
 
 
-def _read_sheet(sheet: CalamineSheet, progress: Progress) -> Grid:
+def _read_sheet(sheet: CalamineSheet, progress: Progress) -> CellGrid:
     if sheet.start is None or sheet.end is None:
-        return Grid([], 0)
+        return CellGrid([], 0)
     check_sheet(sheet.end[0] + 1, sheet.end[1] + 1)
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     chunks, height = [], 0
@@ -62,4 +62,4 @@ def _read_sheet(sheet: CalamineSheet, progress: Progress) -> Grid:
         height += len(batch)
     # calamine yields the empty rows above the data, but not the columns beside them.
     margin = [pa.chunked_array([from_texts([""] * height)])] * sheet.start[1]
-    return Grid([*margin, *map(pa.chunked_array, zip(*chunks, strict=True))], height)
+    return CellGrid([*margin, *map(pa.chunked_array, zip(*chunks, strict=True))], height)

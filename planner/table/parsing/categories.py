@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from planner.base.errors import InputError
-from planner.table.grid import to_numpy
-from planner.table.parsing.cell_kinds import date_of_day_number, folded, full_year, is_missing, is_year, year_of_date
+from planner.table.cells.grid import to_numpy
+from planner.table.cells.kinds import date_of_day_number, folded, full_year, is_missing, is_year, year_of_date
+from planner.table.cells.table import Table
 from planner.table.parsing.columns import first_cells
 from planner.table.questions import quoted
 from planner.table.sample import Groups, Mask, Note, Places
-from planner.table.table import Table
 
 _YES = "1 yes y true t x * ja j wahr oui vrai si sí sim verdadero vero waar censored capped"
 _NO = "0 no n false f nein falsch non faux não nee falso onwaar uncensored uncapped exact"

@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from planner.base.errors import InputError
-from planner.table.parsing.cell_kinds import folded, is_number, is_year, year_of_date
-from planner.table.questions import Answer, Question, quoted, short_listing
-from planner.table.table import Table
+from planner.table.cells.kinds import folded, is_number, is_year, year_of_date
+from planner.table.cells.table import Table
+from planner.table.questions import Question, Reply, quoted, short_listing
 
 _MOST_RANKED, _RANKED_ROWS, _LONG_TAIL = 400, 500, 4.0
 _NOT_A_SIZE = re.compile(
@@ -60,7 +60,7 @@ def only_value_column(table: Table, taken: Collection[int] = ()) -> int:
     reach = {column: _upper_reach(table, column) for column in candidates[:_MOST_RANKED]}
     ranked = sorted(candidates, key=lambda column: -reach.get(column, 0.0))
     likely = [column for column in ranked if reach.get(column, 0.0) >= _LONG_TAIL] or candidates
-    answers = [Answer(quoted(table.columns[at]), {"column": table.name_for(at)}) for at in likely[:12]]
+    answers = [Reply(quoted(table.columns[at]), {"column": table.name_for(at)}) for at in likely[:12]]
     text = f"Several columns hold numbers: {_listed(table, ranked)}. Which is to be fitted?"
     raise Question("column", text, answers, columns=[table.columns[at] for at in candidates])
 

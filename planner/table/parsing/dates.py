@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from planner.table.cells.kinds import TIME_OF_DAY, date_of_day_number, folded, full_year, is_year, year_of_date
+from planner.table.cells.table import Table
 from planner.table.parsing.categories import NEITHER, check_readable, check_two_digit_dates, filled_down, read_kinds
-from planner.table.parsing.cell_kinds import TIME_OF_DAY, date_of_day_number, folded, full_year, is_year, year_of_date
 from planner.table.parsing.columns import find_column, first_cells, heading_words
 from planner.table.sample import Days, Mask, Note, Places, Resolution
-from planner.table.table import Table
 
 _FINEST_FIRST: tuple[Resolution, ...] = ("day", "month", "quarter", "year")
 # How each month's name starts in English, German, French, Spanish, Italian, Portuguese and Dutch.

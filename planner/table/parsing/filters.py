@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from planner.base.errors import InputError
+from planner.table.cells.kinds import year_of_date
+from planner.table.cells.table import Table
 from planner.table.parsing.categories import entry_key, read_kinds
-from planner.table.parsing.cell_kinds import year_of_date
 from planner.table.parsing.columns import find_column, first_cells, heading_words
 from planner.table.parsing.dates import dates_of, is_dated, read_dates
 from planner.table.parsing.numbers import read_numbers
 from planner.table.questions import quoted, short_listing
 from planner.table.sample import Mask
 from planner.table.settings import Filter
-from planner.table.table import Table
 
 _HEADS_TIME = re.compile(r"(.* )?(year|yr|[acfpu]y|\w*jahr|ann[eé]e|año|date|datum|period|era|wave|season)")
 _A_YEAR = re.compile(r"(?i) *([a-z]y ?|q\d )?(19|20)\d\d(?!\d)")

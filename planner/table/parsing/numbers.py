@@ -11,17 +11,17 @@ import pyarrow.compute as pc
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
-from planner.table.grid import chunks_of, from_texts, in_parallel, to_numpy
+from planner.table.cells.grid import chunks_of, from_texts, in_parallel, to_numpy
+from planner.table.cells.number_forms import DOUBTFUL_SIZES, NumberForm, form_of, narrowed
+from planner.table.cells.table import Table
 from planner.table.parsing.columns import first_cells
-from planner.table.parsing.number_forms import DOUBTFUL_SIZES, Form, form_of, narrowed
-from planner.table.questions import Answer, Question
+from planner.table.questions import Question, Reply
 from planner.table.sample import Note, Places
-from planner.table.table import Table
 
-POINT, COMMA = Answer("Decimal point", {"decimal": "point"}), Answer("Decimal comma", {"decimal": "comma"})
+POINT, COMMA = Reply("Decimal point", {"decimal": "point"}), Reply("Decimal comma", {"decimal": "comma"})
 
 _STATUS_FLAGS = re.compile("[bdepru]{1,3}")  # Eurostat's: break, definition, estimated, provisional, and so on
-_Forms = list[tuple[Form, Places]]  # each with its rows
+_Forms = list[tuple[NumberForm, Places]]  # each with its rows
 
 
 @dataclass(eq=False)
@@ -69,7 +69,7 @@ def _cast_or_sort(file: Table, column: int, mark: str, into: Floats, progress: P
         if span.start > max(file.grid.head, default=0) and _cast_plain(chunk, mark, into[span]):
             return [], int(np.count_nonzero(~np.isnan(into[span])))
         into[span] = np.nan
-        (shapes, codes), places = _shapes_of(chunk), dict[Form | None, int]()
+        (shapes, codes), places = _shapes_of(chunk), dict[NumberForm | None, int]()
         own = np.array([places.setdefault(form_of(shape), len(places)) for shape in shapes], np.int32).take(codes)
         return [(form, np.flatnonzero(own == code) + span.start) for form, code in places.items() if form], 0
 
@@ -106,7 +106,7 @@ def _cast_plain(cells: pa.Array, mark: str, into: Floats) -> bool:
     return not np.isinf(into).any()
 
 
-def _cast(cells: pa.ChunkedArray, form: Form, decimal: str) -> Floats:
+def _cast(cells: pa.ChunkedArray, form: NumberForm, decimal: str) -> Floats:
     """Cells of one form, which can be read with this decimal mark."""
     mark = "," if not form.typed and (decimal == "comma" or not form.point) else "."
 

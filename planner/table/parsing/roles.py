@@ -6,6 +6,7 @@ import numpy as np
 
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
+from planner.table.cells.table import Table
 from planner.table.parsing.categories import (
     NEITHER,
     identifiers,
@@ -20,7 +21,6 @@ from planner.table.sample import (
     Note,
     Reason,
 )
-from planner.table.table import Table
 
 _LACKING = {"by": Reason.GROUP, "strata": Reason.STRATUM, "clusters": Reason.CLUSTER, "censored": Reason.FLAG}
 

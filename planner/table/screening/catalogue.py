@@ -10,7 +10,7 @@ from planner.base.formatting import number, percent, stated
 from planner.table.parsing.categories import NEITHER
 from planner.table.parsing.columns import heading_words
 from planner.table.parsing.dates import time_column
-from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
+from planner.table.questions import Question, Reply, plain_answer, quoted, short_listing
 from planner.table.sample import Places
 from planner.table.screening.excerpt import Excerpt
 
@@ -34,7 +34,7 @@ def types_question(excerpt: Excerpt) -> Question | None:
             text = f"Going by {quoted(table.columns[other])}, {percent(share)} of the events are of another kind: "
             text += f"{short_listing([quoted(name) for name, _ in rest], 4)}. They would change the b-value."
             rules = [f"{column}!={name}" for name, _ in rest] if "" in counts else [f"{column}={main}"]
-            only = Answer(f"Only {quoted(main or 'the others')[1:-1]}", {"where": tuple(rules)})
+            only = Reply(f"Only {quoted(main or 'the others')[1:-1]}", {"where": tuple(rules)})
             return Question("types", text, [only, plain_answer("types", "Keep them all")])
     return None
 
@@ -59,7 +59,7 @@ def completeness_question(
     before, since = (number(scale + excess[rows].mean(), 3) for rows in (years < start, years >= start))
     text = f"Small events seem to be missing before {start}: from magnitude {stated(scale)} up, the mean is {before} "
     text += f"before it and {since} since. All the years together would give too low a b-value."
-    only = Answer(f"Only from {start}", {"where": (f"{excerpt.table.name_for(time)}>={start}",)})
+    only = Reply(f"Only from {start}", {"where": (f"{excerpt.table.name_for(time)}>={start}",)})
     return Question("completeness", text, [only, plain_answer("completeness", "Keep all the years")])
 
 

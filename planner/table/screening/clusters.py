@@ -11,7 +11,7 @@ from planner.base.formatting import listing
 from planner.table.parsing.categories import NEITHER, joint_codes
 from planner.table.parsing.columns import heading_words
 from planner.table.parsing.dates import is_dated
-from planner.table.questions import Answer, Question, plain_answer, quoted
+from planner.table.questions import Question, Reply, plain_answer, quoted
 from planner.table.sample import Places
 from planner.table.screening.excerpt import Excerpt
 
@@ -98,9 +98,9 @@ def _units(excerpt: Excerpt, labels: dict[int, bool], groups: Places | None) -> 
 def _ask(excerpt: Excerpt, key: _Key, along: list[int], text: str) -> Question:
     table = excerpt.table
     clusters = {"clusters": tuple(map(table.name_for, key))}
-    answers = [Answer("Keep the latest of each", {**clusters, "latest": table.name_for(at)}) for at in along]
-    answers += [Answer("Fit each year", {"by": table.name_for(at)}) for at in along if is_dated(table, at)]
-    answers += [Answer("These are clusters", clusters), plain_answer("clusters")]
+    answers = [Reply("Keep the latest of each", {**clusters, "latest": table.name_for(at)}) for at in along]
+    answers += [Reply("Fit each year", {"by": table.name_for(at)}) for at in along if is_dated(table, at)]
+    answers += [Reply("These are clusters", clusters), plain_answer("clusters")]
     names = listing([quoted(table.columns[column]) for column in key])
     return Question("clusters", text.format(names, *(quoted(table.columns[at]) for at in along)), answers)
 
@@ -119,5 +119,5 @@ def nesting_question(excerpt: Excerpt, column: int) -> Question | None:
     _, other, nested = min(found)
     text = f"{table.describe(column)} has only {clusters.max() + 1:,} entries. "
     text += f"Are they numbered within {quoted(table.columns[other])}, which makes {nested:,} clusters?"
-    within = Answer("Yes, they are", {"clusters": (table.name_for(other), table.name_for(column))})
+    within = Reply("Yes, they are", {"clusters": (table.name_for(other), table.name_for(column))})
     return Question("clusters", text, [within, plain_answer("clusters", "No, each entry is one cluster")])

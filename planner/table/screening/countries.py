@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 
+from planner.table.cells.kinds import folded
+from planner.table.cells.table import Table
 from planner.table.parsing.categories import Kinds, read_kinds
-from planner.table.parsing.cell_kinds import folded
 from planner.table.sample import Mask, Places
-from planner.table.table import Table
 
 # Not in ISO 3166: Eurostat's Greece, United Kingdom and Kosovo, and the World Bank's Kosovo and Channel Islands.
 _OTHER_CODES = ("el", "uk", "xk", "xkx", "chi", "jg")

@@ -10,7 +10,7 @@ from planner.base.formatting import count
 from planner.table.parsing.categories import NEITHER
 from planner.table.parsing.dates import Dates
 from planner.table.period import Period, Span, decimal_years
-from planner.table.questions import Answer, Question, plain_answer
+from planner.table.questions import Question, Reply, plain_answer
 from planner.table.sample import Days, Mask, Places, Resolution
 from planner.table.settings import TableSettings
 
@@ -63,7 +63,7 @@ def settle_dates(
         shares = (np.random.default_rng(0).permutation(rows.size) + 0.5) / rows.size
         settled[rows] = np.sort(known)[(shares * known.size).astype(np.intp)]
     elif strays.size or rows.size > max(1, 0.01 * known.size):
-        answers = [Answer("Count in those years", {"undated": "spread"}), Answer("Leave out", {"undated": "omit"})]
+        answers = [Reply("Count in those years", {"undated": "spread"}), Reply("Leave out", {"undated": "omit"})]
         row, others = int((strays if strays.size else rows)[0]), count(rows.size - 1, "more row")
         text = f"is dated {years[row]}, which may be a placeholder or a slip" if strays.size else "has no date"
         text += f", and {others} may lack a true date" if rows.size > 1 else ""

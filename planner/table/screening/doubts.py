@@ -9,8 +9,9 @@ import numpy as np
 
 from planner.base.arrays import Floats
 from planner.base.formatting import count, number
+from planner.table.cells.table import Table
 from planner.table.parsing.columns import find_column
-from planner.table.questions import Answer, Question, plain_answer, quoted
+from planner.table.questions import Question, Reply, plain_answer, quoted
 from planner.table.sample import (
     LeftOutRows,
     Mask,
@@ -25,7 +26,6 @@ from planner.table.screening.excerpt import Excerpt, spread_rows
 from planner.table.screening.screen import ROW_DOUBTS, Screening
 from planner.table.screening.series import runs_question, several_series_question
 from planner.table.settings import MEANINGS, TableSettings
-from planner.table.table import Table
 
 _NEARLY_A_NUMBER = re.compile(r"[^\w<]*\d.{0,15}|#{3,}")  # a spreadsheet shows ### for a number too wide
 _LARGEST_ROWS, _ROWS_IN_A_ROW = 4000, 10_000
@@ -53,7 +53,7 @@ def open_questions(screening: Screening, settings: TableSettings, used: Mask) ->
             text = f"R{table.place(rows[0])[1:]} ({', '.join(map(quoted, cells))}) {doubt}."
             text += f" There are {len(rows):,} such rows." if len(rows) > 1 else ""
             shown = tuple(row + 1 for row in rows)
-            answers = Answer("Leave out", {"omit_rows": shown}), Answer("Keep as data", {"keep_rows": shown})
+            answers = Reply("Leave out", {"omit_rows": shown}), Reply("Keep as data", {"keep_rows": shown})
             yield Question(kind, text, answers, shown)
     if "over-total" not in settings.plain:
         for _, _, span in table.parts(screening.column):
@@ -76,7 +76,7 @@ def _over_total(screening: Screening, used: Mask, span: slice) -> Iterator[Quest
             "so subtotals may be among them. Leave out each one."
         )
         exact = largest and abs(parts[:fitting].sum() + negative - total) < 0.002 * total
-        answers = [Answer(f"Leave out the {len(largest)} largest", {"omit_rows": largest})] if exact else []
+        answers = [Reply(f"Leave out the {len(largest)} largest", {"omit_rows": largest})] if exact else []
         yield Question("over-total", text, [*answers, plain_answer("over-total", "Keep them all")], [stated[0] + 1])
 
 

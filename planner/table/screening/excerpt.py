@@ -9,12 +9,12 @@ import pyarrow as pa
 
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
-from planner.table.grid import Grid
+from planner.table.cells.grid import CellGrid
+from planner.table.cells.table import Table
 from planner.table.parsing.categories import encoded, identifiers
 from planner.table.parsing.dates import Dates, dates_of, is_dated
 from planner.table.parsing.numbers import read_numbers
 from planner.table.sample import Mask, Places
-from planner.table.table import Table
 
 MOST_COLUMNS = 30
 
@@ -58,7 +58,7 @@ class Excerpt:
         with suppress(InputError):
             for file, place, span in self.table.parts(column):
                 own = self.rows[(self.rows >= span.start) & (self.rows < span.stop)] - span.start
-                grid = Grid([pa.chunked_array([file.grid.take(own, place).combine_chunks()])], len(own))
+                grid = CellGrid([pa.chunked_array([file.grid.take(own, place).combine_chunks()])], len(own))
                 alone = replace(file, grid=grid, layout=replace(file.layout, first_data=0))
                 parts.append(read_numbers(alone, 0, self.decimal).values if own.size else np.empty(0))
             return np.concatenate(parts)

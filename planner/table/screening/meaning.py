@@ -12,13 +12,13 @@ from scipy.special import bdtrc
 
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
+from planner.table.cells.table import Table
 from planner.table.parsing.categories import NEITHER, identifiers, is_flag, read_kinds
 from planner.table.parsing.columns import first_cells, heading_words, label_column
-from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
+from planner.table.questions import Question, Reply, plain_answer, quoted, short_listing
 from planner.table.sample import Ledger, Mask, Places
 from planner.table.screening.excerpt import MOST_COLUMNS, Excerpt, spread_rows
 from planner.table.settings import BASES
-from planner.table.table import Table
 
 _ROWS_LOOKED_AT, _MOST_SUMMARY_ROWS = 2000, 200
 _ROWS_FOR_REPEATS = 50_000
@@ -64,7 +64,7 @@ class _Sketch:
         return bool(re.fullmatch(pattern, heading_words(self.table, column)))
 
 
-def _ask(table: Table, kind: str, text: str, columns: list[int], *answers: Answer) -> Question:
+def _ask(table: Table, kind: str, text: str, columns: list[int], *answers: Reply) -> Question:
     """Each {} in the text stands for one of the columns."""
     names = [table.columns[column] for column in columns]
     return Question(kind, text.format(*map(quoted, names)), [*answers, plain_answer(kind)], columns=names)
@@ -117,7 +117,7 @@ def _summary(sketch: _Sketch) -> Iterator[Question]:
     return (_ask(sketch.table, "summary", text, [column], *_as_published(sketch, column)) for column in found[:1])
 
 
-def _as_published(sketch: _Sketch, shares: int, thresholds: int | None = None) -> list[Answer]:
+def _as_published(sketch: _Sketch, shares: int, thresholds: int | None = None) -> list[Reply]:
     """It is offered where the column could hold the share above, or below, each value."""
     thresholds, cells = sketch.column if thresholds is None else thresholds, sketch.numbers.get(shares)
     if shares == thresholds or cells is None or not 0 <= cells.min() <= cells.max() <= 100:
@@ -125,7 +125,7 @@ def _as_published(sketch: _Sketch, shares: int, thresholds: int | None = None) -
     if not all(_monotone(part) and np.diff(part).all() for part in (cells, sketch.numbers[thresholds])):
         return []
     columns = {"column": sketch.table.name_for(thresholds), "shares": sketch.table.name_for(shares)}
-    return [Answer("Take it as a published table of thresholds", columns)]
+    return [Reply("Take it as a published table of thresholds", columns)]
 
 
 def _rises_smoothly(values: Floats) -> bool:
@@ -185,7 +185,7 @@ def named_edges_question(table: Table) -> Question | None:
 def _about_edges(table: Table, ends: list[int]) -> Question:
     source, target = map(table.name_for, ends)
     ways = {"Links to each node": (target,), "Links from each node": (source,), "Both": (source, target)}
-    answers = [Answer(label, {"tally": names}) for label, names in ways.items()]
+    answers = [Reply(label, {"tally": names}) for label, names in ways.items()]
     return _ask(table, "edges", "{} and {} look like a network's links. Count the degrees?", ends, *answers)
 
 
@@ -207,7 +207,7 @@ def _frequencies(sketch: _Sketch) -> Iterator[Question]:
         if signs >= 2 and smaller.mean() > larger.mean() / 2 and not (ranks or (numbered and counts == sketch.column)):
             changes = {"column": table.name_for(sizes), "frequencies": table.name_for(counts)}
             text = "This looks like a frequency table. Does {} say how often each value of {} occurs?"
-            yield _ask(table, "frequencies", text, [counts, sizes], Answer("Yes, these are frequencies", changes))
+            yield _ask(table, "frequencies", text, [counts, sizes], Reply("Yes, these are frequencies", changes))
 
 
 def _scale(sketch: _Sketch) -> Iterator[Question]:
@@ -217,15 +217,15 @@ def _scale(sketch: _Sketch) -> Iterator[Question]:
         in_tenths = np.allclose(values, np.round(values, 1)) and len(values) >= 100 and len(np.unique(values)) > 15
         if sketch.named(column, _MAGNITUDE) or (in_tenths and not table.layout.aliases[column]):
             text = "{} looks like magnitudes, which are logarithms of sizes. Fit their b-value?"
-            yield _ask(table, "magnitudes", text, [column], Answer("Yes, these are magnitudes", {"magnitudes": True}))
+            yield _ask(table, "magnitudes", text, [column], Reply("Yes, these are magnitudes", {"magnitudes": True}))
     if values.max() < 50 and sketch.named(column, _LOGARITHM):
-        answers = tuple(Answer(label, {"logarithms": base}) for base, label in BASES.items())
+        answers = tuple(Reply(label, {"logarithms": base}) for base, label in BASES.items())
         text = "{} looks like logarithms. Of which base, so that the amounts themselves can be fitted?"
         yield _ask(table, "logarithms", text, [column], *answers)
     negative = (values < 0).sum() / max(np.count_nonzero(values), 1)
     if len(values) >= 20 and negative > (0.1 if sketch.named(column, r".*\b(ret|returns?)\b.*") else 0.35):
         text = f"{negative:.0%} of the values are negative, as losses among returns are. Which tail is to be fitted?"
-        answers = Answer("The losses", {"losses": True}), plain_answer("returns", "The positive values")
+        answers = Reply("The losses", {"losses": True}), plain_answer("returns", "The positive values")
         yield Question("returns", text, answers, columns=[table.columns[column]])
 
 
@@ -238,11 +238,11 @@ def _limits(sketch: _Sketch) -> Iterator[Question]:
         ).any()
         if bounds and (few or sketch.named(other, _LIMIT)):
             text = "Some values of {} stop exactly at {}. Is that each row's limit, at which it was capped?"
-            answer = Answer("Yes, these are limits", {"limits": sketch.table.name_for(other)})
+            answer = Reply("Yes, these are limits", {"limits": sketch.table.name_for(other)})
             yield _ask(sketch.table, "limits", text, [sketch.column, other], answer)
     for other in sketch.cells:
         if sketch.named(other, _CENSORED) and is_flag(sketch.table, other):
-            answer = Answer("Yes, these are capped", {"censored": sketch.table.name_for(other)})
+            answer = Reply("Yes, these are capped", {"censored": sketch.table.name_for(other)})
             yield _ask(sketch.table, "limits", "Does {} mark the values that were cut off at a limit?", [other], answer)
 
 
@@ -251,7 +251,7 @@ def _weights(sketch: _Sketch) -> Iterator[Question]:
         if other != sketch.column and sketch.named(other, _WEIGHT) and np.unique(weights[weights > 0]).size > 1:
             name = sketch.table.columns[other]
             text = f"Does {quoted(name)} hold survey weights? Without them, the fit is of the sample only."
-            answer = Answer("Yes, use the weights", {"weights": sketch.table.name_for(other)})
+            answer = Reply("Yes, use the weights", {"weights": sketch.table.name_for(other)})
             yield Question("weights", text, [answer, plain_answer("weights", "No, leave it unused")], columns=[name])
 
 
@@ -268,7 +268,7 @@ def currency_questions(table: Table, column: int, ledger: Ledger) -> Iterator[Qu
                     rows[name.upper()] += times
                 names = [name for name, times in rows.most_common() if times and re.fullmatch(r"\D+", name)]
                 if len(names) > 1 and other != column:
-                    only = [Answer(f"Only {n}", {"where": (f"{table.name_for(other)}={n}",)}) for n in names[:3]]
+                    only = [Reply(f"Only {n}", {"where": (f"{table.name_for(other)}={n}",)}) for n in names[:3]]
                     text = f"The rows are in several currencies: {short_listing([*map(quoted, names)], 6)}. "
                     text += "Convert the amounts to one, or choose one."
                     yield Question("currencies", text, [*only, plain_answer("currencies", "They are converted")])
@@ -295,7 +295,7 @@ def cluster_questions(table: Table, column: int, values: Floats, ledger: Ledger)
             sizes = np.bincount(kinds.codes[ledger.used()])
             names = sorted({kinds.names[at] for at in np.flatnonzero(sizes)} - {"0"})
             if 2 <= len(names) <= np.median(sizes[sizes > 0]) and np.mean(sizes[sizes > 0] > 0.8 * sizes.max()) > 0.7:
-                answer = Answer("Use the first only", {"where": (f"{table.name_for(other)}={names[0]}",)})
+                answer = Reply("Use the first only", {"where": (f"{table.name_for(other)}={names[0]}",)})
                 text = f"Going by {{}}, each unit has {len(names)} rows, which would count as separate observations."
                 yield _ask(table, "clusters", text, [other], answer)
 
@@ -307,5 +307,5 @@ def _about_repeats(table: Table, column: int, sizes: Places) -> Question:
         text += "If they are a claim's payments or valuations, open a file with one row and the full amount for each."
         return _ask(table, "clusters", text, [column])
     text += "Do rows that share one belong together, as a household's implicates do?"
-    answer = Answer("Yes, these are clusters", {"clusters": (table.name_for(column),)})
+    answer = Reply("Yes, these are clusters", {"clusters": (table.name_for(column),)})
     return _ask(table, "clusters", text, [column], answer)

@@ -4,7 +4,7 @@ import re
 
 from planner.base.arrays import Floats
 from planner.base.formatting import count, listing, stated
-from planner.table.questions import Answer, Question, plain_answer
+from planner.table.questions import Question, Reply, plain_answer
 from planner.table.sample import Rows
 
 _CODE = re.compile(r"(99+[6-9]|777+|888+)(\.9+)?")
@@ -24,5 +24,5 @@ def ask_about_codes(values: Floats, rows: Rows) -> None:
         return
     if codes[-1] > least_ratio * (below := values.max(where=values < codes[-1], initial=0)):
         text = f"{listing([*map(stated, codes)])}, in {count(len(found), 'row')}, may stand for a missing value: "
-        answers = Answer("Leave out as missing", {"missing": tuple(codes)}), plain_answer("codes", "Keep as data")
+        answers = Reply("Leave out as missing", {"missing": tuple(codes)}), plain_answer("codes", "Keep as data")
         raise Question("codes", f"{text}the next largest is only {stated(below)}.", answers, found.tolist())

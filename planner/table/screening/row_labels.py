@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from planner.base.arrays import Floats
 from planner.base.progress import Progress, stage
-from planner.table.grid import Grid, is_blank, rows_where
+from planner.table.cells.grid import CellGrid, is_blank, rows_where
+from planner.table.cells.kinds import folded
 from planner.table.parsing.categories import encoded
-from planner.table.parsing.cell_kinds import folded
 from planner.table.sample import Mask, Places
 
 
@@ -45,7 +45,7 @@ _MOST_COLUMNS = 100
 
 
 def read_labels(
-    grid: Grid, values: Floats, records: Mask, names: int | None, probed: Places, progress: Progress
+    grid: CellGrid, values: Floats, records: Mask, names: int | None, probed: Places, progress: Progress
 ) -> NDArray[np.uint8]:
     """A Label for every row. `records` have a value, and a column counts if it marks any of the `probed` rows."""
     kinds = np.zeros(grid.height, np.uint8)
@@ -64,7 +64,7 @@ def read_labels(
     return kinds
 
 
-def _by_label(grid: Grid, column: int, rows: Places) -> Iterator[tuple[str, Places]]:
+def _by_label(grid: CellGrid, column: int, rows: Places) -> Iterator[tuple[str, Places]]:
     """Without digits, "Total 17" and "Total 18" are one label."""
     if rows.size:
         texts, codes = encoded(pc.replace_substring_regex(grid.take(rows, column), "[0-9]+", ""))

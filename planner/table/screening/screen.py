@@ -11,14 +11,15 @@ import pyarrow as pa
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
-from planner.table.grid import in_parallel, is_blank, is_filled, rows_where
+from planner.table.cells.grid import in_parallel, is_blank, is_filled, rows_where
+from planner.table.cells.kinds import COMMENT, is_words, is_year
+from planner.table.cells.number_forms import form_of
+from planner.table.cells.table import Table
 from planner.table.parsing.categories import NEITHER, identifiers
-from planner.table.parsing.cell_kinds import COMMENT, is_words, is_year
 from planner.table.parsing.columns import find_column, first_cells, label_column, only_value_column, value_columns
 from planner.table.parsing.filters import matching_rows
-from planner.table.parsing.number_forms import form_of
 from planner.table.parsing.numbers import COMMA, POINT, Numbers, read_numbers
-from planner.table.questions import Answer, Question, plain_answer, quoted, short_listing
+from planner.table.questions import Question, Reply, plain_answer, quoted, short_listing
 from planner.table.sample import Ledger, Mask, Note, Places, Reason
 from planner.table.screening.countries import find_aggregates
 from planner.table.screening.meaning import (
@@ -30,12 +31,11 @@ from planner.table.screening.meaning import (
 from planner.table.screening.row_labels import Label, read_labels
 from planner.table.screening.totals import find_totals
 from planner.table.settings import TableSettings
-from planner.table.table import Table
 
 _MOST_WITNESS_COLUMNS = 4
 _BLOCK_ROWS = 1 << 18
 _PROBED, _PROBED_IN_FULL = 10_000, 200_000
-_TWO_COLUMNS = Answer("Two columns", {"separator": "comma"})
+_TWO_COLUMNS = Reply("Two columns", {"separator": "comma"})
 _TOP_CODE = re.compile(r"(?i)\d|top.?cod|or more|and over|or above")
 _GUESSED = (Reason.TOTAL, Reason.HEADING, Reason.COMMENT, Reason.CODE, Reason.AGGREGATE)
 ROW_DOUBTS = {
@@ -230,7 +230,7 @@ def _screen_meaning(
     if records[aggregates].any():
         names, rows = short_listing([*map(quoted, groups)], 6), (aggregates + 1).tolist()
         text = f"Some rows are not countries but look like aggregates of them: {names}."
-        only = Answer("Use the countries only", {"countries_only": True})
+        only = Reply("Use the countries only", {"countries_only": True})
         found.questions.append(Question("aggregates", text, [only, plain_answer("aggregates", "Keep them all")], rows))
     found.questions.extend(meaning_questions(file, column, values, records, settings.decimal))
     progress(1)

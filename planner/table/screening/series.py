@@ -9,7 +9,7 @@ from planner.base.errors import InputError
 from planner.table.parsing.categories import NEITHER, joint_codes
 from planner.table.parsing.columns import heading_words
 from planner.table.parsing.dates import Dates, time_column
-from planner.table.questions import Answer, Question, plain_answer, quoted
+from planner.table.questions import Question, Reply, plain_answer, quoted
 from planner.table.sample import Mask, Places
 from planner.table.screening.excerpt import Excerpt
 from planner.table.settings import PEAK_DAYS, TableSettings
@@ -91,10 +91,10 @@ def runs_question(excerpt: Excerpt, values: Floats, settings: TableSettings, dat
     if not _come_in_runs(values[order], series[order]):
         return None
     changes = {key: value for key, value in changes.items() if value != getattr(settings, key)}
-    answers = [Answer("Keep the peak of each run", {**changes, "peaks": gap})]
+    answers = [Reply("Keep the peak of each run", {**changes, "peaks": gap})]
     if not (settings.magnitudes or settings.losses):
-        answers.append(Answer("Prices: fit their falls", {**changes, "returns": True, "losses": True}))
-        answers.append(Answer("Prices: fit their rises", {**changes, "returns": True}))
+        answers.append(Reply("Prices: fit their falls", {**changes, "returns": True, "losses": True}))
+        answers.append(Reply("Prices: fit their rises", {**changes, "returns": True}))
     text = f"The large values come in runs {'in time' if is_timed else 'of rows'}, as daily flows or prices do. "
     text += "Fitted as they are, one event would count many times."
     return Question("series", text, [*answers, plain_answer("series")])
@@ -106,7 +106,7 @@ def several_series_question(excerpt: Excerpt, settings: TableSettings) -> Questi
     if dates is None or dates.resolution == "year" or (key := series_column(excerpt, dates)) is None:
         return None
     text = f"Each date recurs for the entries of {quoted(excerpt.table.columns[key])}. Is each a series of its own?"
-    each = Answer("Yes, take each apart", {"clusters": (excerpt.table.name_for(key),)})
+    each = Reply("Yes, take each apart", {"clusters": (excerpt.table.name_for(key),)})
     return Question("series", text, [each, plain_answer("series", "No, they are one series")])
 
 

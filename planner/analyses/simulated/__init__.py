@@ -1,0 +1,1 @@
+"""Analyses whose errors are simulated: a fit to the largest values, at random or under a survey's design."""

@@ -1,0 +1,1 @@
+"""Fitting any tail model to the values above one threshold, and testing it."""

@@ -1,0 +1,1 @@
+"""The bootstrap, the simulated test of fit, and the intervals that rest on them."""

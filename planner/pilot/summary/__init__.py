@@ -1,0 +1,1 @@
+"""What a study keeps of its pilot. None of it needs the rows."""

@@ -1,0 +1,1 @@
+"""The whole answer: its sentences, findings and tables."""

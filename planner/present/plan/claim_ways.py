@@ -1,0 +1,77 @@
+"""The ways to a goal that one portfolio's own claims would take too long to reach."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from planner.base.errors import InputError
+from planner.base.formatting import number, stated
+from planner.goals.questions import revised
+from planner.plan.horizon import horizon_of, is_beyond_horizon
+from planner.plan.plan import Plan, make_plan
+from planner.present.plan.way import Way
+from planner.present.vocabulary import vocabulary
+from planner.present.words.collection import pool_phrase
+from planner.present.words.doubt import law_label
+from planner.priors.gamma import Gamma
+from planner.priors.prior import Prior
+from planner.study.design import Design
+from planner.study.editing import first_pool
+from planner.study.recruitment import Recruitment, pool_in_use
+
+_BENDING = {"shape": "bending", "model": "pareto"}
+_FIRST_DOUBT = 0.1  # of a benchmark that is not stated yet, as a share of it
+
+
+def claim_ways(plan: Plan, goal_index: int) -> Iterator[Way]:
+    design, words = plan.design, vocabulary(plan.design)
+    if not (words.insures and horizon_of(design) and design.population.events_per_year and design.priors.index):
+        return
+    waiting = _tried(_run, design)
+    if waiting is None or not is_beyond_horizon(plan if waiting == design else make_plan(waiting)):
+        return
+    how, benchmark = _with_pool(design), _benchmark(design).law
+    pool = f"A pool of {pool_phrase(how, words)}"
+    outside = f"{words.index} near {words.show_index(benchmark.mean)} ± {number(benchmark.variance**0.5, 2)}"
+    law = f"The tail is exactly {law_label(design.population.model)}"
+    found = [
+        Way("Wait", "The tail may bend", _run),
+        Way(f"Buy {stated(how.pool_years)} years of a pool", pool, partial(_run, pool="past")),
+        *([Way("Join a pool", pool, partial(_run, pool="joined"))] if pool_in_use(design) == "joined" else []),
+        Way("Blend with a benchmark", f"An exact law, and {outside}", partial(_run, method="bayes")),
+        Way("Assume an exact law", law, partial(_run, shape="exact")),
+    ]
+    if all(_tried(way.change, design) != design for way in found):
+        yield Way("As planned", "Several of the below", lambda same: same)
+    yield from found
+
+
+def _tried(change: Callable[[Design], Design], design: Design) -> Design | None:
+    try:
+        return change(design)
+    except InputError:
+        return None
+
+
+def _with_pool(design: Design) -> Recruitment:
+    return design.recruitment if design.recruitment and design.recruitment.events_per_year else first_pool(design)
+
+
+def _benchmark(design: Design) -> Prior:
+    """One that is not stated yet starts near what is expected."""
+    index = float(f"{design.priors.of('index').law.quantile(0.5):.2g}")
+    return design.priors.analysis or Gamma.parse({"mean": index, "sd": float(f"{_FIRST_DOUBT * index:.1g}")})
+
+
+def _run(design: Design, pool: str = "none", method: str = "ml", shape: str = "") -> Design:
+    """With that one help and no other. What the user has stated of a pool or a benchmark is kept."""
+    parts: dict[str, Any] = {}
+    if pool != pool_in_use(design):
+        parts["recruitment"] = _with_pool(design).changed(pool=pool)
+    if any((goal.method == "bayes") != (method == "bayes") for goal in design.goals):
+        parts["goals"] = tuple(revised(goal, method=method) for goal in design.goals)
+    if method == "bayes" and design.priors.analysis is None:
+        parts["priors"] = design.priors.changed(analysis=_benchmark(design))
+    if method != "bayes" and (shape == "exact") == design.population.may_bend:  # a blend is exact in any case
+        parts["population"] = design.population.changed(**{"shape": shape} if shape else _BENDING)
+    return design.changed(**parts) if parts else design

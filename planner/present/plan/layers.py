@@ -1,0 +1,63 @@
+"""A programme of several layers as one table: each one's price, its interval, and what its goal takes."""
+
+import math
+from dataclasses import replace
+
+from planner.base.formatting import percent, stated_percent, with_article
+from planner.base.tabular import Cell, ResultTable, table_of
+from planner.plan.expected import expected
+from planner.plan.plan import GoalPlan, Plan
+from planner.plan.today import CONFIDENCE
+from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.collection import duration
+from planner.present.words.doubt import assumes_the_law, law_label
+from planner.present.words.goals import plus_or_minus
+from planner.present.words.headline import collection_at, margins_within_reach
+from planner.present.words.targets import layer_name, show_value
+from planner.targets.layer import Layer
+
+
+def layers_table(plan: Plan) -> ResultTable | None:
+    """Each layer's price and needs. None unless the goals are margins on several layers."""
+    words, goals = vocabulary(plan.design), plan.design.goals
+    if len(goals) < 2 or not all(goal.TARGET.IS_A_PRICE and goal.has_margin for goal in goals):
+        return None
+    rows = [_row(item, replace(words, unit="")) for item in plan.goals]
+    if len(chances := {row["Chance"] for row in rows}) == 1:
+        rows = [row | {"Chance": None} for row in rows]
+    title = f"Each layer's expected yearly cost{f' in {words.unit}' if words.unit else ''}, and its margin"
+    title += f" with {with_article(str(*chances))} chance" if len(chances) == 1 else ""
+    if any(assumes_the_law(item.problem, words) for item in plan.goals):
+        title += f", if the tail is exactly {law_label(plan.design.population.model)}"
+    return table_of(title, {key: [row.get(key) for row in rows] for key in max(rows, key=len)})
+
+
+def _row(item: GoalPlan, words: Vocabulary) -> dict[str, Cell]:
+    layer, now = item.goal.as_target, item.today
+    assert isinstance(layer, Layer)
+
+    def shown(value: float | None) -> Cell:
+        return None if value is None else show_value(layer, value, words) if math.isfinite(value) else "no limit"
+
+    row: dict[str, Cell] = {"Layer": layer_name(layer)}
+    if now is not None:
+        row |= {
+            "Cost": shown(now.estimate),
+            f"{stated_percent(CONFIDENCE)} interval": f"{shown(now.low)} to {shown(now.high)}",
+        }
+        row["Burning cost"] = shown(now.own)
+    elif (prior := expected(item.problem)) is not None:
+        row |= {"Cost": shown(prior.value), "Likely": f"{shown(prior.low)} to {shown(prior.high)}"}
+    row |= {f"Margin {when}": margin or None for when, margin in margins_within_reach(item, words).items()}
+    collection = collection_at(item.design, item.solution.n) if item.solution.n else None
+    years = collection.years if collection else None
+    wait = (
+        duration(years)
+        if years
+        else "no wait"
+        if years == 0
+        else f"n = {item.solution.n:,}"
+        if item.solution.n
+        else "never"
+    )
+    return row | {"Goal": plus_or_minus(item.goal, words), "Chance": percent(1 - item.goal.max_risk), "It takes": wait}

@@ -1,0 +1,1 @@
+"""Phrases and sentences for each part of a study."""
