@@ -43,7 +43,8 @@ def test_a_simulated_sample_and_dragging_its_scale_as_one_step(analyst):
     assert analyst.study.data.scale == "min"
 
 
-def test_a_misfit_is_said_first_and_its_mend_is_a_button(analyst):
+def test_a_misfit_is_said_first_and_its_mend_is_a_button(user, analyst):
+    user.window.session.commit(user.study.with_value(("population", "shape"), "exact"))
     body = np.round(np.random.default_rng(2).uniform(300, 1000, 300), 2).tolist()
     analyst.paste(csv("paid", body + pareto(300)))
     analyst.pick("The tail starts", "At the smallest value")

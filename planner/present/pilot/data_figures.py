@@ -21,7 +21,7 @@ MOST_POINTS = 2000
 _SMALLEST_HILL_TAIL = 5
 
 
-def _thinned(size: int, most: int = MOST_POINTS) -> Places:
+def thinned(size: int, most: int = MOST_POINTS) -> Places:
     """Places spread evenly in rank, and on a log scale of rank from each end, so that the extremes all show."""
     if size <= most:
         return np.arange(size)
@@ -43,7 +43,7 @@ def survival_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
     law, shown = fit.law, fit.pilot.all_shown
     values, at, _ = fit.rows.survival()
     tail_share = at[np.searchsorted(values, fit.lowest)]
-    drawn = _thinned(values.size)
+    drawn = thinned(values.size)
     x, y = values[drawn], at[drawn]
     body, capped = x < fit.lowest, np.isin(x, fit.caps)
     grid = np.geomspace(fit.lowest, values[-1], 100)
@@ -106,7 +106,7 @@ def histogram_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
 def qq_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
     values, at, above = fit.tail.survival()
     exact = np.flatnonzero(at > above)
-    drawn = exact[_thinned(exact.size)]
+    drawn = exact[thinned(exact.size)]
     values = values[drawn]
     x, y = -np.log((at[drawn] + above[drawn]) / 2), np.log(values) - np.log(fit.lowest)
     if fit.tail.discrete:  # the law's steps, by their middles as the data's are
@@ -133,7 +133,7 @@ def qq_figure(fit: PilotFit, words: Vocabulary = GENERAL) -> Figure:
 def _hill_estimates(rows: Observations) -> tuple[Floats, Floats, Floats]:
     """Tail sizes, with the index at each and its relative standard error."""
     values, tally = rows.tally()
-    places = _thinned(values.size, 1000)
+    places = thinned(values.size, 1000)
     wanted = np.zeros(tally.shape, np.bool_)
     wanted[0, places] = True
     indices, exact = tail_indices(tally, wanted)[0, places], suffix_sums(tally.exact_rows)[0, places]

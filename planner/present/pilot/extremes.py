@@ -7,26 +7,18 @@ from planner.base.figure import NEUTRAL, Band, Figure, Line, Points, axis_around
 from planner.base.formatting import stated_percent
 from planner.models.model import TailModel
 from planner.pilot.fit import PilotFit
+from planner.present.pilot.data_figures import thinned
 
-_MOST_POINTS = 400
 _FEWEST_ABOVE = 4  # values, for a mean excess worth drawing
 _LONGEST_YEARS = 500
 _LAWS_DRAWN = 2000
-
-
-def _thinned(shares: Floats) -> np.ndarray:
-    """Places spread evenly on a log scale of the falling shares, so that the largest values all show."""
-    if shares.size <= _MOST_POINTS:
-        return np.arange(shares.size)
-    wanted = np.geomspace(shares[0], shares[-1], _MOST_POINTS)
-    return np.unique(np.minimum(np.searchsorted(-shares, -wanted), shares.size - 1))
 
 
 def mean_excess_figure(fit: PilotFit) -> Figure:
     tail, label = fit.estimate.sample, fit.pilot.column
     amounts, _, survival = fit.tail.survival()
     areas = (np.diff(amounts) * survival[:-1])[::-1].cumsum()[::-1]
-    shown = _thinned(survival[: max(min(int((tail.n * survival >= _FEWEST_ABOVE - 0.01).sum()), areas.size), 1)])
+    shown = thinned(max(min(int((tail.n * survival >= _FEWEST_ABOVE - 0.01).sum()), areas.size), 1))
     x, y = amounts[shown], areas[shown] / survival[shown]
     grid = np.linspace(tail.scale, x[-1], 60)
     capped = survival[-1] > 1e-9  # nothing is known past the cap, so data and laws are both averaged up to it
@@ -63,7 +55,7 @@ def return_level_figure(fit: PilotFit, events_per_year: float | None = None) -> 
     amounts, before, survival = fit.tail.survival()
     drops = np.flatnonzero(survival < before)
     shares = ((before + survival) / 2)[drops]  # Hazen's plotting positions
-    shown = _thinned(shares)
+    shown = thinned(shares.size)
     x, y = 1 / (rate * shares[shown]), amounts[drops][shown]
 
     longest = max(10 * tail.n, _LONGEST_YEARS * rate if events_per_year else 0, 2 * rate * x[-1])
