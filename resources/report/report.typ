@@ -60,7 +60,7 @@
   if item.starts_page { pagebreak(weak: true) }
   heading(item.text)
 } else if item.kind == "paragraph" {
-  let leads-in = next != none and next.kind in ("equation", "listing", "table", "picture") and item.text.len() < 300
+  let leads-in = next != none and next.kind in ("equation", "listing", "numberedtable", "picture") and item.text.len() < 300
   block(sticky: leads-in, width: 100%, par(prose(item.text)))
 } else if item.kind == "bullets" {
   list(..item.items.map(prose))
@@ -76,12 +76,14 @@
   par(for (place, words) in item.legend.enumerate() { if calc.odd(place) { emph(words) } else { words } })
 } else if item.kind == "picture" {
   figure(box(plot(item.figure)), kind: image, alt: item.caption, caption: captioned("Figure", item))
-} else if item.kind == "table" {
+} else if item.kind == "numberedtable" {
   show figure: set block(breakable: not item.is_short)
   figure(journal-table(item), kind: table, caption: captioned("Table", item))
 } else if item.kind == "listing" {
   set par(justify: false, leading: 0.5em)
   block(width: 100%, fill: luma(246), inset: 6pt, breakable: is-long(item), raw(item.text, block: true))
+} else {
+  panic("No layout for " + item.kind)
 }
 
 #let flow(items) = for (place, item) in items.enumerate() { shown(item, items.at(place + 1, default: none)) }

@@ -49,6 +49,8 @@ def test_each_format_has_the_answer_the_justification_and_every_section(suffix):
     names = [name for name in APPENDICES if name != "Check by simulation"]
     places = [text.index(squeezed(f"Appendix {chr(65 + place)}. {name}")) for place, name in enumerate(names)]
     assert places == sorted(places)
+    tables = [block for block in compose_report(study).blocks if isinstance(block, NumberedTable)]
+    assert tables and all(f"Table{table.number}." in text for table in tables)
 
 
 def test_a_crowded_page_one_is_set_smaller_in_word_too():
