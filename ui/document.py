@@ -13,7 +13,7 @@ from planner.study.file import LARGEST_FILE, load_study, read_study, save_study
 from planner.study.study import Study
 from ui.recovery import Draft, Work
 from ui.session import Session, same_inputs
-from ui.widgets.basics import message_box, show_long_texts, warn
+from ui.widgets.basics import ask, show_long_texts, warn
 from ui.widgets.saving import ask_save_path, ask_study_path, wait_for_writes
 
 _Button = QMessageBox.StandardButton
@@ -132,12 +132,9 @@ class Document(QObject):
             return True
         these = "this entry" if len(faults) == 1 else "these entries"
         text = "\n\n".join([f"The study cannot be saved with {these}:", *faults[:5]])
-        box = message_box(self._window, QMessageBox.Icon.Warning, "An entry is not valid", text)
+        answers = {_Button.Cancel: "&Go back and mend it", _Button.Save: "&Save anyway"}
+        box = ask(self._window, "An entry is not valid", text, answers)
         box.setInformativeText("Saving anyway discards what is in red, and puts back the value from before.")
-        box.setStandardButtons(_Button.Save | _Button.Cancel)
-        box.button(_Button.Save).setText("&Save anyway")
-        box.button(_Button.Cancel).setText("&Go back and mend it")
-        box.setDefaultButton(_Button.Cancel)
         if box.exec() == _Button.Save:
             return True
         self._session.show_fault()
@@ -148,12 +145,8 @@ class Document(QObject):
             return self._save_as()
         if _digest(self.path) not in (self._digest, ""):
             text = f"{self.path.name} was changed by another window or program. Replacing it would lose those changes."
-            box = message_box(self._window, QMessageBox.Icon.Warning, "The file has changed", text)
-            box.setStandardButtons(_Button.Save | _Button.Yes | _Button.Cancel)
-            box.button(_Button.Save).setText("Save under &another name…")
-            box.button(_Button.Yes).setText("&Replace it")
-            box.setDefaultButton(_Button.Save)
-            answer = box.exec()
+            answers = {_Button.Save: "Save under &another name…", _Button.Yes: "&Replace it", _Button.Cancel: ""}
+            answer = ask(self._window, "The file has changed", text, answers).exec()
             if answer != _Button.Yes:
                 return answer == _Button.Save and self._save_as()
         return self._write(self.path)
@@ -195,10 +188,8 @@ class Document(QObject):
             text = f"Save your changes to “{self.name}”?"
         else:
             return True
-        box = message_box(self._window, QMessageBox.Icon.Question, "Unsaved work", text)
-        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
-        box.setDefaultButton(_Button.Save)
-        answer = box.exec()
+        answers = {_Button.Save: "", _Button.Discard: "", _Button.Cancel: ""}
+        answer = ask(self._window, "Unsaved work", text, answers, QMessageBox.Icon.Question).exec()
         return answer == _Button.Discard or (answer == _Button.Save and self.save())
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 _Role = QPalette.ColorRole
 # Labels name a role rather than a colour, so that they follow a change of theme by themselves.
 MUTED, ALERT, ACCENT = _Role.PlaceholderText, _Role.LinkVisited, _Role.Link
+PAPER, TINT = _Role.Base, _Role.AlternateBase  # backgrounds: of the plots and results, and of a question
 _COLOURS = {  # light, dark
     (_Role.Window,): ("#F3F5F7", "#23272D"),
     (_Role.Base, _Role.ToolTipBase): ("#FFFFFF", "#191C21"),

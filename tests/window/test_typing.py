@@ -20,7 +20,7 @@ def tab_in_view(user):
 
 
 def why_box(user):
-    return user.window.tab("Report").settings._form.fields["why"].widget
+    return user.window.tab("Report")._words.fields["why"].widget
 
 
 @pytest.mark.parametrize(("name", "text"), [("Assurance", "100%"), ("Mean", "2.5x"), ("Mean", "3e"), ("Mean", "")])

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from planner.base.formatting import capitalised
@@ -21,7 +20,7 @@ from planner.present.finding import Mend
 from planner.present.vocabulary import vocabulary
 from planner.present.words.goals import subject
 from ui.theme import ACCENT
-from ui.widgets.basics import Combo, column, row, set_help, text_label
+from ui.widgets.basics import Combo, column, result_label, row, set_help
 from ui.widgets.findings import FindingsList
 from ui.widgets.plot import PlotView
 from ui.widgets.table_panel import TablePanel
@@ -31,9 +30,8 @@ class PageView(QWidget):
     def __init__(self, plot_name: str, table_name: str, table_help: str) -> None:
         super().__init__()
         self.plot, self.table = PlotView(plot_name), TablePanel(table_name, table_help)
-        layout = column(self.plot, self.table)
+        layout = column((self.plot, 1), self.table)
         layout.setContentsMargins(0, 6, 0, 0)
-        layout.setStretch(0, 1)
         self.setLayout(layout)
 
     def show_page(self, page: CheckPage) -> None:
@@ -47,8 +45,8 @@ class CheckResults(QWidget):
         super().__init__()
         self.check: Check | None = None
         self._is_goal_chosen = False
-        self.headline = text_label("Simulating…", ACCENT, scale=1.7, bold=True)
-        self.headline.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.headline = result_label(ACCENT, scale=1.7, bold=True)
+        self.headline.setText("Simulating…")
         self.findings = FindingsList()
         self.findings.mended.connect(mend)
         self.goal = Combo("Goal shown", "Which goal's results are shown. All of them are simulated.")
@@ -71,11 +69,7 @@ class CheckResults(QWidget):
         self.pages.setCornerWidget(self.goal)
         self.goal.hide()
         self.pages.currentChanged.connect(self._draw)
-        title = row(self.headline, adopt)
-        title.setStretch(0, 1)
-        layout = column(title, self.findings, self.pages)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        self.setLayout(column(row((self.headline, 1), adopt), self.findings, (self.pages, 1)))
 
     def show_check(self, check: Check) -> None:
         """Until the user picks a goal, the one that the headline is about is shown."""

@@ -4,20 +4,25 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 
+from planner.base.formatting import listing
 from planner.check.results import Check
 from planner.check.run import run_check
 from planner.check.simulator import Memory
+from planner.forms.check import check_section
 from planner.present.check.adoption import adoption
+from planner.present.check.wording import always_simulated, response_note
 from planner.present.finding import Mend
-from planner.study.check_settings import switches_on
+from planner.present.vocabulary import vocabulary
+from planner.study.check_settings import CheckSettings, switches_on
 from planner.study.study import Study
 from ui.check.results import CheckResults
-from ui.check.settings import CheckForm
 from ui.session import Session, same_inputs
 from ui.tasks import Job, TaskRunner
-from ui.theme import ALERT
-from ui.widgets.basics import button, column, row, show_text, text_label
-from ui.widgets.tab import StudyTab, TaskBar, Veil
+from ui.theme import ALERT, MUTED
+from ui.widgets.basics import button, column, heading, row, show_text, text_label
+from ui.widgets.form import Form
+from ui.widgets.more_options import MoreOptions
+from ui.widgets.tab import StudyTab, TaskBar, Veil, sides
 
 
 class CheckTab(StudyTab):
@@ -33,7 +38,10 @@ class CheckTab(StudyTab):
         self.runner.failed.connect(self._stopped)
         self._redraw = QTimer(self, singleShot=True, interval=60)  # results can come faster than they are drawn
         self._redraw.timeout.connect(self._draw)
-        self.form = CheckForm(session)
+        self._departures = Form(session, 22)
+        self._response, self._included = text_label(role=MUTED), text_label(role=MUTED)
+        help = "Show or hide the size, effort and seed of the simulation."
+        self._options = MoreOptions("Simulation options", help, Form(session, 22))
         self.adopt = button(
             "Adopt this n", "Make this the plan's sample size. The report then says why. Undo reverses it.", self._adopt
         )
@@ -41,12 +49,10 @@ class CheckTab(StudyTab):
         self.veil = Veil(self.results)
         self.status = text_label(role=ALERT)
         self.retry = button("Continue", "Carry on with the simulation that was stopped.", self._start)
-        status = row(self.status, self.retry)
-        status.setStretch(0, 1)
-        results = column(self.results, status, TaskBar(self.runner), gap=2, margin=12)
-        results.setStretch(0, 1)
-        self.lay_out("Check", column(self.form, None, margin=10), results)
-        self.form.departure_edited.connect(self._show_departures)
+        first = column(heading("What may go wrong?"), self._departures, self._response, self._included, gap=8)
+        results = column((self.results, 1), row((self.status, 1), self.retry), TaskBar(self.runner), gap=2, margin=12)
+        self.setLayout(column(sides("Check", column(first, self._options, None, gap=16, margin=10), results)))
+        self._departures.edited.connect(self._show_departures)
         session.changed.connect(self._drop_unseen_work)
         session.opened.connect(self._show_first_page)
         self._show_first_page()
@@ -57,12 +63,22 @@ class CheckTab(StudyTab):
         return self.check is not None and self.check.is_finished and not self.session.fault
 
     def refresh(self) -> None:
-        self.form.refresh()
+        self._refresh_form()
         if not same_inputs(self._asked, self.session.study):
             self._start()
         elif self.check and self.check.is_finished:  # an undo may have brought back an older record
             self.session.keep_check(self.check.record)
         self._show_state()
+
+    def _refresh_form(self) -> None:
+        study = self.session.study
+        settings, words, section = study.check or CheckSettings(), vocabulary(study), check_section(study)
+        self._departures.show_sections([section])
+        self._options.refresh([section])
+        is_on = "nonresponse" in switches_on(study, settings)
+        show_text(self._response, response_note(settings, words) if is_on else "")
+        included = always_simulated(study, words)
+        show_text(self._included, f"Always simulated: {listing(included)}." if included else "")
 
     def _start(self) -> None:
         study, memory = self.session.study, self._memory
@@ -108,12 +124,7 @@ class CheckTab(StudyTab):
         stopped = self._stop_reason and f"These results are {state}. {self._stop_reason}"
         show_text(self.status, f"These results are out of date: {fault}" if fault else stopped)
         self.retry.setVisible(bool(stopped) and not fault)
-        if fault or (stopped and not is_drawn):
-            self.veil.drop()
-        elif is_drawn:
-            self.veil.lift()
-        else:
-            self.veil.drop_soon()
+        self.veil.follow(is_drawn and not fault, is_coming=not (fault or stopped))
         self._show_adoption()
 
     def _show_adoption(self) -> None:

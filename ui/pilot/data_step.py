@@ -30,8 +30,9 @@ class DataStep(Step):
         self._again = button("Draw again", "Draw another sample from the same law.", intake.simulate)
         self.first_button = button("Replace…", "Open other data in place of these.", partial(ask, intake.replace))
         paste = button("Paste", "Read a column or table that you have copied (Ctrl+V).", intake.paste)
-        self._close = button("Close the data", "Put these data away. The prior stays as it is.", intake.close)
-        self._close.setFlat(True)
+        self._close = button(
+            "Close the data", "Put these data away. The prior stays as it is.", intake.close, flat=True
+        )
         title, buttons = (
             row(heading("1  Which data?"), None, self._close),
             row(self._add, self._again, self.first_button, paste),

@@ -12,28 +12,12 @@ from ui.pilot.step import Step
 from ui.pilot.workbench import Workbench
 from ui.pilot.years_field import YearsField
 from ui.widgets.basics import column, heading
-from ui.widgets.fields import Field
-from ui.widgets.form import Form
-
-
-class _FitForm(Form):
-    def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench.session, 18)
-        self._bench = bench
-
-    def editor(self, item: Item) -> Field:
-        return YearsField(item.kind, self._years) if item.kind is YEARS else super().editor(item)
-
-    def _years(self) -> range:
-        result = self._bench.outcome and self._bench.outcome.drawn
-        period = result.fit.pilot.period if result else None
-        years = period.calendar_years[-MOST_YEARS + 1 :] if period else [datetime.date.today().year]
-        return range(years[0], years[-1] + 2)
+from ui.widgets.fields import Field, field_for
 
 
 class FitStep(Step):
     def __init__(self, bench: Workbench) -> None:
-        super().__init__(bench, "More about the fit", _FitForm(bench))
+        super().__init__(bench, "More about the fit", self._editor)
         self.setLayout(column(heading("2  How is it fitted?"), self.form, self.foot, gap=4))
 
     def rows(self, settings: PilotSettings) -> list[tuple[Item, bool]]:
@@ -41,6 +25,15 @@ class FitStep(Step):
 
     def edited(self, settings: PilotSettings, key: str, value: Any) -> PilotSettings:
         return edited_fit(settings, key, value, self._first_number)
+
+    def _editor(self, item: Item) -> Field:
+        return YearsField(item.kind, self._years) if item.kind is YEARS else field_for(item)
+
+    def _years(self) -> range:
+        result = self.bench.outcome and self.bench.outcome.drawn
+        period = result.fit.pilot.period if result else None
+        years = period.calendar_years[-MOST_YEARS + 1 :] if period else [datetime.date.today().year]
+        return range(years[0], years[-1] + 2)
 
     def _first_number(self, key: str) -> float:
         result = self.bench.outcome and self.bench.outcome.drawn

@@ -83,15 +83,11 @@ class Intake:
                 Mend("Replace the old data", act=partial(self.replace, data)),
                 Mend("Leave as it is", act=partial(self._tell, None)),
             ]
+            text = f"Only files can be pooled. Replace {old} with {new}?"
             if rests_on_its_data(study) or not (isinstance(data, str) or files[0].path == PASTED):
                 answers.insert(0, Mend("Add to the old data", act=partial(self.add, data)))
-                self._tell(Finding("new-data", "caution", f"Add {new} to {old}, or start again?", tuple(answers)))
-            else:
-                self._tell(
-                    Finding(
-                        "new-data", "caution", f"Only files can be pooled. Replace {old} with {new}?", tuple(answers)
-                    )
-                )
+                text = f"Add {new} to {old}, or start again?"
+            self._tell(Finding("new-data", "caution", text, tuple(answers)))
 
     def replace(self, data: Data) -> None:
         """Dated data that the study rests on may be coming back revalued, as at a renewal."""

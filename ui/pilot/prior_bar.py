@@ -21,7 +21,7 @@ from planner.study.study import Study
 from ui.pilot.sources import data_words
 from ui.pilot.workbench import Workbench
 from ui.session import Origin
-from ui.theme import ALERT, MUTED
+from ui.theme import ALERT, MUTED, TINT
 from ui.widgets.basics import button, column, holder, row, text_label
 from ui.widgets.fields import NumberEdit, NumberField
 from ui.widgets.tab import TaskBar
@@ -75,15 +75,9 @@ class _Facts(QWidget):
         help = "Take both shares from these data. That is wrong for a rich list, or if the rich were oversampled."
         self._whole = button("The data sample the whole population", help, self.sampled.emit)
         self._keep = button("Same as before", "Fill in the values that the study has now.", self._fill)
-        self.setLayout(
-            column(
-                self._text,
-                row(holder(self._form), holder(column(self._keep, self._whole, self._alone, None)), None, gap=12),
-                margin=8,
-            )
-        )
-        self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
-        self.setAutoFillBackground(True)
+        buttons = holder(column(self._keep, self._whole, self._alone, None))
+        question = column(self._text, row(holder(self._form), buttons, None, gap=12), margin=8)
+        self.setLayout(column(holder(question, TINT)))
         self.hide()
 
     def ask(self, study: Study, old: dict[str, float], pilot: PilotSummary) -> None:
@@ -144,8 +138,7 @@ class PriorBar(QWidget):
         self._use.setFont(font)
         task_bar = TaskBar(bench.runner)  # in this row, so that the plots keep their size when it appears
         task_bar.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 26)
-        line = row(self.text, task_bar, self._resume, self._plan, self._use)
-        line.setStretch(0, 1)
+        line = row((self.text, 1), task_bar, self._resume, self._plan, self._use)
         self.setLayout(column(self._facts, line))
 
     @property

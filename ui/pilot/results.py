@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from planner.base.errors import InputError
@@ -16,7 +15,7 @@ from ui.pilot.sources import PASTED, data_words
 from ui.pilot.workbench import Workbench
 from ui.session import Origin
 from ui.theme import ACCENT
-from ui.widgets.basics import column, holder, show_text, text_label
+from ui.widgets.basics import column, holder, result_label, show_text
 from ui.widgets.findings import FindingsList
 from ui.widgets.tab import Veil
 
@@ -25,18 +24,14 @@ class PilotResults(QWidget):
     def __init__(self, bench: Workbench, intake: Intake) -> None:
         super().__init__()
         self._bench, self._session, self._intake = bench, bench.session, intake
-        self.headline = text_label(role=ACCENT, scale=1.6, bold=True)
-        self.sentence, self.today = text_label(), text_label()
-        for label in (self.headline, self.sentence, self.today):
-            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.headline = result_label(ACCENT, scale=1.6, bold=True)
+        self.sentence, self.today = result_label(), result_label()
         self.findings, self.pages = FindingsList(), Pages()
         words = holder(column(self.headline, self.sentence, self.today, self.findings, gap=4))
         self.veil = Veil(words)
         self._source: object = None
         self._seen: Outcome | None = None
-        layout = column(words, self.pages, None, gap=6)
-        layout.setStretch(1, 1000)
-        self.setLayout(layout)
+        self.setLayout(column(words, (self.pages, 1000), None))
         self.findings.mended.connect(self._mend)
         self.pages.scale_moved.connect(self._move_scale)
         self._session.opened.connect(self._forget_source)

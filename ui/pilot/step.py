@@ -1,6 +1,6 @@
 """A part of the form. It shows the rows that apply or are set, and the rest on request."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -12,18 +12,18 @@ from planner.pilot.settings import PilotSettings
 from planner.study.study import Study
 from ui.pilot.workbench import Workbench
 from ui.widgets.basics import button, row
+from ui.widgets.fields import Field, field_for
 from ui.widgets.form import Form
 
 
 class Step(QWidget):
-    def __init__(self, bench: Workbench, more: str, form: Form | None = None) -> None:
+    def __init__(self, bench: Workbench, more: str, editor: Callable[[Item], Field] = field_for) -> None:
         super().__init__()
         self.bench, self._more_text, self._is_open = bench, more, False
         self._seen: set[str] = set()  # a row that has been set stays in sight, so that it can be set back
         self._files: object = None
-        self.form = form or Form(bench.session, 18)
-        self._more = button(more, "Show or hide the options that few data need.", self._toggle)
-        self._more.setFlat(True)
+        self.form = Form(bench.session, 18, editor=editor)
+        self._more = button(more, "Show or hide the options that few data need.", self._toggle, flat=True)
         self.foot = row(self._more, None)
 
     def rows(self, settings: PilotSettings) -> Sequence[tuple[Item, bool]]:

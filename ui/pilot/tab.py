@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QPalette, QShortcut
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 
 from ui.document import Document
 from ui.pilot.data_step import DataStep
@@ -17,9 +16,10 @@ from ui.pilot.sources import has_source
 from ui.pilot.welcome import Welcome
 from ui.pilot.workbench import Workbench
 from ui.session import Session
+from ui.theme import PAPER, TINT
 from ui.widgets.basics import column, holder
 from ui.widgets.findings import FindingsList
-from ui.widgets.tab import StudyTab
+from ui.widgets.tab import StudyTab, sides
 
 
 class PilotTab(StudyTab):
@@ -28,13 +28,14 @@ class PilotTab(StudyTab):
         self.bench = bench = Workbench(session, self._study_folder, self)
         self.intake = intake = Intake(bench, self)
         self._data, self._fit = DataStep(bench, intake), FitStep(bench)
-        self.results, self.prior_bar, self.welcome = (
-            PilotResults(bench, intake),
-            PriorBar(bench),
-            Welcome(bench, intake),
-        )
+        self.results, self.prior_bar = PilotResults(bench, intake), PriorBar(bench)
+        self.welcome = Welcome(bench, intake)
         self.news = FindingsList("News of the data")
-        self._lay_out_sides()
+        form = column(self._data, self._fit, None, gap=10, margin=10)
+        self._sides = sides("Pilot data", form, column((self.results, 1), self.prior_bar, gap=4, margin=10))
+        self._sides.hide()
+        self._empty, self._banner = holder(column(self.welcome), PAPER), holder(column(self.news, margin=8), TINT)
+        self.setLayout(column(self._banner, (self._sides, 1), (self._empty, 1), gap=0))
         self.setAcceptDrops(True)
         QShortcut(QKeySequence.StandardKey.Paste, self).activated.connect(intake.paste)
         bench.changed.connect(self._show)
@@ -46,22 +47,6 @@ class PilotTab(StudyTab):
     def _study_folder(self) -> Path | None:
         document = self.window().findChild(Document)
         return document.path.parent if document and document.path else None
-
-    def _lay_out_sides(self) -> None:
-        results = column(self.results, self.prior_bar, gap=4, margin=10)
-        results.setStretch(0, 1)
-        self.lay_out("Pilot data", column(self._data, self._fit, None, gap=10, margin=10), results)
-        self._sides, self._empty = self.findChildren(QSplitter)[0], holder(column(self.welcome), paper=True)
-        self._banner = holder(column(self.news, margin=8))
-        self._banner.setBackgroundRole(QPalette.ColorRole.AlternateBase)
-        self._banner.setAutoFillBackground(True)
-        self._sides.hide()
-        layout = self.layout()
-        assert isinstance(layout, type(results))
-        layout.setSpacing(0)
-        layout.setStretch(0, 1)
-        layout.addWidget(self._empty, 1)
-        layout.insertWidget(0, self._banner)
 
     def refresh(self) -> None:
         self.bench.follow()

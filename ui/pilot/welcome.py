@@ -47,8 +47,9 @@ class Welcome(QWidget):
         for item in buttons:
             item.setMinimumSize(130, 36)
         help = "Keep the prior, update it with the observations collected so far, and see what is still needed."
-        self._renew = button("Update this study with new data…", help, partial(intake.ask_for_files, intake.renew))
-        self._renew.setFlat(True)
+        self._renew = button(
+            "Update this study with new data…", help, partial(intake.ask_for_files, intake.renew), flat=True
+        )
         zone = _DropZone()
         parts = title, invitation, row(None, *buttons, None), formats, row(None, self._renew, None), self._status
         zone.setLayout(column(None, *parts, TaskBar(bench.runner), None, gap=18, margin=28))

@@ -91,11 +91,9 @@ class ChipGrid(QWidget):
 class ChipsField(Field):
     wide, labelled = True, False
 
-    def __init__(self, kind: Input, blank: str | None) -> None:
+    def __init__(self, kind: Input) -> None:
         self._grid = ChipGrid()
-        super().__init__(kind, self._grid)
-        self._grid.moved.connect(self.edited)
-        self._grid.settled.connect(self.finished)
+        super().__init__(kind, self._grid, self._grid.moved, self._grid.settled)
 
     def value(self) -> tuple[int, ...]:
         return tuple(self._grid.piles)

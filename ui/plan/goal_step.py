@@ -9,7 +9,7 @@ from planner.forms.goal import with_another_goal
 from planner.forms.hiding import without
 from planner.forms.items import Section
 from planner.study.design import FIELDS, MOST_GOALS
-from ui.plan.item_form import ItemForm
+from ui.plan.item_form import plan_form
 from ui.session import Origin, Session
 from ui.theme import MUTED
 from ui.widgets.basics import Combo, button, column, heading, holder, row, show_text, text_label
@@ -33,10 +33,8 @@ class GoalStep(QWidget):
         self.tabs.currentChanged.connect(self._select)
         self.add = button("+ Add a goal", "The sample size will meet all goals at once.", self._add)
         self.remove = button("Remove goal", "Remove the goal that is shown.", self._remove)
-        self.form = ItemForm(session, names)
-        picker = row(self.tabs, self.remove)
-        picker.setStretch(0, 1)
-        self._picker = holder(picker)
+        self.form = plan_form(session, names)
+        self._picker = holder(row((self.tabs, 1), self.remove))
         title = row(heading("1  What do you want to know?"), None, self.field, gap=2)
         self.setLayout(column(title, self._picker, self.form, self._note, gap=4))
         session.opened.connect(self._start_over)

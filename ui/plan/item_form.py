@@ -1,7 +1,6 @@
 """The Plan tab's forms, with the editors that only it needs."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 from planner.base.errors import InputError
 from planner.forms.collection import StrataInput
@@ -9,11 +8,12 @@ from planner.forms.items import Item
 from planner.forms.margin import Width
 from planner.forms.population import PartOfScale
 from planner.forms.prior import Board, QuantileValues
+from ui.plan.chips_field import ChipsField
+from ui.plan.quantiles_field import QuantilesField
+from ui.plan.strata_field import StrataField
 from ui.session import Session
 from ui.widgets.fields import Field, NumberEdit, NumberField, field_for
 from ui.widgets.form import Form
-
-LABEL_WIDTH = 20
 
 
 class _WidthEdit(NumberEdit):
@@ -36,30 +36,16 @@ class _PartEdit(NumberEdit):
         return round(amount) if self.kind.whole else amount
 
 
-def _editor(item: Item) -> Callable[[Any, str | None], Field]:
-    """The editors that few studies need are imported on first use, which spares start-up."""
-    if isinstance(item.kind, Width):
-        return lambda kind, blank: NumberField(kind, blank, _WidthEdit(kind))
-    if isinstance(item.kind, PartOfScale):
-        return lambda kind, blank: NumberField(kind, blank, _PartEdit(kind))
-    if isinstance(item.kind, QuantileValues):
-        from ui.plan.quantiles_field import QuantilesField
-
-        return QuantilesField
+def _editor(item: Item) -> Field:
+    kind = item.kind
+    if isinstance(kind, Width | PartOfScale):
+        return NumberField(kind, item.blank, _WidthEdit(kind) if isinstance(kind, Width) else _PartEdit(kind))
+    if isinstance(kind, QuantileValues):
+        return QuantilesField(kind)
     if isinstance(item.value, Board):
-        from ui.plan.chips_field import ChipsField
-
-        return ChipsField
-    if isinstance(item.kind, StrataInput):
-        from ui.plan.strata_field import StrataField
-
-        return StrataField
-    return field_for
+        return ChipsField(kind)
+    return StrataField(kind) if isinstance(kind, StrataInput) else field_for(item)
 
 
-class ItemForm(Form):
-    def __init__(self, session: Session, names: Mapping[str, str], label_width: int = LABEL_WIDTH) -> None:
-        super().__init__(session, label_width, names)
-
-    def editor(self, item: Item) -> Field:
-        return _editor(item)(item.kind, item.blank)
+def plan_form(session: Session, names: Mapping[str, str], label_width: int = 20) -> Form:
+    return Form(session, label_width, names, _editor)

@@ -9,7 +9,7 @@ from planner.forms.items import Section
 from planner.forms.prior import expert_section, prior_feedback
 from planner.priors.mixture import MOST_EXPERTS, Mixture
 from planner.priors.prior import Prior
-from ui.plan.item_form import ItemForm
+from ui.plan.item_form import plan_form
 from ui.session import Session
 from ui.theme import MUTED
 from ui.widgets.basics import Combo, button, column, heading, holder, row, show_text, text_label
@@ -20,14 +20,13 @@ class PriorStep(QWidget):
     def __init__(self, session: Session, names: Mapping[str, str]) -> None:
         super().__init__()
         self._session, self._place, self._parameter, self._chosen = session, 0, "index", 0
-        self.form, self.expert_form, self.population_form = (ItemForm(session, names) for _ in range(3))
+        self.form, self.expert_form, self.population_form = (plan_form(session, names) for _ in range(3))
         self.experts = Combo("Expert", "Whose opinion to edit.")
         self.experts.activated.connect(self._select)
         mark_picker(self.experts)
         self.add = button("+ Add", "Add an expert, starting from a copy of this one.", self._add)
         self.remove = button("Remove", "Remove this expert.", self._remove)
-        picker = row(self.experts, self.add, self.remove)
-        picker.setStretch(0, 1)
+        picker = row((self.experts, 1), self.add, self.remove)
         self._pool = holder(column(picker, self.expert_form, gap=4))
         self.feedback = text_label(role=MUTED)
         title = heading("2  What do you expect?")

@@ -21,7 +21,7 @@ def _value_or(edit: NumberEdit, kind: Number, earlier: float) -> float:
 class QuantilesField(Field):
     wide, labelled = True, False
 
-    def __init__(self, kind: Number, blank: str | None) -> None:
+    def __init__(self, kind: Number) -> None:
         """`kind` describes the values, which are percentages when they are top shares."""
         self._kind, self._grid = kind, QGridLayout()
         self.lines: list[tuple[NumberEdit, QLabel, NumberEdit]] = []

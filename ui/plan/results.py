@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QLabel, QRadioButton, QSizePolicy, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QSizePolicy, QWidget
 
 from planner.base.errors import InputError
 from planner.base.figure import Figure
@@ -17,22 +17,16 @@ from planner.present.plan.overview import AS_PRINTED, Overview, View, picture_sh
 from planner.present.vocabulary import vocabulary
 from planner.present.words.goals import methods_offered
 from planner.study.study import Study
-from ui.plan.item_form import ItemForm
+from ui.plan.item_form import plan_form
 from ui.plan.tables import Tables
 from ui.session import Origin, Session
 from ui.theme import ACCENT, MUTED
-from ui.widgets.basics import Combo, column, row, set_help, show_text, text_label, warn
+from ui.widgets.basics import Combo, column, result_label, row, set_help, show_text, warn
 from ui.widgets.findings import FindingsList
 from ui.widgets.form import Form
 from ui.widgets.plot import PlotView
 
 _COMPARISONS = {"sizes": "Compare sizes", "methods": "Compare methods"}
-
-
-def _selectable(label: QLabel, name: str) -> QLabel:
-    label.setObjectName(name)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return label
 
 
 class PlanResults(QWidget):
@@ -43,16 +37,13 @@ class PlanResults(QWidget):
         super().__init__()
         self._session, self._picture, self._place = session, "", 0
         self._plan: Plan | None = None
-        self.headline = _selectable(text_label(role=ACCENT, scale=1.9, bold=True), "Answer")
-        self.sentence = _selectable(text_label(scale=1.15), "What it guarantees")
-        self.chain = _selectable(text_label(role=MUTED), "From the headline to n")
-        self.cost = _selectable(text_label(bold=True, wrap=False), "Cost")
-        self.shape = _selectable(text_label(), "The tail's shape")
-        self.today = _selectable(text_label(), "Known today")
-        self.comparison = _selectable(text_label(), "Comparison")
+        self.headline, self.sentence = result_label(ACCENT, scale=1.9, bold=True), result_label(scale=1.15)
+        self.chain, self.cost = result_label(MUTED), result_label(bold=True)
+        self.cost.setWordWrap(False)
+        self.shape, self.today, self.comparison = result_label(), result_label(), result_label()
         self.findings = FindingsList()
         self.findings.mended.connect(self._mend)
-        self.given = ItemForm(session, names, label_width=0)
+        self.given = plan_form(session, names, label_width=0)
         self.given.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 46)
         self.need = self._direction("What I need", "Find the size that meets your goal.", False)
         self.afford = self._direction("What I can afford", "Find what a budget, a time or a size buys.", True)
@@ -85,19 +76,15 @@ class PlanResults(QWidget):
         self.sizes = Form(self._session, label_width=0)
 
     def _lay_out(self) -> None:
-        title, steps = row(self.headline, column(self.need, self.afford, gap=0)), row(self.chain, self.cost, gap=12)
-        plots, lower = row(self.distribution, self.against_n, gap=14), row(self.tables, self.prior, gap=14)
-        for layout, stretches in ((title, (1, 0)), (steps, (1, 0)), (plots, (1, 1)), (lower, (68, 32))):
-            for place, stretch in enumerate(stretches):
-                layout.setStretch(place, stretch)
+        title = row((self.headline, 1), column(self.need, self.afford, gap=0))
+        steps = row((self.chain, 1), self.cost, gap=12)
+        plots = row((self.distribution, 1), (self.against_n, 1), gap=14)
+        self._lower = row((self.tables, 68), (self.prior, 32), gap=14)
         controls = row(self.picture, self.compare, self.sizes, self.cumulative, None, gap=10)
         said = title, self.given, self.sentence, self.today, steps, self.comparison, self.shape, self.findings
-        whole = column(*said, gap=4)
-        whole.addSpacing(4)
-        for part, stretch in ((plots, 68), (controls, 0), (lower, 32)):
-            whole.addLayout(part, stretch)
-        self.setLayout(whole)
-        self._whole, self._lower = whole, lower
+        self._whole = column(*said, (plots, 68), controls, (self._lower, 32), gap=4)
+        self._whole.insertSpacing(len(said), 4)
+        self.setLayout(self._whole)
 
     def give_table_room(self, is_long: bool) -> None:
         """A table to choose from takes as much height as the plots."""

@@ -6,12 +6,12 @@ from planner.forms.items import Section
 from planner.forms.plan import also_changed, plan_sections
 from planner.study.study import Study
 from ui.plan.goal_step import GoalStep
-from ui.plan.item_form import ItemForm
-from ui.plan.more_options import MoreOptions
+from ui.plan.item_form import plan_form
 from ui.plan.prior_step import PriorStep
-from ui.session import Session
+from ui.session import Origin, Session
 from ui.theme import MUTED
-from ui.widgets.basics import column, heading, show_text, text_label
+from ui.widgets.basics import button, column, heading, row, show_text, text_label
+from ui.widgets.more_options import MoreOptions
 
 
 class Steps(QWidget):
@@ -23,8 +23,11 @@ class Steps(QWidget):
         self._before: tuple[Study, int, list[Section]] | None = None  # the form before the latest edit
         self._news = ""
         self.goal, self.prior = GoalStep(session, self.names), PriorStep(session, self.names)
-        self.collection = ItemForm(session, self.names)
-        self.more = MoreOptions(session, self.names, beside=self.goal.add)
+        self.collection = plan_form(session, self.names)
+        help = "Keep the prior, but drop the summary of the data, with its findings and its report section."
+        self._forget = button("Forget the data", help, self._drop_pilot)
+        help, rare = "Show or hide the inputs that few studies need.", plan_form(session, self.names)
+        self.more = MoreOptions("More options", help, rare, beside=[self.goal.add], below=[row(None, self._forget)])
         self._note = text_label(role=MUTED)
         third = column(heading("3  How will you collect it?"), self.collection, self._note, self.more, gap=4)
         self.setLayout(column(self.goal, self.prior, third, None, gap=9))
@@ -38,6 +41,7 @@ class Steps(QWidget):
         self.prior.refresh(place, prior, population)
         self.collection.show_sections([collection])
         show_text(self._note, collection.note)
+        self._forget.setVisible(study.pilot is not None)
         self.more.refresh(sections)
         self._tell_what_else_changed(study, place, sections)
 
@@ -56,3 +60,6 @@ class Steps(QWidget):
         self._session.end_run()
         for form in (self.goal.form, self.more.form):
             form.forget_input()
+
+    def _drop_pilot(self) -> None:
+        self._session.commit(self._session.study.changed(pilot=None), origin=Origin("Data"))

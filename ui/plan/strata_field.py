@@ -114,7 +114,7 @@ class StrataField(RowsField):
     ROW, NOUN, NOUNS, MOST = Stratum, "stratum", "strata", MOST_STRATA
     HEADINGS = dict(zip(COLUMNS, ("Stratum", "Size", "Tail share", "Response", "Cost", "Tail mean"), strict=True))
 
-    def __init__(self, kind: Input, blank: str | None) -> None:
+    def __init__(self, kind: Input) -> None:
         super().__init__(kind, "name, size, tail share or count, response rate, cost and tail mean")
         set_help(self.grid, "Table of strata", f"{kind.help} An empty response rate or cost is the one below.")
 

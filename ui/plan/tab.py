@@ -1,14 +1,13 @@
 """The Plan tab: three steps on the left, and on the right the answer, kept up to date as one types."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 
 from planner.base.errors import InputError
-from planner.base.progress import Progress
 from planner.forms.dragging import dragged
 from planner.present.plan.overview import Overview, View, is_instant, make_overview
+from planner.present.plan.thresholds import Thresholds, threshold_choices
 from planner.present.plan.ways import WAYS, Route, ways, ways_table
 from planner.present.vocabulary import vocabulary
 from planner.present.words.priors import prior_figure
@@ -20,10 +19,7 @@ from ui.session import Origin, Session
 from ui.tasks import TaskRunner
 from ui.theme import ALERT, MUTED
 from ui.widgets.basics import button, column, holder, row, show_text, text_label, warn
-from ui.widgets.tab import StudyTab, TaskBar, Veil
-
-if TYPE_CHECKING:
-    from planner.present.plan.thresholds import Thresholds
+from ui.widgets.tab import StudyTab, TaskBar, Veil, sides
 
 THRESHOLDS = "Thresholds"
 _MOST_TABS = 5  # that fit beside the prior's plot
@@ -54,17 +50,15 @@ class PlanTab(StudyTab):
         dismiss = button(
             "Dismiss", "Put this note out of sight. The study keeps it: see the Report tab.", self._dismiss_notes
         )
-        self._notes_row = holder(row(self._notes, dismiss))
-        self._notes_row.layout().setStretch(0, 1)  # type: ignore[union-attr]
+        self._notes_row = holder(row((self._notes, 1), dismiss))
         self.retry = button("Calculate again", "Start the cancelled calculation again.", self.refresh)
         self.retry.hide()
         bars = map(TaskBar, (self.runner, self._threshold_runner, self._way_runner))
-        right = column(results, self._notes_row, row(self.status, self.retry), *bars, gap=2, margin=12)
+        right = column((results, 1), self._notes_row, row(self.status, self.retry), *bars, gap=2, margin=12)
         right.setContentsMargins(12, 6, 12, 6)
-        right.setStretch(0, 1)
         left = column(self.steps)
         left.setContentsMargins(10, 6, 10, 2)
-        self.lay_out("Plan", left, right)
+        self.setLayout(column(sides("Plan", left, right)))
         self.steps.goal.selected.connect(self.refresh)
         results.view_changed.connect(self.refresh)
         results.tab_wanted.connect(self.tab_wanted)
@@ -91,7 +85,7 @@ class PlanTab(StudyTab):
         view = self.results.view(place)
         if self._asked != (study, view):
             self._ask(study, view)
-        self._update_veil()
+        self.veil.follow(self.is_current, is_coming=not self.session.fault)
 
     def _draw_prior(self) -> None:
         study = self.session.study
@@ -133,7 +127,7 @@ class PlanTab(StudyTab):
         else:
             self._routes = ()
         self._show_lower_half()
-        self._update_veil()
+        self.veil.follow(self.is_current, is_coming=not self.session.fault)
         self.answered.emit()
 
     def _show_lower_half(self) -> None:
@@ -155,7 +149,7 @@ class PlanTab(StudyTab):
             self._thresholds = self._thresholds_of = found = None
         elif self._thresholds_of is not overview:
             self._thresholds_of = overview
-            self._threshold_runner.start(lambda job: _threshold_choices(overview, place, job), self._show_thresholds)
+            self._threshold_runner.start(lambda job: threshold_choices(design, place, job), self._show_thresholds)
         self.results.show_right_plot(found.figure if found else overview.against_n)
         self._draw_prior()
 
@@ -163,7 +157,7 @@ class PlanTab(StudyTab):
         self._routes = routes
         self._show_lower_half()
 
-    def _show_thresholds(self, found: "Thresholds | None") -> None:
+    def _show_thresholds(self, found: Thresholds | None) -> None:
         self._thresholds = found
         self._show_lower_half()
 
@@ -178,14 +172,6 @@ class PlanTab(StudyTab):
         except InputError as error:
             warn(self, f"That row cannot serve this study: {error}")
 
-    def _update_veil(self) -> None:
-        if self.is_current:
-            self.veil.lift()
-        elif self.session.fault:
-            self.veil.drop()
-        else:
-            self.veil.drop_soon()
-
     def _stopped(self, reason: str = "The calculation was cancelled.") -> None:
         self._asked = None
         show_text(self.status, f"This answer is out of date. {reason}")
@@ -199,9 +185,3 @@ class PlanTab(StudyTab):
     def _dismiss_notes(self) -> None:
         self._read_notes = self.session.study.notes
         self._notes_row.hide()
-
-
-def _threshold_choices(overview: Overview, place: int, progress: Progress) -> "Thresholds | None":
-    from planner.present.plan.thresholds import threshold_choices  # not needed to start
-
-    return threshold_choices(overview.plan.design, place, progress)

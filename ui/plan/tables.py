@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Signal
-from PySide6.QtWidgets import QSizePolicy, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QTabBar, QWidget
 
 from planner.base.tabular import ResultTable
 from ui.theme import MUTED
-from ui.widgets.basics import column, row, set_help, text_label
+from ui.widgets.basics import column, row, set_help, text_label, tool_button
 from ui.widgets.table import TableView
 
 _NOTHING = ResultTable("", (), ())
@@ -30,20 +30,9 @@ class Tables(QWidget):
         self.view.clicked.connect(self._choose)
         self.view.activated.connect(self._choose)
         self._hint = text_label("Click a row to use it  ", MUTED, wrap=False)
-        header = row(self.bar, self._hint, gap=0)
-        header.setStretch(0, 1)
-        for text, name, help, action in (
-            ("Copy", "Copy table", "Copy the table, to paste into a spreadsheet.", self.view.copy),
-            ("Save…", "Save CSV", "Save the table as a CSV file.", self.view.save),
-        ):
-            tool = QToolButton(autoRaise=True)
-            tool.setText(text)
-            set_help(tool, name, help)
-            tool.clicked.connect(action)
-            header.addWidget(tool)
-        whole = column(header, self.view, gap=1)
-        whole.setStretch(1, 1)
-        self.setLayout(whole)
+        copy = tool_button("Copy", "Copy table", "Copy the table, to paste into a spreadsheet.", self.view.copy)
+        save = tool_button("Save…", "Save CSV", "Save the table as a CSV file.", self.view.save)
+        self.setLayout(column(row((self.bar, 1), self._hint, copy, save, gap=0), (self.view, 1), gap=1))
 
     @property
     def name(self) -> str:

@@ -49,8 +49,7 @@ class ReportPreview(QWidget):
         self.view.moved.connect(self._show_position)
         session.opened.connect(self._scroll_to_top)
         self.task_bar = TaskBar(self.runner)
-        foot = row(self._status, self._retry, self.task_bar, self._position, gap=10)
-        foot.setStretch(0, 1)
+        foot = row((self._status, 1), self._retry, self.task_bar, self._position, gap=10)
         foot.addStrut(self._retry.sizeHint().height())  # the pages do not jump when a button comes
         self.setLayout(column(self.view, foot))
 
@@ -93,7 +92,4 @@ class ReportPreview(QWidget):
             self._status.setText(self.report.headline if self.is_current and self.report else "Preparing the preview…")
         self._status.setForegroundRole(ALERT if trouble else MUTED)
         self._retry.setVisible(bool(trouble and self._stop_reason))
-        if self.is_current:
-            self.veil.lift()
-        else:
-            self.veil.drop()
+        self.veil.follow(self.is_current, is_coming=False)

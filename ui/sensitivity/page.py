@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from planner.base.progress import Progress
 from ui.session import Session
-from ui.widgets.basics import text_label
+from ui.widgets.basics import result_label
 from ui.widgets.table_panel import TablePanel
 
 
@@ -22,6 +22,7 @@ class SensitivityPage(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self.session = session
+        self.finding = result_label(scale=1.1)  # the sentence above the plots
 
     def refresh(self) -> Any:
         """Updates the controls, and returns all that the results depend on."""
@@ -37,10 +38,3 @@ class SensitivityPage(QObject):
 
     def forget_input(self) -> None:
         """Drops what is typed but invalid, so that it does not hold up the other tabs from out of sight."""
-
-
-def finding_label() -> QLabel:
-    """A label for the sentence above a page's plots."""
-    label = text_label(scale=1.1)
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return label

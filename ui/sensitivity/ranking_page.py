@@ -7,7 +7,7 @@ from planner.sensitivity.outcomes import basis, main_result, results_of
 from planner.sensitivity.ranking import METHOD, Ranking, rank_inputs, ranking_figure, ranking_sentence, ranking_table
 from planner.sensitivity.scenarios import design_of
 from planner.study.design import Design
-from ui.sensitivity.page import SensitivityPage, finding_label
+from ui.sensitivity.page import SensitivityPage
 from ui.session import Session
 from ui.theme import MUTED
 from ui.widgets.basics import Combo, column, heading, holder, row, text_label
@@ -21,17 +21,12 @@ class RankingPage(SensitivityPage):
         self._result = Combo("Rank by", "Response, rates and costs move invitations, years and cost, but not n.")
         self._chosen = ""
         self._result.activated.connect(self._choose)
-        choice = row(text_label("Rank by", wrap=False), self._result, gap=16)
-        choice.setStretch(1, 1)
-        self._choice = holder(choice)
+        self._choice = holder(row(text_label("Rank by", wrap=False), (self._result, 1), gap=16))
         advice = "A long bar marks an input that is worth defending. To try a wider range, use a sweep."
         notes = [text_label(text, MUTED) for text in (METHOD, advice)]
         self.controls = holder(column(heading("Which inputs matter most?"), self._choice, *notes))
-        self.finding, self.chart, self.table = finding_label(), PlotView("Ranking"), TablePanel("Ranking table")
-        layout = column(self.finding, self.chart, self.table, gap=8)
-        layout.setStretch(1, 64)
-        layout.setStretch(2, 36)
-        self.results = holder(layout)
+        self.chart, self.table = PlotView("Ranking"), TablePanel("Ranking table")
+        self.results = holder(column(self.finding, (self.chart, 64), (self.table, 36), gap=8))
 
     def _choose(self) -> None:
         self._chosen = self._result.key

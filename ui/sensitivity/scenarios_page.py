@@ -10,7 +10,7 @@ from planner.present.words.goals import measure, subject
 from planner.sensitivity.comparison import scenario_sentence, scenario_table, solve_scenarios
 from planner.sensitivity.scenario_figures import ScenarioFigures, scenario_figures
 from planner.study.study import Study
-from ui.sensitivity.page import SensitivityPage, finding_label
+from ui.sensitivity.page import SensitivityPage
 from ui.sensitivity.scenario_controls import ScenarioControls
 from ui.session import Session
 from ui.widgets.basics import Combo, column, holder, row, text_label
@@ -26,16 +26,12 @@ class ScenariosPage(SensitivityPage):
         self._editor = ScenarioControls(session)
         self._goal = Combo("Goal to plot", "The goal whose risk the plots show. The table covers all goals.")
         self._goal.activated.connect(self.changed)
-        choice = row(text_label("Goal to plot", wrap=False), self._goal, gap=16)
-        choice.setStretch(1, 1)
-        self._choice = holder(choice)
+        self._choice = holder(row(text_label("Goal to plot", wrap=False), (self._goal, 1), gap=16))
         self.controls = holder(column(self._editor, self._choice, gap=14))
-        self.finding, self.table = finding_label(), TablePanel("Scenario table")
+        self.table = TablePanel("Scenario table")
         self.against_n, self.distributions = PlotView("Scenarios' risk against n"), PlotView("Scenarios' distributions")
-        layout = column(self.finding, row(self.against_n, self.distributions, gap=14), self.table, gap=8)
-        layout.setStretch(1, 60)
-        layout.setStretch(2, 40)
-        self.results = holder(layout)
+        plots = row(self.against_n, self.distributions, gap=14)
+        self.results = holder(column(self.finding, (plots, 60), (self.table, 40), gap=8))
 
     def refresh(self) -> tuple[Study, int]:
         study = self.session.study

@@ -10,7 +10,7 @@ from planner.sensitivity.scenarios import design_of
 from planner.sensitivity.sweep_views import curves_figure, heat_figure, sweep_sentence, sweep_table
 from planner.study.design import Design
 from planner.study.sweep import Sweep
-from ui.sensitivity.page import SensitivityPage, finding_label
+from ui.sensitivity.page import SensitivityPage
 from ui.sensitivity.sweep_controls import SweepControls
 from ui.session import Session
 from ui.widgets.basics import column, holder, row
@@ -25,14 +25,10 @@ class SweepPage(SensitivityPage):
         super().__init__(session, parent)
         self.controls = SweepControls(session)
         self.controls.selected.connect(self.changed)
-        self.finding, self.table = finding_label(), TablePanel("Sweep table")
+        self.table = TablePanel("Sweep table")
         self.curves, self.heat = PlotView("Curves"), PlotView("Heat map")
-        views = column(row(self.curves, self.heat, gap=14), self.table, gap=8)
-        views.setStretch(0, 60)
-        views.setStretch(1, 40)
-        self._views = holder(views)
-        layout = column(self.finding, self._views, gap=8)
-        layout.setStretch(1, 1)
+        self._views = holder(column((row(self.curves, self.heat, gap=14), 60), (self.table, 40), gap=8))
+        layout = column(self.finding, (self._views, 1), gap=8)
         layout.addStretch(0)  # keeps the sentence at the top when it is alone
         self.results = holder(layout)
 

@@ -14,7 +14,7 @@ from ui.session import Session
 from ui.tasks import TaskRunner
 from ui.theme import ALERT
 from ui.widgets.basics import button, column, holder, row, set_help, show_text, text_label
-from ui.widgets.tab import StudyTab, TaskBar, Veil
+from ui.widgets.tab import StudyTab, TaskBar, Veil, sides
 
 
 class SensitivityTab(StudyTab):
@@ -43,12 +43,9 @@ class SensitivityTab(StudyTab):
         self.retry = button("Calculate again", "Start the cancelled calculation again.", self.refresh)
         shown = holder(column(*(page.results for page in self._pages.values())))
         self.veil = Veil(shown)
-        notice = row(self.status, self.retry)
-        notice.setStretch(0, 1)
-        results = column(shown, notice, TaskBar(self.runner), gap=2, margin=12)
-        results.setStretch(0, 1)
+        results = column((shown, 1), row((self.status, 1), self.retry), TaskBar(self.runner), gap=2, margin=12)
         controls = column(self.views, *(page.controls for page in self._pages.values()), None, gap=10, margin=10)
-        self.lay_out("Sensitivity", controls, results)
+        self.setLayout(column(sides("Sensitivity", controls, results)))
         session.opened.connect(self._drawn.clear)
         session.changed.connect(self._drop_unseen_work)
 
@@ -71,12 +68,7 @@ class SensitivityTab(StudyTab):
         self.retry.hide()
         show_text(self.status, fault and f"These results are out of date: {fault}")
         page.table.allow_export(is_drawn and not fault)
-        if fault:
-            self.veil.drop()
-        elif is_drawn:
-            self.veil.lift()
-        else:
-            self.veil.drop_soon()
+        self.veil.follow(is_drawn and not fault, is_coming=not fault)
 
     def _show(self, page: SensitivityPage, question: Any, answer: Any) -> None:
         page.show_answer(answer)

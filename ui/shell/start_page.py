@@ -24,7 +24,7 @@ from planner.present.fields import TRAITS
 from planner.study.design import FIELDS
 from planner.study.examples import example_titles
 from ui.document import Document, recent_files
-from ui.theme import ACCENT, MUTED
+from ui.theme import ACCENT, MUTED, PAPER
 from ui.widgets.basics import button, column, heading, holder, row, set_help, text_label
 from ui.widgets.saving import ask_data_paths
 
@@ -124,17 +124,12 @@ class StartPage(QScrollArea):
             links = _Links(name, document.begin_example)
             links.fill(titles)
             lists.append(column(heading(name), links))
-        title = row(self._title, self._back)
-        title.setStretch(0, 1)
+        title = row((self._title, 1), self._back)
         parts = title, row(*self._cards.buttons(), gap=12), self._second_step, row(data, study, hint, None, gap=10)
-        shelves = row(*lists, gap=16)
-        for place, stretch in enumerate((4, 5, 10)):  # the last one's titles name their paper
-            shelves.setStretch(place, stretch)
+        shelves = row(*zip(lists, (4, 5, 10), strict=True), gap=16)  # the last one's titles name their paper
         content = holder(column(*parts, shelves, gap=18, margin=24))
         content.setMaximumWidth(_WIDTH)
-        page = row(None, content, None)
-        page.setStretch(1, 100)
-        self.setWidget(holder(page, paper=True))
+        self.setWidget(holder(row(None, (content, 100), None), PAPER))
 
     def reset(self, open_study: str) -> None:
         """`open_study` is the name of the study to go back to, if there is one."""

@@ -2,10 +2,12 @@
 
 import html
 from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QComboBox,
     QDialog,
     QDialogButtonBox,
@@ -17,9 +19,13 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QPushButton,
     QScrollArea,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
+
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+L = TypeVar("L", bound=QBoxLayout)
 
 
 def text_label(
@@ -42,6 +48,13 @@ def text_label(
     return label
 
 
+def result_label(role: QPalette.ColorRole | None = None, scale: float = 1.0, bold: bool = False) -> QLabel:
+    """Its text can be selected and copied."""
+    label = text_label("", role, scale, bold)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return label
+
+
 def heading(text: str) -> QLabel:
     return text_label(text, scale=1.1, bold=True, wrap=False)
 
@@ -59,12 +72,22 @@ def set_help(widget: QWidget, name: str, help: str) -> None:
     widget.setToolTip(f"<p>{html.escape(help)}</p>" if help else "")
 
 
-def button(text: str, help: str, action: Callable[[], object]) -> QPushButton:
-    widget = QPushButton(text)
+def button(text: str, help: str, action: Callable[[], object], flat: bool = False) -> QPushButton:
+    widget = QPushButton(text, flat=flat)
     set_help(widget, text.replace("&", "").strip("+… "), help)
     widget.setAutoDefault(True)  # so that Enter presses it, as Space does
     widget.clicked.connect(lambda: action())
     return widget
+
+
+def tool_button(text: str, name: str, help: str, action: Callable[[], object]) -> QToolButton:
+    """A low button, for the title line of a plot or a table."""
+    tool = QToolButton(autoRaise=True)
+    tool.setText(text)
+    tool.setFixedHeight(tool.fontMetrics().height() + 4)
+    set_help(tool, name, help)
+    tool.clicked.connect(lambda: action())
+    return tool
 
 
 class Combo(QComboBox):
@@ -129,39 +152,34 @@ class Combo(QComboBox):
         event.ignore()
 
 
-def _filled(
-    layout: QHBoxLayout | QVBoxLayout, items: tuple[QWidget | QLayout | None, ...], gap: int, margin: int
-) -> None:
+def _filled(layout: L, parts: Sequence[Part], gap: int, margin: int) -> L:
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(gap)
-    for item in items:
+    for part in parts:
+        item, share = part if isinstance(part, tuple) else (part, 0)
         if item is None:
             layout.addStretch(1)
         elif isinstance(item, QLayout):
-            layout.addLayout(item)
+            layout.addLayout(item, share)
         else:
-            layout.addWidget(item)
-
-
-def row(*items: QWidget | QLayout | None, gap: int = 6, margin: int = 0) -> QHBoxLayout:
-    """Widgets side by side, where None is a stretch."""
-    layout = QHBoxLayout()
-    _filled(layout, items, gap, margin)
+            layout.addWidget(item, share)
     return layout
 
 
-def column(*items: QWidget | QLayout | None, gap: int = 6, margin: int = 0) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _filled(layout, items, gap, margin)
-    return layout
+def row(*parts: Part, gap: int = 6, margin: int = 0) -> QHBoxLayout:
+    """Widgets side by side. None is an empty stretch, and one paired with a number takes that share of the room."""
+    return _filled(QHBoxLayout(), parts, gap, margin)
 
 
-def holder(layout: QLayout, paper: bool = False) -> QWidget:
-    """`paper` gives it the plots' background, as every tab's results side has."""
+def column(*parts: Part, gap: int = 6, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, gap, margin)
+
+
+def holder(layout: QLayout, background: QPalette.ColorRole | None = None) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
-    if paper:
-        widget.setBackgroundRole(QPalette.ColorRole.Base)
+    if background is not None:
+        widget.setBackgroundRole(background)
         widget.setAutoFillBackground(True)
     return widget
 
@@ -183,6 +201,23 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, title: str, text
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def ask(
+    parent: QWidget,
+    title: str,
+    text: str,
+    answers: Mapping[QMessageBox.StandardButton, str],
+    icon: QMessageBox.Icon = QMessageBox.Icon.Warning,
+) -> QMessageBox:
+    """A question, still to be shown. The first answer is the default, and one without a label keeps Qt's own."""
+    box = message_box(parent.window(), icon, title, text)
+    for answer, label in answers.items():
+        widget = box.addButton(answer)
+        if label:
+            widget.setText(label)
+    box.setDefaultButton(next(iter(answers)))
     return box
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal, SignalInstance
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from planner.base.errors import InputError
 from planner.base.inputs import Choice, Flag, Input, Number, Text
-from planner.forms.items import NumberList, Segments
+from planner.forms.items import Item, NumberList, Segments
 from ui.theme import MUTED
 from ui.widgets.basics import Combo, holder, set_help
 from ui.widgets.typed_numbers import read_typed, write_briefly, write_typed
@@ -36,10 +36,14 @@ class Field(QObject):
     wide = False  # takes the form's whole width
     labelled = True  # needs a label of its own
 
-    def __init__(self, kind: Input, widget: QWidget) -> None:
+    def __init__(self, kind: Input, widget: QWidget, *signals: SignalInstance) -> None:
+        """`signals` are the widget's own for an edit and for its end. One alone stands for both."""
         super().__init__(widget)
         self.widget = widget
         set_help(widget, kind.label, kind.help)
+        if signals:
+            signals[0].connect(self.edited)
+            signals[-1].connect(self.finished)
 
     def value(self) -> Any:
         """Raises InputError if what is typed cannot be read."""
@@ -158,9 +162,7 @@ class NumberEdit(LineEdit):
 class NumberField(Field):
     def __init__(self, kind: Number, blank: str | None, edit: NumberEdit | None = None) -> None:
         self._edit, self._optional = edit or NumberEdit(kind), blank is not None
-        super().__init__(kind, self._edit)
-        self._edit.textEdited.connect(self.edited)
-        self._edit.editingFinished.connect(self.finished)
+        super().__init__(kind, self._edit, self._edit.textEdited, self._edit.editingFinished)
 
     def value(self) -> float | None:
         return None if self._optional and not self._edit.text().strip() else self._edit.kind.check(self._edit.value())
@@ -178,11 +180,9 @@ class NumberField(Field):
 class NumberListField(Field):
     """Numbers separated by spaces, semicolons, or commas with a space."""
 
-    def __init__(self, kind: Number, blank: str | None) -> None:
+    def __init__(self, kind: Number) -> None:
         self._edit, self._kind = LineEdit(), kind
-        super().__init__(kind, self._edit)
-        self._edit.textEdited.connect(self.edited)
-        self._edit.editingFinished.connect(self.finished)
+        super().__init__(kind, self._edit, self._edit.textEdited, self._edit.editingFinished)
 
     def value(self) -> tuple[float, ...]:
         words = re.split(r",?\s+|;|,$" + (r"|,(?!\d{3}\b)" if self._kind.whole else ""), self._edit.text())
@@ -200,9 +200,7 @@ class NumberListField(Field):
 class ChoiceField(Field):
     def __init__(self, kind: Choice) -> None:
         self._combo = Combo(kind.label, kind.help)
-        super().__init__(kind, self._combo)
-        self._combo.activated.connect(self.edited)
-        self._combo.activated.connect(self.finished)
+        super().__init__(kind, self._combo, self._combo.activated)
 
     def value(self) -> str:
         return self._combo.key
@@ -245,10 +243,9 @@ class SegmentsField(Field):
         self._grid, self._keys = QGridLayout(), list[str]()
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(1)
-        super().__init__(kind, holder(self._grid))
-        self.buttons = QButtonGroup(self)
-        self.buttons.idClicked.connect(self.edited)
-        self.buttons.idClicked.connect(self.finished)
+        widget = holder(self._grid)
+        self.buttons = QButtonGroup(widget)
+        super().__init__(kind, widget, self.buttons.idClicked)
 
     def value(self) -> str:
         return self._keys[self.buttons.checkedId()]
@@ -276,9 +273,7 @@ class FlagField(Field):
 
     def __init__(self, kind: Flag) -> None:
         self._box = QCheckBox(kind.label)
-        super().__init__(kind, self._box)
-        self._box.clicked.connect(self.edited)
-        self._box.clicked.connect(self.finished)
+        super().__init__(kind, self._box, self._box.clicked)
 
     def value(self) -> bool:
         return self._box.isChecked()
@@ -290,9 +285,7 @@ class FlagField(Field):
 class TextField(Field):
     def __init__(self, kind: Text) -> None:
         self._edit = LineEdit()
-        super().__init__(kind, self._edit)
-        self._edit.textEdited.connect(self.edited)
-        self._edit.editingFinished.connect(self.finished)
+        super().__init__(kind, self._edit, self._edit.textEdited, self._edit.editingFinished)
 
     def value(self) -> str:
         return self._edit.text()
@@ -319,30 +312,24 @@ class ProseField(Field):
     wide = True
 
     def __init__(self, kind: Text) -> None:
-        self._edit, self._showing = _ProseEdit(tabChangesFocus=True, undoRedoEnabled=False), False
-        super().__init__(kind, self._edit)
+        self._edit = _ProseEdit(tabChangesFocus=True, undoRedoEnabled=False)
+        super().__init__(kind, self._edit, self._edit.textChanged, self._edit.left)
         self._edit.setPlaceholderText(kind.help)
         self._edit.setFixedHeight(5 * self._edit.fontMetrics().lineSpacing() + 10)
-        self._edit.textChanged.connect(self._text_changed)
-        self._edit.left.connect(self.finished)
-
-    def _text_changed(self) -> None:
-        if not self._showing:
-            self.edited.emit()
 
     def value(self) -> str:
         return self._edit.toPlainText()
 
     def show(self, value: str, kind: Input) -> None:
         if self.value() != value:
-            self._showing = True
-            self._edit.setPlainText(value)
-            self._showing = False
+            with QSignalBlocker(self._edit):
+                self._edit.setPlainText(value)
 
 
-def field_for(kind: Input, blank: str | None) -> Field:
+def field_for(item: Item) -> Field:
+    kind = item.kind
     if isinstance(kind, Number):
-        return NumberListField(kind, blank) if isinstance(kind, NumberList) else NumberField(kind, blank)
+        return NumberListField(kind) if isinstance(kind, NumberList) else NumberField(kind, item.blank)
     if isinstance(kind, Choice):
         return SegmentsField(kind) if isinstance(kind, Segments) else ChoiceField(kind)
     if isinstance(kind, Flag):

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QBoxLayout, QGridLayout, QPushButton, QWidget
 
 from planner.present.finding import Finding, Mend
 from ui.theme import ALERT, MUTED, series_colour
-from ui.widgets.basics import button, column, row, set_help, text_label
+from ui.widgets.basics import button, column, result_label, row, set_help, text_label
 
+_MOST_SHOWN = 3
 _GREEN, _AMBER = 2, 4  # among the plots' colours
 # Strokes on a square from −1 to 1. Each severity has its own shape too, for those who cannot tell the colours apart.
 _STROKES = {
@@ -55,8 +56,7 @@ class _Line(QWidget):
     def __init__(self, mended: Callable[[Mend], object]) -> None:
         super().__init__()
         self.finding, self._mended = Finding("", "note", ""), mended
-        self._mark, self._text = _Mark(), text_label()
-        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._mark, self._text = _Mark(), result_label()
         self._buttons: list[QPushButton] = []
         self._beside, self._below = row(), row(None)
         grid = QGridLayout(self)
@@ -108,26 +108,24 @@ class _Line(QWidget):
 
 
 class FindingsList(QWidget):
-    """Shows the first `most`, and the rest on request. A problem is never folded away."""
+    """Shows the first few, and the rest on request. A problem is never folded away."""
 
     mended = Signal(object)  # the `Mend` whose button was pressed, unless it acts by itself
 
-    def __init__(self, name: str = "Findings", most: int = 3) -> None:
+    def __init__(self, name: str = "Findings") -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.findings: Sequence[Finding] = ()
         self._details = text_label(role=MUTED)
-        self._most, self._is_open = most, False
+        self._is_open = False
         self._lines: list[_Line] = []
         self._list = column(gap=3)
-        self.more = button("", "", self._toggle)
-        self.more.setFlat(True)
+        self.more = button("", "", self._toggle, flat=True)
         self.more.setFixedHeight(self.fontMetrics().height() + 4)
         set_help(self.more, f"More {name.lower()}", "Show or hide the rest.")
-        self._frame = row(column(self._list, self._details, gap=3), self.more)
-        self._frame.setStretch(0, 1)
-        self._frame.setAlignment(self.more, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
-        self.setLayout(self._frame)
+        frame = row((column(self._list, self._details, gap=3), 1), self.more)
+        frame.setAlignment(self.more, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
+        self.setLayout(frame)
         self.hide()
 
     def show_findings(self, findings: Sequence[Finding], details: Sequence[str] = ()) -> None:
@@ -139,7 +137,7 @@ class FindingsList(QWidget):
     def _lay_out(self) -> None:
         every, has_details = self.findings, bool(self._details.text())
         problems = sum(finding.severity == "problem" for finding in self.findings)
-        always = min(len(self.findings), max(self._most, problems))
+        always = min(len(self.findings), max(_MOST_SHOWN, problems))
         shown = every if self._is_open else every[:always]
         while len(self._lines) < len(shown):
             self._lines.append(_Line(self.mended.emit))

@@ -1,6 +1,6 @@
 """A form made from declarations. It marks a wrong field where it is, and lets only valid studies through."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -56,10 +56,17 @@ class Form(QWidget):
 
     edited = Signal()  # before the study changes
 
-    def __init__(self, session: Session, label_width: int = 21, names: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        session: Session,
+        label_width: int,
+        names: Mapping[str, str] | None = None,
+        editor: Callable[[Item], Field] = field_for,
+    ) -> None:
         """`names` are those of the tab's other items by key, for an error that lies with one of them."""
         super().__init__()
         self._session, self._names = session, {} if names is None else names
+        self._editor = editor
         self._rows: dict[str, Item] = {}
         self._sections: dict[str, Section] = {}
         self._labels: dict[str, QLabel] = {}
@@ -76,9 +83,6 @@ class Form(QWidget):
         self._grid.setColumnStretch(1, 1)
         session.opened.connect(self._start_over)
         session.jumped.connect(self._forget_all_but_words)
-
-    def editor(self, item: Item) -> Field:
-        return field_for(item.kind, item.blank)
 
     def show_sections(self, sections: Sequence[Section], rare: bool = False) -> None:
         """Shows either the usual items or the rare ones."""
@@ -166,7 +170,7 @@ class Form(QWidget):
         widget.deleteLater()
 
     def _create(self, row: Item) -> None:
-        field = self.fields[row.key] = self.editor(row)
+        field = self.fields[row.key] = self._editor(row)
         label = self._labels[row.key] = text_label()
         label.setParent(self)
         label.setBuddy(field.widget)

@@ -22,7 +22,7 @@ from planner.base.arrays import floats
 from planner.base.figure import Axis, Figure
 from ui.tasks import TaskRunner
 from ui.theme import MUTED
-from ui.widgets.basics import column, row, set_help, show_text, text_label
+from ui.widgets.basics import column, row, show_text, text_label, tool_button
 from ui.widgets.plot_graph import Graph
 from ui.widgets.plot_items import Canvas
 from ui.widgets.plot_legend import Legend
@@ -71,8 +71,8 @@ class PlotView(QWidget):
         self.hover = text_label(wrap=False)
         self._prepare_hover()
         self._copier = TaskRunner(self)
-        header = row(self._title, self._make_enlarger(name), self._make_menu(name), gap=0)
-        header.setStretch(0, 1)
+        self._more = self._make_menu(name)
+        header = row((self._title, 1), self._make_enlarger(name), self._more, gap=0)
         self.setLayout(column(header, self._legend, self.graph, gap=1, margin=18 if source else 0))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._follow_theme()
@@ -87,16 +87,13 @@ class PlotView(QWidget):
         self.hover.hide()
 
     def _make_enlarger(self, name: str) -> QToolButton:
-        tool = QToolButton(autoRaise=True)
-        tool.setText("Back (Esc)" if self._source else "⤢")
-        tool.setFixedHeight(self.fontMetrics().height() + (14 if self._source else 4))
-        set_help(
-            tool, f"{'Close' if self._source else 'Enlarge'} {name}", "Fill the window with this plot, or go back."
-        )
-        if self._source:
-            QShortcut(QKeySequence("Esc"), self).activated.connect(self._toggle_large)
-        tool.clicked.connect(self._toggle_large)
-        return tool
+        help = "Fill the window with this plot, or go back."
+        if not self._source:
+            return tool_button("⤢", f"Enlarge {name}", help, self._toggle_large)
+        QShortcut(QKeySequence("Esc"), self).activated.connect(self._toggle_large)
+        back = tool_button("Back (Esc)", f"Close {name}", help, self._toggle_large)
+        back.setFixedHeight(self.fontMetrics().height() + 14)
+        return back
 
     def _toggle_large(self) -> None:
         source, window = self._source or self, self.window()
@@ -140,12 +137,10 @@ class PlotView(QWidget):
         save.triggered.connect(self.save)
         self.addActions([copy, save])
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        more = QToolButton(autoRaise=True)
-        more.setText("⋯")
-        more.setFixedHeight(self.fontMetrics().height() + 4)
-        set_help(more, f"Export {name}", "Copy this plot, or save it as PNG, SVG or PDF.")
-        more.clicked.connect(lambda: QMenu.exec(self.actions(), more.mapToGlobal(more.rect().bottomLeft())))
-        return more
+        return tool_button("⋯", f"Export {name}", "Copy this plot, or save it as PNG, SVG or PDF.", self._show_menu)
+
+    def _show_menu(self) -> None:
+        QMenu.exec(self.actions(), self._more.mapToGlobal(self._more.rect().bottomLeft()))
 
     def sizeHint(self) -> QSize:
         return QSize(320, 220)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from planner.base.files import write_atomically
 from ui.tasks import TaskRunner
-from ui.widgets.basics import message_box, warn
+from ui.widgets.basics import ask, warn
 
 _Button = QMessageBox.StandardButton
 _DATA_SUFFIXES = "csv tsv txt dat xlsx xlsm xls ods dta sav zsav json jsonl geojson parquet RData rda rds gz bz2 xz zip"
@@ -59,10 +59,7 @@ def ask_save_path(parent: QWidget, title: str, name: str, kinds: Mapping[str, st
 
 def _may_replace(parent: QWidget, path: Path) -> bool:
     text = f"{path.name} already exists. Do you want to replace it?"
-    box = message_box(parent.window(), QMessageBox.Icon.Warning, "Replace the file", text)
-    box.setStandardButtons(_Button.Yes | _Button.No)
-    box.setDefaultButton(_Button.No)
-    return box.exec() == _Button.Yes
+    return ask(parent, "Replace the file", text, {_Button.No: "", _Button.Yes: ""}).exec() == _Button.Yes
 
 
 def save_in_background(parent: QWidget, name: str, kinds: Mapping[str, str], render: Callable[[str], bytes]) -> None:
@@ -89,11 +86,8 @@ def _wait_for(window: QWidget, runner: TaskRunner) -> bool | None:
     """None once the file is written. A failure keeps the window open, so that its message is seen."""
     assert runner.writing is not None
     text = f"{runner.writing.name} is still being written. The window will close when it is done."
-    box = message_box(window, QMessageBox.Icon.Information, "Finishing the export", text)
-    box.setStandardButtons(_Button.Abort | _Button.Cancel)
-    box.button(_Button.Abort).setText("Close &without it")
-    box.button(_Button.Cancel).setText("&Keep the window open")
-    box.setDefaultButton(_Button.Cancel)
+    answers = {_Button.Cancel: "&Keep the window open", _Button.Abort: "Close &without it"}
+    box = ask(window, "Finishing the export", text, answers, QMessageBox.Icon.Information)
     failures: list[str] = []
     watch = runner.failed.connect(lambda message: failures.append(message))
     runner.busy_changed.connect(box.accept)

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QLayout, QProgressBar, QSplitter, QWidget
 
 from ui.session import Session
 from ui.tasks import TaskRunner
-from ui.widgets.basics import button, column, holder, row, scrolling
+from ui.theme import PAPER
+from ui.widgets.basics import button, holder, row, scrolling
 from ui.widgets.places import bookmark
 
 
@@ -24,21 +25,6 @@ class StudyTab(QWidget):
         """Shows `session.study`. While `session.fault` is set, results must not look current."""
         raise NotImplementedError
 
-    def lay_out(self, name: str, form: QLayout, results: QLayout) -> QWidget:
-        """Returns the results side. The divider's place is remembered under `name`."""
-        splitter, paper = QSplitter(childrenCollapsible=False), holder(results, paper=True)
-        side = scrolling(form, f"{name} form")
-        splitter.addWidget(side)
-        splitter.addWidget(paper)
-        splitter.setStretchFactor(1, 1)
-        splitter.setSizes([side.minimumWidth() + 62, 800])
-        key = f"layout/{name}"
-        if QSettings().contains(key):
-            splitter.restoreState(QSettings().value(key))
-        splitter.splitterMoved.connect(lambda: QSettings().setValue(key, splitter.saveState()))
-        self.setLayout(column(splitter))
-        return paper
-
     def _study_changed(self) -> None:
         self._outdated = not self.isVisible()
         if not self._outdated:
@@ -48,6 +34,20 @@ class StudyTab(QWidget):
         self.session.bookmark = partial(bookmark, self)  # edits made from now on belong to this tab
         if self._outdated:
             self._study_changed()
+
+
+def sides(name: str, form: QLayout, results: QLayout) -> QSplitter:
+    """A form beside its results. The divider's place is remembered under `name`."""
+    splitter, side = QSplitter(childrenCollapsible=False), scrolling(form, f"{name} form")
+    splitter.addWidget(side)
+    splitter.addWidget(holder(results, PAPER))
+    splitter.setStretchFactor(1, 1)
+    splitter.setSizes([side.minimumWidth() + 62, 800])
+    key = f"layout/{name}"
+    if QSettings().contains(key):
+        splitter.restoreState(QSettings().value(key))
+    splitter.splitterMoved.connect(lambda: QSettings().setValue(key, splitter.saveState()))
+    return splitter
 
 
 class Veil(QWidget):
@@ -77,6 +77,15 @@ class Veil(QWidget):
     def lift(self) -> None:
         self._delay.stop()
         self.hide()
+
+    def follow(self, is_current: bool, is_coming: bool) -> None:
+        """Results that are not current grey at once, unless new ones are on their way."""
+        if is_current:
+            self.lift()
+        elif is_coming:
+            self.drop_soon()
+        else:
+            self.drop()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and not self.isHidden():

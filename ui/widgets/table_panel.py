@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from planner.base.tabular import ResultTable
 from ui.theme import MUTED
-from ui.widgets.basics import column, row, set_help, show_text, text_label
+from ui.widgets.basics import column, row, show_text, text_label, tool_button
 from ui.widgets.table import TableView
 
 _HELP = "The arrow keys move through the table, and Ctrl+C copies all of it."
@@ -18,21 +18,9 @@ class TablePanel(QWidget):
         view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         view.setMinimumHeight(4 * self.fontMetrics().height())
         self._title, self._caption = text_label(name, bold=True), text_label(role=MUTED)
-        header = row(self._title, gap=0)
-        header.setStretch(0, 1)
-        for text, purpose, action in (
-            ("Copy", "Copy this table, to paste into a spreadsheet.", view.copy),
-            ("Save", "Save this table as a CSV file.", view.save),
-        ):
-            tool = QToolButton(autoRaise=True)
-            tool.setText(text)
-            tool.setFixedHeight(self.fontMetrics().height() + 4)
-            set_help(tool, f"{text} {name}", purpose)
-            tool.clicked.connect(action)
-            header.addWidget(tool)
-        layout = column(header, self._caption, view, gap=2)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        copy = tool_button("Copy", f"Copy {name}", "Copy this table, to paste into a spreadsheet.", view.copy)
+        save = tool_button("Save", f"Save {name}", "Save this table as a CSV file.", view.save)
+        self.setLayout(column(row((self._title, 1), copy, save, gap=0), self._caption, (view, 1), gap=2))
         self._caption.hide()
 
     def show_table(self, table: ResultTable, caption: str = "") -> None:
