@@ -170,7 +170,7 @@ def sweep(study: Study, inputs: Mapping[str, Sequence[float]], result: str = "n"
     array([[140.,  75.],
            [183.,  97.]])
     """
-    from planner.sensitivity.scripting import sweep_by_paths
+    from planner.sensitivity.grid import sweep_by_paths
 
     return sweep_by_paths(study, inputs, result)
 

@@ -36,7 +36,7 @@ def sweep_section(study: Study, place: int, variables: Mapping[str, Variable]) -
     offered = [
         item for item in dict.fromkeys(variables.values()) if item in (first, second) or not is_foreign(item, study)
     ]
-    free = [variable for variable in offered if not (first and variable.overlaps(first))]
+    free = [variable for variable in offered if first is None or variable.path != first.path]
     items = _span_items("first", sweep.first, first, offered) + _span_items("second", sweep.second, second, free)
     options, declared = results_of(study), Sweep.inputs()["result"]
     options.setdefault(sweep.result, f"{RESULTS[sweep.result]} {_GONE}")
@@ -47,7 +47,7 @@ def sweep_section(study: Study, place: int, variables: Mapping[str, Variable]) -
 def _span_items(side: str, span: Span | None, variable: Variable | None, offered: Iterable[Variable]) -> list[Item]:
     """`variable` is the span's input, if the study still has it."""
     options = {"": "Nothing else"} if side == "second" else {}
-    options |= {item.name: f"{item.label} ({item.present})" for item in offered}
+    options |= {item.name: f"{item.label} ({item.short(item.value)})" for item in offered}
     chosen = variable.name if variable else span.input if span else ""
     if span and not variable:
         options[chosen] = f"{span.label or span.input} {_GONE}"
@@ -101,6 +101,6 @@ def _with_input(design: Design, sweep: Sweep, side: str, name: str) -> Sweep:
     other = variables.get(sweep.second.input) if side == "first" and sweep.second else None
     if other is variable:
         return sweep.changed(first=sweep.second, second=sweep.first)
-    if other and other.overlaps(variable):
+    if other and other.path == variable.path:
         sweep = sweep.changed(second=None)
     return sweep.changed(**{side: suggested_span(design, variable, side == "second")})

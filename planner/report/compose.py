@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 from string import ascii_uppercase
 
-from planner.base.progress import Progress, no_progress, stage
+from planner.base.progress import Progress, in_stages, no_progress, stage
 from planner.plan.plan import Plan, make_plan
 from planner.present.plan.answer import Answer, answer
 from planner.present.vocabulary import vocabulary
@@ -63,9 +63,7 @@ def compose_report(study: Study, progress: Progress = no_progress) -> Report:
     paragraphs = justification(plan, settings, is_disputed(plan, said))
     items = [*known["first-page"], Heading("Sample-size justification"), *paragraphs]
     wanted = [key for key in CONTENTS if key not in settings.omit]
-    for place, key in enumerate(wanted):
-        share = stage(stage(progress, 0.1, 1), place / len(wanted), (place + 1) / len(wanted))
-        share(0)
+    for key, share in in_stages(wanted, stage(progress, 0.1, 1)):
         if key not in known:
             known[key] = [item for item in CONTENTS[key](study, plan, share) if item is not None]
     parts = {key: known[key] for key in wanted}

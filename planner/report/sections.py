@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from planner.base.formatting import capitalised
-from planner.base.progress import Progress, stage
+from planner.base.progress import Progress, in_stages, stage
 from planner.base.tabular import ResultTable
 from planner.plan.plan import Plan
 from planner.present.check.section import check_section
@@ -38,14 +38,6 @@ from planner.study.study import Study
 Content = Iterator[Item | None]
 
 
-def _each_goal(plan: Plan, progress: Progress) -> Iterator[tuple[int, Progress]]:
-    """The place of each goal that is drawn, and its share of the progress."""
-    places = drawn_places(plan)
-    for done, place in enumerate(places):
-        progress(done / len(places))
-        yield place, stage(progress, done / len(places), (done + 1) / len(places))
-
-
 def _recruitment(study: Study, plan: Plan, progress: Progress) -> Content:
     plans = {"What the goal takes" if len(plan.goals) == 1 else "What the goals take": as_needed(plan)}
     if study.given:
@@ -62,7 +54,7 @@ def _summary(study: Study, plan: Plan, progress: Progress) -> Content:
     if len(plan.goals) > 1:
         rest = f" The {MOST_DRAWN} most demanding are shown further." if len(plan.goals) > MOST_DRAWN else ""
         yield replace(goals_table(plan), title=f"The goals, and the sample size that each needs alone.{rest}")
-    for place, share in _each_goal(plan, progress):
+    for place, share in in_stages(drawn_places(plan), progress):
         problem, n = plan.goals[place].problem, plan.goals[place].solution.n
         general = set(goal_notes(problem, words))  # those are among the assumptions
         if at_size := [note for note in goal_notes(problem, words, n) if note not in general]:
@@ -94,14 +86,14 @@ def _sizes_and_methods(study: Study, plan: Plan, goal_index: int, progress: Prog
 
 
 def _against_n(study: Study, plan: Plan, progress: Progress) -> Content:
-    for place, _ in _each_goal(plan, progress):
+    for place, _ in in_stages(drawn_places(plan), progress):
         if place != plan.binding:  # page one has that
             yield with_caveat(main_figure(plan, place), plan, place)
 
 
 def _densities(study: Study, plan: Plan, progress: Progress) -> Content:
     words = vocabulary(study)
-    for place, _ in _each_goal(plan, progress):
+    for place, _ in in_stages(drawn_places(plan), progress):
         item, curves = plan.goals[place], size_curves(plan, place, study.compare)
         if laws := rival_figure(item.problem, plan.size, words):
             yield with_caveat(replace(laws, caption=f"{laws.caption} {laws.title}."), plan, place)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from planner.base.errors import InputError
 from planner.base.formatting import number, stated_percent
-from planner.base.progress import Progress, stage
+from planner.base.progress import Progress, in_stages, stage
 from planner.base.tabular import Cell, ResultTable, show_cell
 from planner.goals.goal import Goal
 from planner.plan.plan import Plan
@@ -16,33 +16,29 @@ from planner.report.goals import MOST_DRAWN
 from planner.report.numbering import Item
 from planner.report.text import sentences
 from planner.sensitivity.outcomes import INVALID, Outcome, Outcomes, basis, main_result, results_of
-from planner.sensitivity.ranking import MOVE
+from planner.sensitivity.ranking import MOVE, swing_of
+from planner.sensitivity.scenarios import design_of
 from planner.sensitivity.variable import Variable, room_to_move
 from planner.sensitivity.variables import POPULATION, nulls_of, variables_of
 from planner.study.design import Design
 
-_KEPT = ("field", "population", "priors", "recruitment", "pilot")
 Row = tuple[Cell, ...]
 
 
 def what_if(plan: Plan, progress: Progress) -> Iterator[Item]:
     whole, goal = plan.design, plan.goals[plan.binding].goal
     goals = whole.goals if len(whole.goals) <= MOST_DRAWN else (goal,)
-    design = Design.parse({key: getattr(whole, key) for key in _KEPT} | {"goals": goals})
+    design = design_of(whole).changed(goals=goals, adopted=None)
     result, words = main_result(design), vocabulary(design)
     outcomes, name = Outcomes(design, result), results_of(design)[result]
     # A blend needs next to no data where the truth is known to be near its benchmark. It has a table of its own.
     problems = [problem for problem in map(design.problem, goals) if not problem.risk.analysis.benchmark]
     parameters = dict.fromkeys(problem.goal.parameter for problem in problems if problem.degree != 0)
     rows = [_true_value(design, parameter, result, stage(progress, 0, 0)) for parameter in parameters]
-    variables = list(_variables(design, goal, words))
-    for done, variable in enumerate(variables):
-        waiting = stage(progress, done / len(variables), done / len(variables))
-        waiting(0)
-        values = [variable.nudged(side * MOVE) for side in (-1, 1)]
-        low, high = (outcomes.at(((variable, value),), waiting) for value in values)
-        planned, *moved = (_shown(variable, value) for value in (variable.value, *values))
-        rows.append(_row(variable.label, planned, moved, low, high))
+    for variable, share in in_stages([*_variables(design, goal, words)], progress):
+        swing = swing_of(outcomes, variable, share)
+        planned, *moved = (variable.short(value) for value in (variable.value, *swing.values))
+        rows.append(_row(variable.label, planned, moved, *swing.outcomes))
     if not rows:
         return
     yield sentences(
@@ -56,11 +52,6 @@ def what_if(plan: Plan, progress: Progress) -> Iterator[Item]:
 
 def _rounded(outcome: Outcome) -> Outcome:
     return float(f"{outcome:.3g}") if isinstance(outcome, float) else outcome
-
-
-def _shown(variable: Variable, value: float) -> str:
-    """A fitted rate has more digits than mean anything."""
-    return variable.show(value if variable.kind.percent else float(f"{value:.4g}"))
 
 
 def _row(label: str, planned: str, values: list[str], low: Outcome, high: Outcome) -> Row:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from planner.base.errors import InputError
 from planner.base.figure import Figure
-from planner.base.progress import Progress, no_progress, stage
+from planner.base.progress import Progress, in_stages, no_progress, stage
 from planner.base.tabular import ResultTable
 from planner.sensitivity.comparison import scenario_sentence, scenario_table, solve_scenarios
 from planner.sensitivity.grid import run_sweep
@@ -20,11 +20,10 @@ _PAGE_ROWS, _PAGE_COLUMNS, _SCENARIOS_ACROSS = 11, 5, 3
 
 def exhibits(study: Study, progress: Progress = no_progress) -> list[Exhibit]:
     """Paragraphs, figures and page-sized tables: the saved sweeps, then the scenarios."""
-    share = 1 / (1 + len(study.sweeps))
     found: list[Exhibit] = []
-    for place, sweep in enumerate(study.sweeps, 1):
-        found += _sweep(study, sweep, place, stage(progress, (place - 1) * share, place * share))
-    return found + (_scenarios(study, stage(progress, 1 - share, 1)) if study.scenarios else [])
+    for place, share in in_stages(range(len(study.sweeps)), stage(progress, 0, 0.7)):
+        found += _sweep(study, study.sweeps[place], place + 1, share)
+    return found + (_scenarios(study, stage(progress, 0.7, 1)) if study.scenarios else [])
 
 
 def _sweep(study: Study, sweep: Sweep, place: int, progress: Progress) -> list[Exhibit]:

@@ -1,6 +1,8 @@
 """Running a sweep."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -8,13 +10,16 @@ import numpy as np
 from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.base.formatting import listing
-from planner.base.progress import Progress, no_progress, stage
+from planner.base.inputs import quoted_options
+from planner.base.progress import Progress, in_stages, no_progress
 from planner.priors.prior import tidy
-from planner.sensitivity.outcomes import Outcome, Outcomes, is_closed_form, results_of
+from planner.sensitivity.outcomes import Outcome, Outcomes, results_of
 from planner.sensitivity.variable import Variable
-from planner.sensitivity.variables import variables_by_name
+from planner.sensitivity.variables import variables_by_name, variables_of
 from planner.study.design import Design
 from planner.study.sweep import RESULTS, Span, Sweep
+
+MOST_CELLS = 10**6
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +61,7 @@ def sides_of(design: Design, sweep: Sweep) -> list[Side]:
                 "Choose the input again, or remove the sweep."
             )
     sides = [_side(variables[span.input], span) for span in sweep.spans]
-    if len(sides) > 1 and sides[0].variable.overlaps(sides[1].variable):
+    if len(sides) > 1 and sides[0].variable.path == sides[1].variable.path:
         raise InputError("This sweep varies one input twice. Choose another second input.")
     if sweep.result not in results_of(design):
         raise InputError(
@@ -74,13 +79,33 @@ def _side(variable: Variable, span: Span) -> Side:
 def run_sweep(design: Design, sweep: Sweep, progress: Progress = no_progress) -> SweepGrid:
     sides = sides_of(design, sweep)
     settings = list(product(*([(side.variable, value) for value in side.values] for side in reversed(sides))))
-    found: list[Outcome] = []
-    outcomes, is_quick = Outcomes(design, sweep.result), is_closed_form(design)
-    for place, setting in enumerate(settings):
-        done = place / len(settings)
-        progress(done)
-        found.append(outcomes.at(setting, no_progress if is_quick else stage(progress, done, done)))
+    outcomes = Outcomes(design, sweep.result)
+    found = [outcomes.at(setting, share) for setting, share in in_stages(settings, progress)]
     width = sweep.first.steps
     cells = tuple(tuple(found[start : start + width]) for start in range(0, len(found), width))
     second = sides[1] if sweep.second else None
     return SweepGrid(sides[0], second, results_of(design)[sweep.result], cells, outcomes.at(()), outcomes.fault)
+
+
+def _numbers(name: str, values: Sequence[float]) -> list[float]:
+    try:
+        numbers: list[float] = floats(values).reshape(len(values)).tolist()
+    except (TypeError, ValueError):
+        raise InputError("must be a flat list of numbers.", (name,)) from None
+    return numbers
+
+
+def sweep_by_paths(design: Design, inputs: Mapping[str, Sequence[float]], result: str) -> Floats:
+    """For a script, which names each input by its place in the study file, and gives values as that holds them."""
+    variables = {".".join(map(str, variable.path)): replace(variable, stored=None) for variable in variables_of(design)}
+    for name in inputs.keys() - variables.keys():
+        raise InputError(f"is not a number that this study uses. It has {listing([*variables])}.", (str(name),))
+    if result not in results_of(design):
+        raise InputError(f"must be {quoted_options(results_of(design))} for this study.", ("result",))
+    axes = [[(variables[name], value) for value in _numbers(name, values)] for name, values in inputs.items()]
+    shape = [len(axis) for axis in axes]
+    if math.prod(shape) > MOST_CELLS:
+        raise InputError(f"A sweep may have at most {MOST_CELLS:,} combinations. Try fewer values.")
+    outcomes = Outcomes(design, result)
+    found = (outcomes.at(settings) for settings in product(*axes))
+    return floats([np.nan if isinstance(cell, str) else cell for cell in found]).reshape(shape)

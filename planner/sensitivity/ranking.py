@@ -8,7 +8,7 @@ import numpy as np
 from planner.base.arrays import floats
 from planner.base.figure import Axis, Boxes, Figure, Mark, Rule, axis_around
 from planner.base.formatting import stated_percent
-from planner.base.progress import Progress, no_progress, stage
+from planner.base.progress import Progress, in_stages, no_progress
 from planner.base.tabular import Cell, ResultTable, show_cell
 from planner.sensitivity.outcomes import INVALID, Outcome, Outcomes, results_of
 from planner.sensitivity.sweep_views import blank_axis
@@ -51,15 +51,15 @@ def rank_inputs(design: Design, result: str = "n", progress: Progress = no_progr
         and (result != "n" or variable.part != RECRUITMENT)
         and not is_foreign(variable, design)
     ]
-    present, swings = outcomes.at(()), []
-    for place, variable in enumerate(variables):
-        waiting = stage(progress, place / len(variables), place / len(variables))
-        waiting(0)
-        (low, at_low), (high, at_high) = (_moved(outcomes, variable, side * MOVE, waiting) for side in (-1, 1))
-        if low != high:
-            swings.append(Swing(variable, (low, high), (at_low, at_high), _size(at_low, present, at_high)))
+    swings = [swing_of(outcomes, variable, share) for variable, share in in_stages(variables, progress)]
+    swings = [swing for swing in swings if swing.values[0] != swing.values[1]]
     swings = [swing for swing in swings if swing.size] or swings
-    return Ranking(results_of(design)[result], present, tuple(sorted(swings, key=lambda swing: -swing.size)))
+    return Ranking(results_of(design)[result], outcomes.at(()), tuple(sorted(swings, key=lambda swing: -swing.size)))
+
+
+def swing_of(outcomes: Outcomes, variable: Variable, progress: Progress) -> Swing:
+    (low, at_low), (high, at_high) = (_moved(outcomes, variable, side * MOVE, progress) for side in (-1, 1))
+    return Swing(variable, (low, high), (at_low, at_high), _size(at_low, outcomes.at(()), at_high))
 
 
 def _moved(outcomes: Outcomes, variable: Variable, share: float, progress: Progress) -> tuple[float, Outcome]:
@@ -122,11 +122,11 @@ def ranking_figure(ranking: Ranking) -> Figure:
     return Figure(title, axis_around(ranking.result, reached, floats([present])), y, tuple(marks), caption)
 
 
-def ranking_table(ranking: Ranking, most_rows: int | None = None) -> ResultTable:
+def ranking_table(ranking: Ranking) -> ResultTable:
     rows: list[tuple[Cell, ...]] = []
-    for swing in ranking.swings[:most_rows]:
+    for swing in ranking.swings:
         low, high = (swing.variable.show(value) for value in swing.values)
-        rows.append((swing.variable.label, swing.variable.present, low, high, *swing.outcomes))
+        rows.append((swing.variable.label, swing.variable.short(swing.variable.value), low, high, *swing.outcomes))
     name = ranking.result.removeprefix("Observations ").removesuffix(" in the first group")
     columns = ("Input", "Now", "Down to", "Up to", f"{name} if down", f"{name} if up")
     return ResultTable(f"{ranking.result} with each input moved", columns, tuple(rows))

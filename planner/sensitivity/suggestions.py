@@ -17,7 +17,7 @@ def suggested_span(design: Design, variable: Variable, second: bool = False) -> 
     peers = [
         abs(other.value - variable.value)
         for other in variables_of(design)
-        if variable.is_position and other.is_position and (other.part, other.expert) == (variable.part, variable.expert)
+        if variable.is_position and other.is_position and other.owner == variable.owner
     ]
     low, high = variable.nudged(-0.5), variable.nudged(0.5)
     gap = min((distance for distance in peers if distance), default=math.inf)

@@ -10,6 +10,8 @@ from planner.base.formatting import stated, stated_percent
 from planner.base.inputs import Number
 from planner.base.schema import Model
 from planner.priors.prior import tidy
+from planner.study.design import Design
+from planner.study.recruitment import Recruitment
 
 
 def room_to_move(value: float, ends: Iterable[float]) -> float:
@@ -37,13 +39,18 @@ class Variable:
     def show(self, value: float) -> str:
         return stated_percent(float(f"{value:.6g}")) if self.kind.percent else stated(value)
 
-    @property
-    def present(self) -> str:
+    def short(self, value: float) -> str:
         """A fitted value has more digits than mean anything."""
-        return self.show(float(f"{self.value:.4g}") if self.value < 1000 else self.value)
+        return self.show(float(f"{value:.4g}") if value < 1000 else value)
 
-    def overlaps(self, other: "Variable") -> bool:
-        return (self.part, self.expert, self.field) == (other.part, other.expert, other.field)
+    @property
+    def owner(self) -> KeyPath:
+        return self.part if self.expert is None else (*self.part, "parts", self.expert)
+
+    @property
+    def path(self) -> KeyPath:
+        """Its place in the study file. An alias shares it."""
+        return (*self.owner, *self.field)
 
     def nudged(self, share: float) -> float:
         """Moved by a share of the distance to the nearer end of its range, so that 99% does not pass 100%."""
@@ -57,14 +64,15 @@ class Variable:
 Setting = tuple[Variable, float]
 
 
-def varied(part: Any, settings: Sequence[Setting]) -> Any:
-    """A validated copy of a part. Its variables move together, as both ends of an interval may pass its old place."""
-    if settings[0][0].expert is None:
-        return _changed(part, settings)
-    experts = list(part.parts)
-    for place in {variable.expert or 0 for variable, _ in settings}:
-        experts[place] = _changed(experts[place], [item for item in settings if item[0].expert == place])
-    return part.changed(parts=tuple(experts))
+def varied(design: Design, settings: Sequence[Setting]) -> Design:
+    """A model's variables move together, as both ends of an interval may pass its old place."""
+    for owner in dict.fromkeys(variable.owner for variable, _ in settings):
+        try:
+            model = _changed(design.value_at(owner) or Recruitment(), [it for it in settings if it[0].owner == owner])
+        except InputError as error:
+            raise InputError(error.message, (*owner, *error.path)) from None
+        design = design.with_value(owner, model)
+    return design
 
 
 def _changed(model: Model, settings: Sequence[Setting]) -> Model:

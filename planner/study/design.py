@@ -247,7 +247,7 @@ class Design(Model):
         return self._risk_functions.get(id(goal)) or assemble(goal, self.context)
 
     def problem(self, goal: Goal, risk: RiskFunction | None = None, prior: Prior | None = None) -> Problem:
-        """A sweep passes its own risk function and prior."""
+        """With the design's own risk function and prior, unless others are passed."""
         risk, prior = risk or self.risk_function(goal), prior or self.priors.of(goal.parameter)
         if isinstance(risk.analysis, TopFit):
             belief = self.belief(prior) if risk.population.may_bend else Belief(prior.law, is_exact=True)

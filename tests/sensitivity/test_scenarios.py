@@ -88,7 +88,9 @@ def test_exhibits_fit_a_page(name):
     study = load_example(name)
     if study.priors.index and study.priors.index.law.is_fixed:  # it has no variance to widen
         study = study.with_value(("priors", "index"), {"family": "gamma", "mean": 5, "sd": 1})
-    study = study.changed(sweeps=[suggested_sweep(study).with_value(("first", "steps"), 100)])
+    sweep = suggested_sweep(study).with_value(("first", "steps"), 100)
+    is_simulated = name.startswith(("guide-1", "guide-2"))  # the other examples try the limit on columns
+    study = study.changed(sweeps=[sweep.changed(second=None) if is_simulated else sweep])
     for factor in (0.25, 0.5, 2, 4):
         study = pinned_wider(study, factor)
     found = exhibits(study)

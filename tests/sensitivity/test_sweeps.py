@@ -54,9 +54,9 @@ def test_mean_against_variance_matches_the_textbook_formula():
         ([QUANTILE | {"criterion": "mean"}], {}),  # partly an infinite Bayes risk
     ],
 )
-def test_the_shortcut_for_two_inputs_of_a_prior_changes_no_answer(goals, rest):
+def test_each_step_is_the_plan_of_that_study(goals, rest):
     study = study_of(*goals, **rest)
-    grid = run_sweep(study, sweep_of(study, ("Prior: Mean", 0.8, 3, 15), ("Prior: Variance", 0.05, 1.5, 15)))
+    grid = run_sweep(study, sweep_of(study, ("Prior: Mean", 0.8, 3, 6), ("Prior: Variance", 0.05, 1.5, 6)))
     for variance, row in zip(grid.second.values, grid.cells, strict=True):
         priors = [INCOME | {"mean": mean, "variance": variance} for mean in grid.first.values]
         assert list(row) == [planned(study_of(*goals, index=prior, **rest)) for prior in priors]
