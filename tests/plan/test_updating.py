@@ -14,6 +14,7 @@ from planner.plan.update.renewal import update
 from planner.present.pilot.updates import looks_table, renewal_sentences
 from planner.study.file import load_study, parse_study, save_study, study_text
 from planner.study.from_pilot import with_pilot
+from planner.study.refitting import following_pilot
 from planner.table.questions import Question
 from tests.pilot.tails import SCALE, pareto
 from tests.plan.treaty import LAYER, TOP_WEALTH, treaty
@@ -193,6 +194,28 @@ def test_the_shares_reported_move_on_with_time(claims):
         assert rate == pytest.approx(2 * (TAIL & (YEARS <= 2023)).sum() / weight)
     with pytest.raises(InputError, match="no exposure for 2024"):
         update(study, pasted(NEW))
+
+
+@pytest.mark.parametrize("lost", [False, True])
+@pytest.mark.parametrize("is_kept", [True, False], ids=["a kept threshold", "beyond those kept"])
+def test_the_rate_from_a_moved_threshold_follows_the_exposure(claims, lost, is_kept):
+    old = claims("old.csv", OLD)
+    study = planned(old, rate_from="average")
+    scale = next(point.threshold for point in study.pilot.profile if point.threshold > SCALE) if is_kept else 49.0
+    if is_kept:
+        study = following_pilot(study, scale)
+    else:
+        before = int((OLD & (scale <= VALUES)).sum())
+        study = study.changed(
+            pilot=study.pilot.changed(profile=[point for point in study.pilot.profile if point.threshold < 30]),
+            population=study.population.changed(scale=scale, events_per_year=before / 8),
+            recruitment=study.recruitment.changed(held=before, rate_basis=before),
+        )
+    if lost:
+        old[0].unlink()
+    table = [{"year": year, "exposure": 3 if year == 2025 else 1} for year in range(2015, 2026)]
+    updated = update(study, claims("new.csv", NEW), {"years": table}).study
+    assert updated.population.events_per_year == pytest.approx(3 * (scale <= VALUES).sum() / 10, rel=1e-3)
 
 
 def test_a_year_with_no_large_claim_lowers_the_rate_alone(claims):

@@ -28,11 +28,20 @@ from planner.pilot.time.claim_rate import count_by_year, rate_of
 from planner.pilot.years import YearlyCounts, year_planned_for
 from planner.plan.update.merging import log_likelihood, merged, posterior, revalued
 from planner.plan.update.new_data import NewData, read_sample
-from planner.plan.update.rates import is_surprising, pooled_rate, rate_in, set_fact, stated_rate
+from planner.plan.update.rates import (
+    at_exposure,
+    dispersion_in,
+    is_surprising,
+    pooled_rate,
+    rate_in,
+    set_fact,
+    stated_rate,
+)
 from planner.plan.update.restatement import Restatement, restatement
 from planner.plan.update.shares import new_shares, pooled_shares, with_shares
 from planner.plan.update.units import ask_about_units
 from planner.study.recruitment import Recruitment
+from planner.study.refitting import fit_from
 from planner.study.study import Study
 from planner.table.period import Period
 from planner.table.settings import DataFile, find_again, fingerprint
@@ -82,6 +91,7 @@ def with_new_data(
     later = year_planned_for(new.pilot.period, new.years) - old.year if new.pilot.period and old else 0
     # The threshold moves with prices, so that the old claims above it stay the same ones.
     study = _revalued(study, (1 + (settings.inflation or 0.0)) ** later)
+    study = at_exposure(study, new.years)
     files = tuple(map(fingerprint, data)) if isinstance(data, tuple) else ()
     update = _Update(study, settings.changed(years=new.years), new, data, files, keep_share, stage(progress, 0.1, 1))
     return update.replacing() if replace else update.adding(folder, all_new)
@@ -145,10 +155,17 @@ class _Update:
         if pilot is None and old is not None:
             pilot = self._merged(old)
         is_counted = old and old.events_per_year and pilot and pilot.yearly and pilot.yearly.counts
-        is_of_tail = pilot and math.isclose(pilot.scale, self.population.scale or 0.0)
-        rate = rate_in(pilot) if is_counted and is_of_tail else self._updated_rate()
+        share = self._share_of(pilot)
+        rate = rate_in(pilot, share) if is_counted and share else self._updated_rate()
         study = self._finished(pilot, settings, self._updated_prior(pilot), rate, self.tail.n)
         return self._addition(study, self.tail.n, refitted, rate is not None, shares, None)
+
+    def _share_of(self, pilot: PilotSummary | None) -> float | None:
+        """The study's tail over the pilot's. None if it starts beyond the thresholds that the pilot keeps."""
+        scale = self.population.scale or 0.0
+        if pilot and math.isclose(pilot.scale, scale):
+            return 1.0
+        return fit.share if pilot and (fit := fit_from(pilot, scale, "pareto")) else None
 
     def _shares(self) -> Shares | None:
         return None if self.keep_share else new_shares(self.study, self.new, self.settings)
@@ -295,8 +312,8 @@ class _Update:
             pilot = pilot and pilot.changed(prior_mean=prior.mean, prior_variance=prior.variance)
         if pilot and pilot.sigma and is_fitted_as(pilot, self.population):
             document["population"]["local_index"] = pilot.scale / pilot.sigma
-        if pilot and pilot.dispersion and rate == rate_in(pilot):
-            document["population"]["dispersion"] = pilot.dispersion
+        if pilot and pilot.dispersion and (share := self._share_of(pilot)) and rate == rate_in(pilot, share):
+            document["population"]["dispersion"] = dispersion_in(pilot, share)
         if rate is not None:
             set_fact(document, "events_per_year", stated_rate(study), rate[0])
             if not (study.recruitment and study.recruitment.states_survey):
