@@ -1,6 +1,7 @@
 """The burning cost, a blend, the horizon, the ways to a far goal, and several layers."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from planner.plan.precision import reached
 from planner.present.figures.blend import blend_table
 from planner.present.plan.answer import answer
 from planner.present.plan.layers import layers_table
-from planner.present.plan.ways import ways
+from planner.present.plan.ways import ways, ways_table
 from planner.report.compose import compose_report
 from planner.study.file import parse_study, save_study, study_text
 from planner.study.from_pilot import with_pilot
@@ -60,7 +61,7 @@ def test_a_blend_has_its_own_price_and_a_far_benchmark_is_explained(study):
 
 def test_the_margin_at_the_horizon_is_what_those_years_buy(study, tmp_path, capsys):
     plan, given = make_plan(study), make_plan(study.changed(given={"years": 10}))
-    assert plan.collection.years > 10 and answer(plan).headline.startswith("Within reach: ")
+    assert plan.collection.years > 10 and answer(plan).headline.startswith("Within a factor of ")
     assert f"in {plan.collection.years:.3g} years" in answer(plan).comparison
     save_study(study, tmp_path / "treaty.toml")
     assert main(["solve", str(tmp_path / "treaty.toml"), "--json"]) == 0
@@ -78,9 +79,21 @@ def test_each_way_helps_and_leads_back_to_the_others(study):
     assert all(route.years < waiting.years and route.precision < waiting.precision for route in others)
     for place, route in enumerate(routes):
         again = ways(make_plan(parse_study(study_text(route.way.change(study)))))
-        assert [(item.is_taken, item.years) for item in again] == [
-            (at == place, item.years) for at, item in enumerate(routes)
-        ]
+        assert [item.is_taken for item in again] == [at == place for at in range(len(routes))]
+        assert [item.years for item in again[:3]] == [item.years for item in routes[:3]]
+        assert again[3].years < routes[3].years if place == 1 else again[3].years == routes[3].years  # the pool stays
+
+
+@pytest.mark.parametrize("pool", ["none", "past"])
+def test_the_ways_agree_with_the_answer_for_each_goal_and_share_one_form(study, pool):
+    plan = make_plan(with_another_goal(study.changed(recruitment=study.recruitment.changed(**POOL | {"pool": pool}))))
+    for place in range(2):
+        table = ways_table(ways(plan, place))
+        time, margin = (table.columns.index(name) for name in ("Time to the goal", "Margin in 10 years"))
+        assert f" {table.rows[-1][time]}" in answer(plan, place).shape.partition("exactly Pareto")[2]
+        assert all(row[margin].startswith("factor ") for row in table.rows)
+    later = table.rows[pool == "past"][margin].removeprefix("factor ")
+    assert re.fullmatch(rf"100 xs 100: factor [\d.]+ today, {later} in 10 years", answer(plan).headline)
 
 
 def test_a_way_that_cannot_serve_is_left_out(study):

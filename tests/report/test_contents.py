@@ -18,7 +18,7 @@ from tests.report.readers import pdf_pages, squeezed
 from tests.studies import fixed, study_of
 
 HAS = {
-    "layer": ["Classical full credibility", "Within reach", "Ways to get there", "Mowbray"],
+    "layer": ["Classical full credibility", "Within a factor of", "Ways to get there", "Mowbray"],
     "bent": ["The answer by threshold"],
     "bent, taken as exact": ["That is not assured", "Known today"],
     "generalized": ["Davison", "is the shape"],

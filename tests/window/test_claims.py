@@ -82,7 +82,7 @@ def test_a_new_goal_starts_as_the_layer_above(open_window):
 
 def test_a_far_goal_leads_with_what_is_within_reach_and_a_click_takes_another_way(open_window):
     user = open_window(treaty(LAYER, recruitment={"held": 100}))
-    assert re.search(r"Within reach: .* today, .* in 10 years", user.texts())
+    assert re.search(r"Within .* today, .* in 10 years", user.texts())
     assert user.show_table("Ways to get there").rows[1][0] == "Buy 10 years of a pool"
     view = user.results.tables.view
     QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(view.model().index(1, 0)).center())

@@ -113,7 +113,7 @@ def test_a_layer_and_the_one_in_200_year_loss(open_window, tmp_path):
     assert_fits_without_scrolling(user)
     user.click("More options")
     user.click("The study need not estimate the yearly rate")
-    assert user.answer.startswith("Within reach: ")
+    assert user.answer.startswith("Within ±")
     user.type("Years you can wait", "100")
     assert user.answer == "You need 1,571 more large claims in 81.1 years"
     assert "81.1 years" in export(user, "Large claims", tmp_path / "claims.pdf")

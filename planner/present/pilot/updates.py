@@ -8,6 +8,7 @@ from planner.base.tabular import Cell, ResultTable, table_of
 from planner.goals.goal import Goal
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.present.words.goals import plus_or_minus
+from planner.present.words.requirement import factor_phrase
 from planner.present.words.targets import show_value, target_name
 from planner.study.looks import Look, goal_mark
 from planner.study.study import Study
@@ -24,7 +25,7 @@ def _goal_of(study: Study, look: Look) -> Goal | None:
 
 def _precision(goal: Goal | None, look: Look, words: Vocabulary) -> str | None:
     if goal and look.factor:
-        return f"a factor of {number(look.factor)}"
+        return factor_phrase(look.factor)
     if goal is None or look.precision is None:
         return None
     if goal.has_margin:

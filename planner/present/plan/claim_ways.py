@@ -33,13 +33,14 @@ def claim_ways(plan: Plan, goal_index: int) -> Iterator[Way]:
     how, benchmark = _with_pool(design), _benchmark(design).law
     pool = f"A pool of {pool_phrase(how, words)}"
     outside = f"{words.index} near {words.show_index(benchmark.mean)} ± {number(benchmark.variance**0.5, 2)}"
-    law = f"The tail is exactly {law_label(design.population.model)}"
+    in_use = pool_in_use(design)  # it stays under an exact law, as in the answer's own "if exactly Pareto"
+    law = f"The tail is exactly {law_label(design.population.model)}{', and the pool' * (in_use != 'none')}"
     found = [
         Way("Wait", "The tail may bend", _run),
         Way(f"Buy {stated(how.pool_years)} years of a pool", pool, partial(_run, pool="past")),
-        *([Way("Join a pool", pool, partial(_run, pool="joined"))] if pool_in_use(design) == "joined" else []),
+        *([Way("Join a pool", pool, partial(_run, pool="joined"))] if in_use == "joined" else []),
         Way("Blend with a benchmark", f"An exact law, and {outside}", partial(_run, method="bayes")),
-        Way("Assume an exact law", law, partial(_run, shape="exact")),
+        Way("Assume an exact law", law, partial(_run, pool=in_use, shape="exact")),
     ]
     if all(_tried(way.change, design) != design for way in found):
         yield Way("As planned", "Several of the below", lambda same: same)
@@ -64,7 +65,7 @@ def _benchmark(design: Design) -> Prior:
 
 
 def _run(design: Design, pool: str = "none", method: str = "ml", shape: str = "") -> Design:
-    """With that one help and no other. What the user has stated of a pool or a benchmark is kept."""
+    """With those helps and no other. What the user has stated of a pool or a benchmark is kept."""
     parts: dict[str, Any] = {}
     if pool != pool_in_use(design):
         parts["recruitment"] = _with_pool(design).changed(pool=pool)

@@ -12,7 +12,8 @@ from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.present.words.collection import duration
 from planner.present.words.doubt import assumes_the_law, law_label
 from planner.present.words.goals import plus_or_minus
-from planner.present.words.headline import collection_at, margins_within_reach
+from planner.present.words.headline import collection_at, sizes_within_reach
+from planner.present.words.requirement import briefly, reached_widths
 from planner.present.words.targets import layer_name, show_value
 from planner.targets.layer import Layer
 
@@ -22,7 +23,12 @@ def layers_table(plan: Plan) -> ResultTable | None:
     words, goals = vocabulary(plan.design), plan.design.goals
     if len(goals) < 2 or not all(goal.TARGET.IS_A_PRICE and goal.has_margin for goal in goals):
         return None
-    rows = [_row(item, replace(words, unit="")) for item in plan.goals]
+    sizes = sizes_within_reach(plan.design)
+    widths = iter(reached_widths([(item.problem, size) for item in plan.goals for size in sizes.values()], words))
+    rows = [
+        _row(item, {f"Margin {when}": briefly(next(widths)) or None for when in sizes}, replace(words, unit=""))
+        for item in plan.goals
+    ]
     if len(chances := {row["Chance"] for row in rows}) == 1:
         rows = [row | {"Chance": None} for row in rows]
     title = f"Each layer's expected yearly cost{f' in {words.unit}' if words.unit else ''}, and its margin"
@@ -32,7 +38,7 @@ def layers_table(plan: Plan) -> ResultTable | None:
     return table_of(title, {key: [row.get(key) for row in rows] for key in max(rows, key=len)})
 
 
-def _row(item: GoalPlan, words: Vocabulary) -> dict[str, Cell]:
+def _row(item: GoalPlan, margins: dict[str, Cell], words: Vocabulary) -> dict[str, Cell]:
     layer, now = item.goal.as_target, item.today
     assert isinstance(layer, Layer)
 
@@ -48,7 +54,7 @@ def _row(item: GoalPlan, words: Vocabulary) -> dict[str, Cell]:
         row["Burning cost"] = shown(now.own)
     elif (prior := expected(item.problem)) is not None:
         row |= {"Cost": shown(prior.value), "Likely": f"{shown(prior.low)} to {shown(prior.high)}"}
-    row |= {f"Margin {when}": margin or None for when, margin in margins_within_reach(item, words).items()}
+    row |= margins
     collection = collection_at(item.design, item.solution.n) if item.solution.n else None
     years = collection.years if collection else None
     wait = (

@@ -32,7 +32,7 @@ from planner.present.words.collection import collection_table, strata_table
 from planner.present.words.goals import measure, plus_or_minus
 from planner.present.words.headline import collection_at
 from planner.present.words.priors import implications, with_the
-from planner.present.words.requirement import reached_width
+from planner.present.words.requirement import briefly, reached_width
 from planner.present.words.rivals import rival_figure
 from planner.risk.simulated import SimulatedProblem
 from planner.solver.solve import is_above_ceiling
@@ -192,7 +192,7 @@ def sizes_table(plan: Plan, goal_index: int, curves: Sequence[Curve]) -> ResultT
             if math.isinf(width) or (
                 item.goal.tolerance and width >= max(WIDEST_PLUS_OR_MINUS, item.goal.tolerance * 1.01)
             ):
-                result = reached_width(curve.problem, curve.n, words).removeprefix("a ") or "none"
+                result = briefly(reached_width(curve.problem, curve.n, words)) or "none"
         rows.append((*([curve.label] if by_method else []), curve.n, *efforts, result))
     outcome = "Margin" if has_margin else capitalised(measure(item.goal, words))
     columns = (*(["Method"] if by_method else []), "n", *(effort_name(plan, key) for key in keys), outcome)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from planner.base.errors import InputError
@@ -13,13 +14,15 @@ from planner.base.tabular import Cell, ResultTable, table_of
 from planner.plan.horizon import horizon_of, size_at_horizon
 from planner.plan.plan import Plan, make_plan
 from planner.plan.precision import detectable, reached
+from planner.plan.recruiting import Collection
 from planner.present.plan.claim_ways import claim_ways
 from planner.present.plan.survey_ways import survey_ways
 from planner.present.plan.way import Way
 from planner.present.vocabulary import vocabulary
 from planner.present.words.collection import duration, with_currency
 from planner.present.words.goals import measure, plus_or_minus
-from planner.present.words.requirement import detectable_phrase, reached_width
+from planner.present.words.headline import collection_at, sizes_within_reach
+from planner.present.words.requirement import A_FACTOR, briefly, detectable_phrase, reached_widths
 from planner.solver.solve import largest_size
 from planner.targets.change import Change
 
@@ -37,10 +40,18 @@ class Route:
     place: int  # of the goal
     is_taken: bool
 
+    @cached_property
+    def collection(self) -> Collection | None:
+        """A study that waits meets each goal in its own time."""
+        design, n = self.plan.design, self.plan.goals[self.place].solution.n
+        if horizon_of(design) and self.place != self.plan.binding:
+            return collection_at(design, n) if n else None
+        return self.plan.collection
+
     @property
     def size(self) -> int | None:
         """What is still to be collected: a survey's respondents, or else tail observations."""
-        collection = self.plan.collection
+        collection = self.collection
         if collection is None or collection.shortage:
             return None if collection else self.plan.size
         counts = [group.respondents if self.is_survey else group.missing for group in collection.groups]
@@ -49,18 +60,18 @@ class Route:
 
     @property
     def is_survey(self) -> bool:
-        collection = self.plan.collection
+        collection = self.collection
         return collection is not None and collection.how.states_survey and collection.years is None
 
     @property
     def cost(self) -> float | None:
-        collection = self.plan.collection
+        collection = self.collection
         cost = collection.cost if collection else None
         return (self.way.price or None) if cost is None else _finite(cost + self.way.price)
 
     @property
     def years(self) -> float | None:
-        given, collection = self.plan.design.given, self.plan.collection
+        given, collection = self.plan.design.given, self.collection
         return given.years if given and given.years else _finite(collection.years if collection else None)
 
     @property
@@ -105,7 +116,7 @@ def ways(plan: Plan, goal_index: int = 0, progress: Progress = no_progress) -> t
     ----------
     plan
         As from `make_plan`.
-    place
+    goal_index
         Of the goal, from 0.
     progress
         Called with the share done, from 0 to 1.
@@ -132,18 +143,24 @@ def ways_table(routes: tuple[Route, ...]) -> ResultTable | None:
     words, goal, collection = vocabulary(first.plan.design), first.plan.goals[first.place].goal, first.plan.collection
     counted = words.respondent if any(route.is_survey for route in routes) else words.item
     more, horizon = "more " if collection and collection.how.held else "", horizon_of(first.plan.design)
+    judged = [
+        (route.plan.goals[route.place].problem, route.judged_size if goal.has_margin else None) for route in routes
+    ]
+    # Today's margin has a say in the form, as it does in the headline.
+    today = [(judged[0][0], sizes_within_reach(first.plan.design)["today"])] if horizon else []
+    widths = reached_widths(judged + today, words)
 
-    def result(route: Route) -> str:
+    def result(route: Route, width: str) -> str:
         precision, size, problem = route.precision, route.judged_size, route.plan.goals[route.place].problem
-        if precision is None and size and goal.has_margin and (factor := reached_width(problem, size, words)):
-            return factor
+        if width.startswith(A_FACTOR) or (width and precision is None):
+            return briefly(width)
         if precision is None or not size:
             best = detectable(problem, largest_size(problem)) if isinstance(goal.as_target, Change) else ()
             return f"only {detectable_phrase(problem, best, words, None)}" if best else "out of reach"
         if not goal.has_margin:
             return goal.loss_kind.show(precision)
         is_as_asked = precision == (goal.margin or goal.tolerance)
-        return plus_or_minus(goal, words) if is_as_asked else reached_width(problem, size, words)
+        return plus_or_minus(goal, words) if is_as_asked else width
 
     def time(route: Route) -> Cell:
         if route.years is None:
@@ -156,7 +173,7 @@ def ways_table(routes: tuple[Route, ...]) -> ResultTable | None:
         capitalised(f"{more}{counted}s"): [None if horizon else route.size for route in routes],
         with_currency("Cost", collection.how) if collection else "Cost": [route.cost for route in routes],
         "Time to the goal" if horizon else "Time": [*map(time, routes)],
-        margin if goal.has_margin else capitalised(measure(goal, words)): [*map(result, routes)],
+        margin if goal.has_margin else capitalised(measure(goal, words)): [*map(result, routes, widths)],
         "What it assumes": [route.way.assumes for route in routes],
     }
     return table_of(WAYS, columns)

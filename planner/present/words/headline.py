@@ -5,12 +5,12 @@ import math
 from planner.base.formatting import capitalised, count, number
 from planner.base.rounding import rounded_down
 from planner.plan.horizon import horizon_of, is_beyond_horizon, size_at_horizon
-from planner.plan.plan import GoalPlan, Plan
+from planner.plan.plan import Plan
 from planner.plan.recruiting import Collection, collection_for, second_size, shortage_for
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.present.words.collection import approached, duration, has_response, money, past_years
 from planner.present.words.promise import reach_phrase
-from planner.present.words.requirement import reached_width
+from planner.present.words.requirement import A_FACTOR, briefly, reached_widths
 from planner.present.words.targets import layer_name
 from planner.study.design import Design
 from planner.study.recruitment import Recruitment, recruitment_in_force
@@ -124,10 +124,12 @@ def _within_reach(plan: Plan, words: Vocabulary) -> str:
     if not is_beyond_horizon(plan):
         return ""
     item = plan.goals[plan.binding]
-    reach = ", ".join(f"{margin} {when}" for when, margin in margins_within_reach(item, words).items() if margin)
-    target = item.goal.as_target
-    name = f"For {layer_name(target)}" if isinstance(target, Layer) else f"For goal {item.place + 1}"
-    return reach and f"{name if len(plan.goals) > 1 else 'Within reach'}: {reach}"
+    sizes, target = sizes_within_reach(plan.design), item.goal.as_target
+    widths = reached_widths([(item.problem, size) for size in sizes.values()], words)
+    said = [f"{width} {when}" for when, width in zip(sizes, widths, strict=True) if width]
+    reach = ", ".join([*said[:1], *(later.removeprefix(A_FACTOR) for later in said[1:])])
+    name = layer_name(target) if isinstance(target, Layer) else f"Goal {item.place + 1}"
+    return reach and (f"Within {reach}" if len(plan.goals) == 1 else f"{name}: {briefly(reach)}")
 
 
 def _verdict(plan: Plan, size: int, words: Vocabulary, is_disputed: bool) -> str:
@@ -173,9 +175,8 @@ def chain(plan: Plan, words: Vocabulary) -> tuple[str, ...]:
     return (*steps, sure + count(needed, words.item), f"worth n = {sizes} at random")
 
 
-def margins_within_reach(item: GoalPlan, words: Vocabulary) -> dict[str, str]:
-    """The margins by when: "today" with what is held, and "in 10 years". One that is not reached is empty."""
-    design, horizon = item.design, horizon_of(item.design)
+def sizes_within_reach(design: Design) -> dict[str, int]:
+    """By when they are had: "today" for what is held, and "in 10 years"."""
+    horizon = horizon_of(design)
     held = rounded_down(design.recruitment.held / design.design_effect) if design.recruitment else 0
-    sizes = {"today": held} | ({f"in {duration(horizon)}": size_at_horizon(design)} if horizon else {})
-    return {when: reached_width(item.problem, size, words) if size else "" for when, size in sizes.items()}
+    return {"today": held} | ({f"in {duration(horizon)}": size_at_horizon(design)} if horizon else {})

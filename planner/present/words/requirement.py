@@ -1,6 +1,7 @@
 """A goal's limit and criterion as clauses, and the smallest difference that a test detects."""
 
 import math
+from collections.abc import Sequence
 
 from planner.base.formatting import listing, number, stated, stated_percent
 from planner.base.rounding import TIE
@@ -13,6 +14,8 @@ from planner.priors.prior import tidy
 from planner.risk.problem import Problem
 from planner.study.design import Design
 from planner.targets.change import Change
+
+A_FACTOR = "a factor of "
 
 
 def bound_clause(goal: Goal, risk: float, words: Vocabulary = GENERAL) -> str:
@@ -64,17 +67,37 @@ def requirement(problem: Problem, reached: float | None = None, words: Vocabular
     return f"there is {stated_percent(goal.assurance)} assurance that {clause}"
 
 
+def factor_phrase(factor: float) -> str:
+    return A_FACTOR + number(rounded_up_risk(factor, math.inf))
+
+
 def width_phrase(problem: Problem, words: Vocabulary, width: float | None = None) -> str:
     """A width that was worked out is rounded up, so that the promise stays true: "±34.1%", "a factor of 2.31"."""
     if width and is_factor(problem):
-        return f"a factor of {number(rounded_up_risk(1 + width, math.inf))}"
+        return factor_phrase(1 + width)
     return plus_or_minus(problem.goal, words, width and rounded_up_risk(width, math.inf))
 
 
 def reached_width(problem: Problem, n: int, words: Vocabulary) -> str:
     """The margin that n reaches, as a factor if it is too wide for ±. It is empty if there is none."""
-    problem = as_stated_at(problem, n)
-    return width_phrase(problem, words, width) if (width := reached(problem, n)) else ""
+    return reached_widths([(problem, n)], words)[0]
+
+
+def reached_widths(studies: Sequence[tuple[Problem, int | None]], words: Vocabulary) -> list[str]:
+    """Margins that stand side by side. If one must be a factor all are, so that they can be compared."""
+    as_factors = any(n and is_factor(as_stated_at(problem, n)) for problem, n in studies)
+
+    def phrase(problem: Problem, n: int) -> str:
+        if as_factors and problem.goal.tolerance is not None:
+            problem = problem.with_risk(problem.risk.as_factor())
+        return width_phrase(problem, words, width) if (width := reached(problem, n)) else ""
+
+    return [phrase(problem, n) if n else "" for problem, n in studies]
+
+
+def briefly(width: str) -> str:
+    """A margin for a table's cell: "factor 2.31"."""
+    return width.replace(A_FACTOR, "factor ")
 
 
 def detectable_phrase(problem: Problem, values: tuple[float, ...], words: Vocabulary, design: Design | None) -> str:
