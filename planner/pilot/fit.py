@@ -16,8 +16,9 @@ from planner.models.zeta import count_factor, count_survival
 from planner.pilot.inference.law_fit import LawFit, fit_law
 from planner.pilot.options import FitOptions
 from planner.pilot.sample.detection import COARSE_BELOW, all_whole
-from planner.pilot.sample.observations import Observations, Places
+from planner.pilot.sample.observations import Observations
 from planner.pilot.sample.prepare import Pilot
+from planner.pilot.sample.tally import Places
 from planner.pilot.summary.survey import rows_per_household
 from planner.pilot.threshold.other_models import CHOSEN_SCALE_WIDENING, check_model, family_of
 from planner.pilot.threshold.search import fit_from_first, no_tick

@@ -14,7 +14,7 @@ from planner.pilot.fit import PilotFit, fit_part
 from planner.pilot.inference.estimate import GammaMoments
 from planner.pilot.random_effects import predict_next
 from planner.pilot.resampling.intervals import Interval, exact_interval
-from planner.pilot.summary.pilot_summary import HISTORY_RULES, SCALE_CHOICE_FACTOR
+from planner.pilot.summary.pilot_summary import SCALE_CHOICE_FACTOR
 
 # The prior's central 80% is the prediction's central 83%, because the log of a thin group's estimate is not normal.
 _PRIOR_SHARE, _PREDICTED_SHARE = 0.8, 0.83
@@ -49,8 +49,6 @@ class History:
         return float(np.var([group.index for group in self.groups], ddof=1))
 
     def prior(self, rule: str = "random-effects", trust: float = 1.0) -> GammaMoments:
-        if rule not in HISTORY_RULES:
-            raise InputError(f"A history's rule must be {' or '.join(HISTORY_RULES)}.")
         return (self._papers_prior() if rule == "latest" else self._predicted_prior()).trusted(trust)
 
     def _predicted_prior(self) -> GammaMoments:

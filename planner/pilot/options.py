@@ -34,13 +34,6 @@ PRIOR_SOURCES = {
 }
 
 
-def checked(declared: Input, value: object) -> float:
-    try:
-        return float(declared.check(value))
-    except InputError as error:
-        raise InputError(f"{declared.label} {error.message}") from None
-
-
 @dataclass(frozen=True, eq=False)
 class NumberOrRule(Input):
     """A number in the data's units, or the name of a rule that finds it. A magnitude may be negative."""

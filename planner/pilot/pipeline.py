@@ -17,7 +17,6 @@ from planner.pilot.fit import PilotFit, fit_prepared
 from planner.pilot.history import fit_history
 from planner.pilot.inference.rivals import fit_rivals
 from planner.pilot.inference.verdicts import DOUBTFUL_BELOW
-from planner.pilot.options import SCALE, checked
 from planner.pilot.profile import tail_profile
 from planner.pilot.published import Published
 from planner.pilot.resampling.batches import random_stream
@@ -25,7 +24,7 @@ from planner.pilot.resampling.bootstrap import bootstrap
 from planner.pilot.resampling.goodness_of_fit import goodness_of_fit
 from planner.pilot.result import PilotResult
 from planner.pilot.sample.prepare import Pilot, prepare
-from planner.pilot.settings import INDEX, SIZE, PilotSettings
+from planner.pilot.settings import PilotSettings
 from planner.pilot.summarising import fit_to_summarise, prior_of, summary_of, with_prior
 from planner.pilot.summary.pilot_summary import PilotSummary
 from planner.pilot.threshold.other_models import has_ordinary_range
@@ -244,7 +243,6 @@ def _summarise(result: PilotResult, progress: Progress, profile: bool) -> tuple[
 
 
 def simulate_sample(index: float, scale: float, size: int, seed: int = 0) -> Sample:
-    index, scale, size = checked(INDEX, index), checked(SCALE, scale), int(checked(SIZE, size))
     logs = np.log(scale) + Pareto(index).sample(random_stream(seed, 0), size)
     if logs.max() > np.log(1e250):
         raise InputError(f"An index of {stated(index)} gives values too large to hold. Choose a larger index.")

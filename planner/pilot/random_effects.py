@@ -4,7 +4,7 @@ It is the Bayesian predictive law of the normal random-effects model, with the s
 which widens it for few groups. Groups in time may also drift, so there a random walk gets half of the prior weight.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -16,23 +16,24 @@ _USUAL_SPREAD = 0.3
 _SPREADS = np.geomspace(1e-3, 10, 80)
 
 
-@dataclass(frozen=True, eq=False)
-class Prediction:
-    """A mixture of normal laws."""
-
-    weights: Floats
+class NormalMixture(NamedTuple):
+    chances: Floats
     means: Floats
-    deviations: Floats
+    variances: Floats
+
+    def squared_error(self, guess: float) -> float:
+        return float(self.chances @ (self.variances + (guess - self.means) ** 2))
 
     def quantile(self, level: float) -> float:
+        deviations = np.sqrt(self.variances)
+
         def gap(value: float) -> float:
-            return float(self.weights @ special.ndtr((value - self.means) / self.deviations)) - level
+            return float(self.chances @ special.ndtr((value - self.means) / deviations)) - level
 
-        reach = 6 * self.deviations
-        return find_root(gap, float((self.means - reach).min()), float((self.means + reach).max()), 1e-9)
+        return find_root(gap, (self.means - 6 * deviations).min(), (self.means + 6 * deviations).max(), 1e-9)
 
 
-def predict_next(estimates: Floats, variances: Floats, in_time: bool) -> Prediction:
+def predict_next(estimates: Floats, variances: Floats, in_time: bool) -> NormalMixture:
     """One Kalman filter for each spread. With no drift it gives the usual weighted mean and restricted likelihood."""
     scatter, drift = _SPREADS**2, np.zeros_like(_SPREADS)
     seen = float(np.cov(estimates, aweights=1 / variances)) ** 0.5
@@ -48,4 +49,4 @@ def predict_next(estimates: Floats, variances: Floats, in_time: bool) -> Predict
         total, surprise = doubt + scatter + variance, estimate - level
         log_weights -= (np.log(total) + surprise**2 / total) / 2
         level, doubt = level + doubt / total * surprise, doubt * (1 - doubt / total)
-    return Prediction(special.softmax(log_weights), level, np.sqrt(doubt + drift + scatter))
+    return NormalMixture(special.softmax(log_weights), level, doubt + drift + scatter)

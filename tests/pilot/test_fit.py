@@ -6,6 +6,7 @@ import pytest
 
 from planner.base.errors import InputError
 from planner.pilot.pipeline import simulate_sample
+from planner.pilot.settings import SimulatedPilot
 from tests.pilot.samples import INDEX, KINDS, draw_fit, fit_of, pareto, plain_index, plain_log_likelihood, zipf
 
 
@@ -113,7 +114,7 @@ def test_a_given_cap_cuts_off_larger_values():
         (lambda: fit_of([1.5, 2, 3], cap=1.0), "capped"),
         (lambda: fit_of([1.5, 2, 3], weights=np.array([1.0, 0, 1])), "weight in row 2"),
         (lambda: simulate_sample(0.001, 1, 100), "larger index"),
-        (lambda: simulate_sample(1, 1, 2.5), "whole"),
+        (lambda: SimulatedPilot.parse({"size": 2.5}), "whole"),
     ],
 )
 def test_bad_input_is_named(attempt, words):

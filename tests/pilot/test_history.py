@@ -3,16 +3,15 @@ import pytest
 from scipy import stats
 
 from planner.base.errors import InputError
-from planner.pilot.history import fit_history
 from planner.present.pilot.history import history_figure, history_sentences, history_table
 from planner.table.sample import Groups
-from tests.pilot.samples import fit_of
+from tests.pilot.samples import result_of
 
 
 def history_of(samples, names=None, column=""):
     names = names or [str(2000 + place) for place in range(len(samples))]
     groups = Groups(tuple(names), np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]))
-    return fit_history(fit_of(np.concatenate(samples), 1.0, groups=groups), column=column)
+    return result_of(np.concatenate(samples), 1.0, quick=True, groups=groups, by=column or None).history
 
 
 def with_estimate(index, size):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planner.base.arrays import Floats, find_root, floats, gauss_rule
+from planner.base.arrays import Floats, floats, gauss_rule
 from planner.pilot.sample.observed_tail import ObservedTail
 from planner.pilot.sample.tally import suffix_sums
 
@@ -25,12 +25,12 @@ _LEAST_BEND, _MOST_BEND = 1e-6, 1e5  # over the curve's largest value in the dat
 class Bent(NamedTuple):
     slope: float
     bend: float
-    log_likelihood: float  # up to a constant
+    gain: float  # in log-likelihood, over the best Pareto law
 
 
 class RivalLikelihood:
     def __init__(self, tail: ObservedTail, curve: Curve) -> None:
-        rows, self._n = tail.pooled, tail.n
+        rows = tail.pooled
         self._mean = float(rows.weights @ rows.middles) / tail.n
         low, high = rows.low, rows.high
         wide = high - low > _NARROW * self._mean
@@ -59,47 +59,30 @@ class RivalLikelihood:
         self._starts = np.append(np.searchsorted(edges, low[wide]), 0)
         self._ends = np.append(np.minimum(np.searchsorted(edges, high[wide]), edges.size - 1), edges.size - 1)
         self._signs = np.append(rows.weights[wide], -tail.n)
-        self._slope = 1 / self._mean  # each search starts where the last one ended
+        self._index = tail.index
 
-    def _at(self, slope: float, bend: float) -> tuple[float, Floats, float]:
-        """The log-likelihood, its gradient, and its curvature in the slope."""
+    def _at(self, slope: float, bend: float) -> tuple[float, Floats]:
+        """The log-likelihood, and its gradient."""
         logs = self._log_masses - slope * self._terms[0] - bend * self._terms[1]
         masses = np.exp(logs - logs.max())
-        moments = np.stack((masses, *(masses * self._terms), masses * self._terms[0] ** 2)).sum(axis=-1)
-        beyond = np.zeros((len(moments), moments.shape[1] + 1))
-        suffix_sums(moments, out=beyond[:, :-1])
+        beyond = np.pad(suffix_sums(np.stack((masses, *(masses * self._terms))).sum(axis=-1)), ((0, 0), (0, 1)))
         within = beyond[:, self._starts] - beyond[:, self._ends]
         chances = np.maximum(within[0], 1e-200)
-        means = within[1:] / chances
         height = self._signs @ (np.log(chances) + logs.max()) - self._sums @ (slope, bend)
-        return float(height), -(means[:2] @ self._signs) - self._sums, float((means[2] - means[0] ** 2) @ -self._signs)
+        return float(height), -(within[1:] / chances @ self._signs) - self._sums
 
-    def best_with(self, bend: float) -> tuple[Bent, float]:
-        """The best slope for that bend, by Newton's method, and how the likelihood then rises with the bend."""
-        slope, (height, gradient, curvature) = self._slope, self._at(self._slope, bend)
-        for _ in range(30):
-            longest = max(abs(slope), 1 / self._mean) / 2
-            step = float(gradient[0]) / max(curvature, abs(float(gradient[0])) / longest, 1e-300)
-            while (trial := self._at(slope + step, bend))[0] < height and abs(step) * self._mean > 1e-4:
-                step /= 8
-            is_level = trial[0] - height < 1e-9  # a few intervals may leave a ridge with no peak
-            slope, (height, gradient, curvature) = slope + step, trial
-            if is_level or abs(step) * self._mean < 1e-5:
-                break
-        self._slope = slope
-        return Bent(slope, bend, height), float(gradient[1])
+    def maximum(self) -> Bent:
+        """The best law, which is Pareto's if the slightest bend lowers the likelihood."""
+        from scipy.optimize import minimize  # slow to import
 
-    def maximum(self) -> tuple[Bent, Bent]:
-        """The best Pareto law, and the best law of all."""
+        pareto, unit = self._at(self._index, 0.0)[0], 1 / self._largest_curve
+        if self._at(self._index, _LEAST_BEND * unit)[1][1] <= 0:
+            return Bent(self._index, 0.0, 0.0)
 
-        def rise(log_bend: float) -> float:
-            return self.best_with(math.exp(log_bend))[1] * math.exp(log_bend)
+        def misfit(at: Floats) -> tuple[float, Floats]:
+            height, gradient = self._at(at[0] / self._mean, bend := math.exp(at[1]) * unit)
+            return pareto - height, -gradient * (1 / self._mean, bend)
 
-        pareto, low = self.best_with(0.0)[0], math.log(_LEAST_BEND / self._largest_curve)
-        if rise(low) <= 0:
-            return pareto, pareto
-        high = math.log(1 / self._largest_curve)
-        while rise(high) > 0 and high < math.log(_MOST_BEND / self._largest_curve):
-            low, high = high, high + 1.5
-        best = self.best_with(math.exp(find_root(rise, low, high, 1e-3)))[0]
-        return pareto, max(best, pareto, key=lambda law: law.log_likelihood)
+        bounds = (None, None), (math.log(_LEAST_BEND), math.log(_MOST_BEND))
+        found = minimize(misfit, (self._index * self._mean, 0.0), jac=True, bounds=bounds, tol=1e-11)
+        return Bent(float(found.x[0]) / self._mean, math.exp(found.x[1]) * unit, max(-float(found.fun), 0.0))

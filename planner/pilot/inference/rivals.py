@@ -15,7 +15,7 @@ from planner.models.rivals.conditional_test import LEAST_VALUES, ConditionalTest
 from planner.models.rivals.laws import CutOff, Lognormal
 from planner.models.rivals.recorded_law import RecordedLaw
 from planner.pilot.inference.ks_test import fit_p_value
-from planner.pilot.inference.rival_likelihood import Bent, RivalLikelihood
+from planner.pilot.inference.rival_likelihood import RivalLikelihood
 from planner.pilot.inference.verdicts import DOUBTFUL_BELOW, REJECTED_BELOW
 from planner.pilot.sample.observed_tail import ObservedTail, limit_law
 
@@ -53,7 +53,7 @@ def find_bound(tail: ObservedTail, magnitudes: bool = False) -> Bound | None:
     model = model.at(floats(model.fit(rows.data).index).item())
     if fit_p_value(tail, model) < REJECTED_BELOW:
         return None
-    gain = Bounded(index, end).log_likelihood(rows.data) - Pareto().fit(rows.data).log_likelihood(rows.data)
+    gain = Bounded(index, end).log_likelihood(rows.data) - Pareto(tail.index).log_likelihood(rows.data)
     return Bound(upper, float(model.index), p_value, gain.item())
 
 
@@ -84,30 +84,23 @@ class Rivals:
 
     @property
     def p_values(self) -> dict[str, float]:
-        named = {"lognormal": self.lognormal, "cut-off": self.cut_off}
-        return {name: rival.p_value for name, rival in named.items()} | (
-            {"bound": self.bound.p_value} if self.bound else {}
-        )
+        named = {"lognormal": self.lognormal.p_value, "cut-off": self.cut_off.p_value}
+        return named | ({"bound": self.bound.p_value} if self.bound else {})
 
 
 def fit_rivals(tail: ObservedTail, magnitudes: bool = False) -> Rivals:
     effect, (lognormal_p, cut_off_p) = _design_effect(tail), rival_p_values(tail)
-
-    def best_of(kind: type[Lognormal | CutOff]) -> tuple[Bent, Bent, float]:
-        pareto, best = RivalLikelihood(tail, kind.penalty).maximum()
-        return pareto, best, (best.log_likelihood - pareto.log_likelihood) / effect
-
-    pareto, best, gain = best_of(Lognormal)
+    best = RivalLikelihood(tail, Lognormal.penalty).maximum()
     top = float(special.ndtr(-best.slope / math.sqrt(2 * best.bend))) if best.bend else 0.0
-    lognormal = RivalFit(gain, lognormal_p, top=top if top > 1e-90 else None)
-    _, best, gain = best_of(CutOff)
-    cut_off = RivalFit(gain, cut_off_p, cutoff=1 / best.bend if best.bend > 1e-90 else None)
+    lognormal = RivalFit(best.gain / effect, lognormal_p, top=top if top > 1e-90 else None)
+    best = RivalLikelihood(tail, CutOff.penalty).maximum()
+    cut_off = RivalFit(best.gain / effect, cut_off_p, cutoff=1 / best.bend if best.bend > 1e-90 else None)
 
     bound = find_bound(tail, magnitudes)
     # A bound put at the largest value gains about 1 more by chance than a smooth rival does.
     if bound is not None and bound.gain / effect < max(lognormal.gain + 1, cut_off.gain + 1, _CLEAR_BOUND_GAIN):
         bound = None
-    return Rivals(lognormal, cut_off, bound, max(round(tail.n / effect), 1), pareto.slope, _recorded_law(tail))
+    return Rivals(lognormal, cut_off, bound, max(round(tail.n / effect), 1), tail.index, _recorded_law(tail))
 
 
 def rival_p_values(tail: ObservedTail) -> list[float]:

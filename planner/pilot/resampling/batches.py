@@ -10,7 +10,6 @@ import numpy as np
 
 from planner.base.arrays import Floats
 from planner.base.progress import Progress
-from planner.pilot.options import SEED, checked
 from planner.pilot.sample.hill import BLOCK
 
 USUAL_RESAMPLES = 2000
@@ -35,7 +34,7 @@ class Task(NamedTuple):
 
 def random_stream(seed: int, *purpose: int) -> np.random.Generator:
     """One seed gives each purpose a stream of its own, so a simulated sample is not resampled with its own draws."""
-    return np.random.default_rng([int(checked(SEED, seed)), *purpose])
+    return np.random.default_rng([seed, *purpose])
 
 
 def batches(resamples: int, size_of_each: int, progress: Progress) -> Iterator[tuple[int, float]]:

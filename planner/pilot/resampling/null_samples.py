@@ -63,13 +63,10 @@ class NullRows:
         return self._tally(logs, weights, censored)
 
     def _tally(self, logs: Floats, weights: Floats | None, censored: Flags | None) -> Tally:
-        given_scale = self._fit.scale_rule == "given"
-        if weights is None and censored is None and not given_scale:
-            return Tally.of_logs(logs)
         ones = np.broadcast_to(1.0, (1, self.size))
         weight = ones if weights is None else weights
         parts: list[Floats] = [weight, ones] if censored is None else [weight, floats(~censored), weight * censored]
-        if given_scale:
+        if self._fit.scale_rule == "given":
             logs = np.insert(logs, 0, np.log(self._fit.lowest), axis=1)
             parts = [np.insert(part, 0, 0.0, axis=1) for part in parts]
         return Tally(logs, parts[0], parts[1], None if censored is None else parts[2])

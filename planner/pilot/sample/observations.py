@@ -12,9 +12,8 @@ from planner.models.recording import Observed, Recording
 from planner.pilot.sample.grid import Grid
 from planner.pilot.sample.hill import survival_steps
 from planner.pilot.sample.observed_tail import ObservedTail
-from planner.pilot.sample.tally import Cells, Flags, Tally, suffix_sums
+from planner.pilot.sample.tally import Cells, Flags, Places, Tally, suffix_sums
 
-Places = NDArray[np.intp]
 _COLUMNS = ("values", "weights", "censored", "frequencies", "clusters", "years")
 _MOST_ROWS_ONE_BY_ONE = 2000
 
@@ -88,23 +87,18 @@ class Observations:
         """The amount at which a tail that is recorded from this scale truly starts."""
         return scale if self.grid is None else float(self.grid.interval(scale)[0])
 
-    def observed(self, scale: float) -> Observed:
-        """A tail as the shared models take it."""
-        low, high = (self.values, None) if self.grid is None else self.grid.interval(self.values)
-        log_start = np.log(self.start_of(scale))
-        low, high = np.maximum(np.log(low) - log_start, 0.0), None if high is None else np.log(high) - log_start
-        if self.censored is not None:
-            high = np.where(self.censored, np.inf, low if high is None else high)
-        return Observed(low, high, None if self.weights is None and self.frequencies is None else self.row_weights())
-
     def observed_tail(self, scale: float) -> ObservedTail:
-        tail = self.tail(scale)
-        data = replace(tail.observed(scale), weights=tail.weights)
-        frequencies = None if tail.frequencies is None else tail.frequencies.astype(np.int64)
-        start, step = float(f"{tail.start_of(scale):.15g}"), self.grid.step if self.grid else 0.0
+        """The rows from the scale up, as the tail models take them."""
+        tail, log_start = self.tail(scale), np.log(self.start_of(scale))
+        low, high = (tail.values, None) if self.grid is None else self.grid.interval(tail.values)
+        low, high = np.maximum(np.log(low) - log_start, 0.0), None if high is None else np.log(high) - log_start
+        if tail.censored is not None:
+            high = np.where(tail.censored, np.inf, low if high is None else high)
+        start, step = float(f"{self.start_of(scale):.15g}"), self.grid.step if self.grid else 0.0
         is_logged = self.grid is not None and self.grid.magnitudes
         rounding = Recording(log_step=math.log(10) * step) if is_logged else Recording(step=step / start)
-        return ObservedTail(data, start, frequencies, tail.clusters, tail.counts, rounding)
+        data = Observed(low, high, tail.weights)
+        return ObservedTail(data, start, tail.frequencies, tail.clusters, tail.counts, rounding)
 
     def at_or_above(self, amount: float) -> float:
         """The first value from this amount that could have been recorded."""
@@ -146,8 +140,5 @@ class Observations:
         return Cells(values, logs, ends, self.counts, places, self.weights, self.censored, self.frequencies)
 
     def tally(self, scale: float | None = None) -> tuple[Floats, Tally]:
-        is_plain = self.weights is None and self.censored is None and self.frequencies is None and not self.discrete
-        if is_plain and scale is None and (self.values[1:] > self.values[:-1]).all():
-            return self.values, Tally.of_logs(np.log(self.values)[None])
         cells = self.cells(scale)
         return cells.values, cells.tally()

@@ -45,7 +45,7 @@ class Pooled:
 class ObservedTail:
     data: Observed  # one sample of excesses, with survey weights in any unit
     scale: float
-    frequencies: NDArray[np.int64] | Floats | None = None  # how many observations each row stands for
+    frequencies: Floats | None = None  # how many observations each row stands for
     clusters: NDArray[np.intp] | None = None
     counts: bool = False
     rounding: Recording = EXACT
@@ -54,14 +54,9 @@ class ObservedTail:
     def n(self) -> int:
         return self.data.low.size if self.frequencies is None else round(float(self.frequencies.sum()))
 
-    @cached_property
-    def total_weight(self) -> float:
-        """The sum of the weights in the weights' own unit, so that tails of one pilot can be compared."""
-        return self.n if self.data.weights is None else float((self.data.weights * self.times).sum())
-
     @property
     def times(self) -> Floats:
-        return np.broadcast_to(1.0, self.data.low.shape) if self.frequencies is None else floats(self.frequencies)
+        return np.broadcast_to(1.0, self.data.low.shape) if self.frequencies is None else self.frequencies
 
     @property
     def _high(self) -> Floats:
@@ -77,20 +72,21 @@ class ObservedTail:
         return self.data.high is not None and bool(((self.data.low < self._high) & np.isfinite(self._high)).any())
 
     @property
-    def is_exact(self) -> bool:
-        return not self.counts and bool((self.data.low == self._high).all())
-
-    @property
     def pareto(self) -> TailModel:
         """The strict power law for such values."""
         return Counts(start=self.scale) if self.counts else Pareto()
+
+    @cached_property
+    def index(self) -> float:
+        """That of the strict power law's fit."""
+        return floats(self.pareto.fit(self.pooled.data).index).item()
 
     @property
     def unit_weights(self) -> Floats:
         """The weight of one observation in each row. Over all observations they add up to n."""
         if self.data.weights is None:
             return np.broadcast_to(1.0, self.data.low.shape)
-        return self.data.weights * (self.n / self.total_weight)
+        return self.data.weights * (self.n / float(self.data.weights @ self.times))
 
     @cached_property
     def cluster_effect(self) -> float:

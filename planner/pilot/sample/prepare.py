@@ -12,8 +12,8 @@ from planner.base.errors import InputError
 from planner.base.formatting import count, stated
 from planner.pilot.options import FitOptions
 from planner.pilot.sample.detection import is_pile_at_maximum, may_be_counts, piles_below_maximum
-from planner.pilot.sample.observations import Observations, Places
-from planner.pilot.sample.tally import Flags
+from planner.pilot.sample.observations import Observations
+from planner.pilot.sample.tally import Flags, Places
 from planner.pilot.time.claim_rate import time_covered
 from planner.pilot.time.inflation import Indexed, bring_to_latest_year
 from planner.pilot.years import Years, year_planned_for

@@ -36,13 +36,12 @@ class Tally:
     censored_weight: Floats | None = None
     counts: bool = False
     ends: Floats | None = None  # if given, a place's values lie anywhere from `logs` to here
-    one_row_each: bool = False  # the plainest kind, which spares the search some counting
 
     @classmethod
     def of_logs(cls, logs: Floats) -> "Tally":
         """One plain observation at each place."""
         ones = np.ones((1, logs.shape[1]))
-        return cls(logs, ones, ones, one_row_each=True)
+        return cls(logs, ones, ones)
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -13,7 +13,7 @@ import numpy as np
 from planner.base.arrays import Floats
 from planner.pilot.sample.hill import BLOCK
 from planner.pilot.sample.observations import Observations
-from planner.pilot.sample.tally import Flags, Places, Tally, suffix_sums
+from planner.pilot.sample.tally import Places, Tally, suffix_sums
 from planner.pilot.threshold.ks_distance import INDEX, SPAN, describe, first_bounds, misfits, raise_bounds
 
 FEWEST_IN_TAIL = 10
@@ -55,15 +55,17 @@ def choose_scales(tally: Tally, tick: Tick = no_tick, good_enough: float | None 
     candidates = np.empty(tally.shape, np.bool_)
     candidates[:, 0] = True
     np.greater(tally.logs[:, 1:], tally.logs[:, :-1], out=candidates[:, 1:])
-    if tally.one_row_each:
-        candidates[:, max(tally.shape[1] + 1 - FEWEST_IN_TAIL, 1) :] = False
-    else:
-        observed = tally.weight > 0
-        candidates &= observed & (suffix_sums(tally.exact_rows) >= FEWEST_IN_TAIL)
-        if tally.censored_weight is not None:
-            candidates &= suffix_sums(np.sign(tally.exact_rows)) >= _FEWEST_STEPS_UNDER_A_CAP
-        candidates[np.arange(len(observed)), observed.argmax(axis=1)] = True  # the minimum, however few the values
-    return _search(tally, candidates, tick, good_enough)
+    observed = np.broadcast_to(tally.weight > 0, tally.shape)
+    candidates &= observed & (suffix_sums(tally.exact_rows) >= FEWEST_IN_TAIL)
+    if tally.censored_weight is not None:
+        candidates &= suffix_sums(np.sign(tally.exact_rows)) >= _FEWEST_STEPS_UNDER_A_CAP
+    candidates[np.arange(len(observed)), observed.argmax(axis=1)] = True  # the minimum, however few the values
+    table, usable, first_estimate = describe(tally, candidates)
+    bounds = first_bounds(table, usable, tally.counts)
+    place, distance = _least_distances(table, bounds, tally.counts, tick, good_enough)
+    found = distance < np.inf
+    estimate = np.where(found, table[INDEX, np.arange(len(place)), place], first_estimate)
+    return Choices(np.where(found, place, candidates.argmax(axis=1)), estimate, distance)
 
 
 def fit_from_first(tally: Tally) -> Choices:
@@ -74,15 +76,6 @@ def fit_from_first(tally: Tally) -> Choices:
     over, under = misfits(table[:, :, :1], table, tally.counts)
     distance = np.maximum(over.max(axis=1), under.max(axis=1)) / table[SPAN, :, 0]
     return Choices(np.zeros(len(first), np.intp), estimate, np.where(usable[:, 0], distance, np.inf))
-
-
-def _search(tally: Tally, candidates: Flags, tick: Tick, good_enough: float | None) -> Choices:
-    table, usable, first_estimate = describe(tally, candidates)
-    bounds = first_bounds(table, usable, tally.counts)
-    place, distance = _least_distances(table, bounds, tally.counts, tick, good_enough)
-    found = distance < np.inf
-    estimate = np.where(found, table[INDEX, np.arange(len(place)), place], first_estimate)
-    return Choices(np.where(found, place, candidates.argmax(axis=1)), estimate, distance)
 
 
 def _least_distances(

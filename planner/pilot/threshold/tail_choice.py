@@ -187,7 +187,7 @@ def _with_lowest_interval(rows: Observations, options: FitOptions) -> tuple[Obse
 def _peak(rows: Observations, scale: float) -> float:
     """The power law's greatest log-likelihood."""
     sample = rows.observed_tail(scale)
-    return sample.log_likelihood(sample.pareto.fit(sample.pooled.data)).item()
+    return sample.log_likelihood(sample.pareto.at(sample.index)).item()
 
 
 def _differing_indices(first: Observations, second: Observations, scale: float) -> tuple[str, str] | None:

@@ -11,8 +11,9 @@ from scipy import special
 from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.base.formatting import number, percent
+from planner.pilot.random_effects import NormalMixture
 from planner.pilot.settings import PilotSettings
-from planner.pilot.time.rate_doubt import Doubt, LogTrend, poisson_trend, rate_doubt
+from planner.pilot.time.rate_doubt import LogTrend, poisson_trend, rate_doubt
 from planner.pilot.years import Year, YearlyCounts, Years
 from planner.table.period import Period
 from planner.table.questions import Question, Reply, plain_answer
@@ -30,7 +31,7 @@ class YearlyRate:
     rate_from: str  # the basis in use
     rate_basis: int  # so many Poisson events would give a rate as precise
     line: LogTrend  # with the year that is planned for as 0
-    doubt: Doubt
+    doubt: NormalMixture  # the law of the log rate
     trend: float | None  # the yearly growth, if the rate very likely drifts
 
     @property
@@ -98,20 +99,20 @@ def yearly_rate(yearly: YearlyCounts, basis: str = "auto") -> YearlyRate:
     """The automatic basis is the average, unless another has under half of its squared error."""
     counts, weights, times = _covered(yearly)
     line = poisson_trend(counts, weights, times)
-    doubt, recent = rate_doubt(counts, weights, times, line), slice(-_RECENT_YEARS, None)
+    (doubt, chance_of_drift), recent = rate_doubt(counts, weights, times, line), slice(-_RECENT_YEARS, None)
     rates = {
         "average": float(counts.sum() / weights.sum()),
         "recent": float(counts[recent].sum() / weights[recent].sum()),
         "trend": math.exp(line.level),
     }
-    errors = {key: doubt.squared_error(rate) for key, rate in rates.items() if rate > 1e-90}
+    errors = {key: doubt.squared_error(math.log(rate)) for key, rate in rates.items() if rate > 1e-90}
     if basis == "auto":
         basis = min(errors, key=lambda key: errors[key] * (1 if key == "average" else 2))
     elif basis not in errors:
         raise InputError("gives a rate of 0, as the last years have no claims. Choose the average.", ("rate_from",))
     worth = max(round(min(1 / errors[basis], counts.sum())), 1)
     has_led_here = line.slope * (rates[min(errors, key=errors.__getitem__)] - rates["average"]) > 0  # and not turned
-    trend = math.expm1(line.slope) if has_led_here and doubt.chance_of_drift > _LIKELY else None
+    trend = math.expm1(line.slope) if has_led_here and chance_of_drift > _LIKELY else None
     return YearlyRate(yearly, rates, basis, worth, line, doubt, trend)
 
 

@@ -32,8 +32,6 @@ class Indexed:
 
 
 def bring_to_latest_year(values: Floats, years: NDArray[np.int64], inflation: float, latest: int) -> Indexed:
-    if not -0.5 < inflation < 1:
-        raise InputError(f"Inflation is a yearly rate from −50% to 100%, such as 0.03 for 3%, not {stated(inflation)}.")
     if abs(math.log1p(inflation)) * int(np.abs(latest - years).max()) > 50:
         raise InputError(
             f"Inflation of {stated_percent(inflation)} a year from {years.min()} to {latest} gives absurd amounts. "

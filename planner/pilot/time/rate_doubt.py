@@ -11,6 +11,7 @@ import numpy as np
 from scipy import special
 
 from planner.base.arrays import Floats, find_root, floats
+from planner.pilot.random_effects import NormalMixture
 
 # Each value with its prior chance. A drift is the spread of a steady yearly growth, and of a random walk's steps.
 _DRIFTS = {(0.0, 0.0): 0.55, (0.05, 0.0): 0.3, (0.2, 0.0): 0.08, (0.04, 0.05): 0.04, (0.04, 0.15): 0.03}
@@ -38,26 +39,11 @@ def poisson_trend(counts: Floats, weights: Floats, times: Floats) -> LogTrend:
     return LogTrend(float(np.log(total) - special.logsumexp(logs + slope * times)), slope)
 
 
-class Doubt(NamedTuple):
-    """The posterior law of the log rate at time 0: a mixture of normal laws."""
+def rate_doubt(counts: Floats, weights: Floats, times: Floats, line: LogTrend) -> tuple[NormalMixture, float]:
+    """The posterior law of the log rate at time 0, and the chance that the rate drifts.
 
-    chances: Floats
-    means: Floats
-    variances: Floats
-    chance_of_drift: float
-
-    def squared_error(self, rate: float) -> float:
-        return float(self.chances @ (self.variances + (np.log(rate) - self.means) ** 2))
-
-    def quantile(self, level: float) -> float:
-        def surplus(log_rate: float) -> float:
-            return float(self.chances @ special.ndtr((log_rate - self.means) / np.sqrt(self.variances))) - level
-
-        return find_root(surplus, self.means.min() - 20, self.means.max() + 20, 1e-6)
-
-
-def rate_doubt(counts: Floats, weights: Floats, times: Floats, line: LogTrend) -> Doubt:
-    """`weights` are the years' expected counts at a rate of one, all above 0. A long record is taken in blocks."""
+    `weights` are the years' expected counts at a rate of one, all above 0. A long record is taken in blocks.
+    """
     blocks = np.arange(0, counts.size, -(-counts.size // _MOST_POINTS))
     expected = np.maximum(weights * np.exp(line.level + line.slope * times), 1e-9)
     means = np.add.reduceat(expected, blocks)
@@ -76,4 +62,4 @@ def rate_doubt(counts: Floats, weights: Floats, times: Floats, line: LogTrend) -
     levels = cross / information
     deviances = np.linalg.slogdet(covariances)[1] + np.log(information) + squares - levels * cross
     chances = special.softmax(np.log(prior) - deviances / 2)
-    return Doubt(chances, levels, 1 / information, float(chances @ (growth.ravel() > 0)))
+    return NormalMixture(chances, levels, 1 / information), float(chances @ (growth.ravel() > 0))

@@ -127,8 +127,6 @@ def test_inflation_raises_a_fixed_reporting_threshold():
     indexed.require_complete(16.3)
     with pytest.raises(InputError, match=r"at least 16\.3"):
         indexed.require_complete(12)
-    with pytest.raises(InputError, match=r"0\.03 for 3%"):
-        bring_to_latest_year(values, years, 3, 2020)
 
 
 def test_a_threshold_that_was_raised_faster_than_prices_is_found():
