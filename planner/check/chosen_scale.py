@@ -16,7 +16,8 @@ from planner.models.counts import Counts
 from planner.models.model import TailModel
 from planner.models.pareto import Pareto
 from planner.models.recording import Observed
-from planner.pilot.sample.observations import Observations, Places
+from planner.pilot.sample.observations import Observations
+from planner.pilot.sample.tally import Places
 from planner.pilot.threshold.search import best_scales, choose_scales
 
 MOST_SEARCHED = 50_000

@@ -15,7 +15,7 @@ from planner.models.population import Population
 from planner.models.recording import Observed, Recording
 from planner.models.zeta import CountQuantiles, count_survival
 from planner.pilot.sample.grid import Grid
-from planner.pilot.sample.observations import Places
+from planner.pilot.sample.tally import Places
 
 _ROUNDED_UP_TO = 30.0  # an excess beyond which a step changes no digit
 _STEPS = 20  # beyond so many, rounding moves the mean excess by about a part in 10,000 at most

@@ -7,7 +7,7 @@ import numpy as np
 
 from planner.base.arrays import Floats
 from planner.pilot.resampling.batches import batches
-from planner.pilot.sample.observations import Places
+from planner.pilot.sample.tally import Places
 from planner.pilot.threshold.search import Tick, no_tick
 
 MOST_RAW = 100_000  # values in one study, where nothing less than all of them will do

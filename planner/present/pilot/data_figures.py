@@ -12,8 +12,8 @@ from planner.models.zeta import count_factor
 from planner.pilot.fit import PilotFit
 from planner.pilot.sample.grid import Grid
 from planner.pilot.sample.hill import tail_indices
-from planner.pilot.sample.observations import Observations, Places
-from planner.pilot.sample.tally import suffix_sums
+from planner.pilot.sample.observations import Observations
+from planner.pilot.sample.tally import Places, suffix_sums
 from planner.present.pilot.labels import index_label, the_index
 from planner.present.vocabulary import GENERAL, Vocabulary
 
