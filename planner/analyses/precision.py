@@ -1,6 +1,5 @@
 """How near the truth an estimate must be."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,8 +19,6 @@ class Precision:
         """The least and the greatest acceptable ln(estimate / truth)."""
         if self.is_factor:
             return -np.log1p(floats(self.width)), np.log1p(floats(self.width))
-        if not self.is_absolute and isinstance(self.width, float) and self.width < 1:  # most solves
-            return floats(math.log1p(-self.width)), floats(math.log1p(self.width))
         share = self.width * np.exp(-np.clip(log_truth, -300, 300)) if self.is_absolute else floats(self.width)
         too_wide = share >= 1  # no positive estimate is too low
         return np.where(too_wide, -700.0, np.log1p(-np.where(too_wide, 0.0, share))), np.log1p(share)

@@ -39,14 +39,7 @@ def invitations_for(missing: int, chance_each: float, assurance: float) -> int |
     if missing == 0 or chance_each == 1:
         return missing
     shortfall = _shortfall(lambda invited: special.betainc(missing, invited - missing + 1, chance_each), assurance)
-    # The negative binomial's mean and spread bracket the answer closely.
-    mean, spread = missing / chance_each, math.sqrt(missing * (1 - chance_each)) / chance_each
-    score = float(special.ndtri(assurance))
-    slack = (0.5 + score * score) * spread + 2
-    if mean + score * spread > MOST_INVITATIONS:
-        return math.inf
-    low, high = max(missing, int(mean + score * spread - slack)), int(mean + score * spread + slack)
-    return low if shortfall(low) <= 0 else crossing(shortfall, low, high)
+    return first_met(shortfall, missing, MOST_INVITATIONS, math.ceil(missing / chance_each)) or math.inf
 
 
 def invitations_for_estimated_share(

@@ -7,7 +7,7 @@ from typing import Literal
 from planner.base.rounding import TIE, rounded_up
 from planner.models.pool import Pool
 from planner.plan.accrual import assured_responses, invitations_for, invitations_for_estimated_share, years_for
-from planner.plan.strata import Split, assured_size, best_split, size_within
+from planner.plan.strata import Split, assured_size, best_split
 from planner.solver.search import first_met
 from planner.solver.solve import LARGEST_SIZE
 from planner.study.design import Design
@@ -109,14 +109,8 @@ def size_bought(design: Design, given: Given) -> int:
         used = getattr(collection_for(design, how, n), "cost" if given.key == "budget" else given.key)
         return TIE / 1000 - math.log(max(used / given.amount, 1e-9))
 
-    largest = LARGEST_SIZE
-    if how.strata:  # one group with everything to itself is a bound, and nearly always the answer
-        reached = size_within(design.frame, given) + how.held
-        largest = min(_whole_units(reached, design.design_effect), largest)
-        if largest == 0 or room(largest) > 0:
-            return largest
-    too_large = first_met(room, 1, largest)
-    return largest if too_large is None else too_large - 1
+    too_large = first_met(room, 1, LARGEST_SIZE)
+    return LARGEST_SIZE if too_large is None else too_large - 1
 
 
 def _effort(design: Design, how: Recruitment, n: int, held: int) -> Effort:

@@ -4,15 +4,13 @@ import math
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
-import numpy as np
 from scipy import special
 
 from planner.base.arrays import Floats, floats
 from planner.base.rounding import TIE
 from planner.plan.effective_size import assured_effective_size, expected_effective_size
-from planner.solver.search import crossing, first_met
+from planner.solver.search import first_met
 from planner.study.frame import Frame
-from planner.study.recruitment import Given
 
 
 def assured_size(frame: Frame, step: int) -> float:
@@ -85,16 +83,3 @@ def best_split(frame: Frame, size: int) -> Split | None:
 
     step = first_met(shortfall, 1, frame.last_step)
     return None if step is None else Split(frame, size, tuple(int(invited) for invited in frame.invitations(step)))
-
-
-def size_within(frame: Frame, given: Given) -> int:
-    """The effective size that the best split of this budget, or of this many invitations, reaches."""
-    prices = frame.costs if given.key == "budget" else np.ones_like(frame.costs)
-
-    def overrun(step: int) -> float:
-        return math.log(prices @ frame.invitations(step) / given.amount) - TIE
-
-    if overrun(1) > 0:
-        return 0
-    step = frame.last_step if overrun(frame.last_step) <= 0 else crossing(overrun, 1, frame.last_step) - 1
-    return math.floor(assured_size(frame, step))
