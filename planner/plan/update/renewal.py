@@ -17,22 +17,18 @@ from planner.plan.plan import Plan, make_plan
 from planner.plan.precision import as_stated_at, is_factor, reached
 from planner.plan.recruiting import collection_for
 from planner.plan.today import today
-from planner.plan.update.restatement import Restatement
-from planner.plan.update.updating import with_new_data
+from planner.plan.update.updating import Addition, with_new_data
 from planner.study.looks import Look, goal_mark
 from planner.study.recruitment import Recruitment, recruitment_in_force
 from planner.study.study import Study
 
 
 @dataclass(frozen=True)
-class Renewal:
-    study: Study  # with the new look last
+class Renewal(Addition):
+    """Its study has the new look last."""
+
     plan: Plan
     before: Look  # the study as it was just before
-    refitted: bool  # all rows were at hand, so the pilot's tests and thresholds are of all of them
-    rate_updated: bool
-    earlier_share: float | None  # the tail's share before, if the data changed it
-    restatement: Restatement | None  # if the data replaced dated ones
 
 
 def update(
@@ -91,8 +87,7 @@ def update(
     day = (date or datetime.date.today()).isoformat()
     look = look_at(plan).changed(date=day, added=max(added.added, 0), checksum=added.checksum)
     renewed = added.study.changed(looks=(*(study.looks or (before,)), look))
-    earlier_share = study.population.tail_share if added.share_updated else None
-    return Renewal(renewed, plan, before, added.refitted, added.rate_updated, earlier_share, added.restatement)
+    return Renewal(**dict(vars(added), study=renewed), plan=plan, before=before)
 
 
 def look_at(plan: Plan) -> Look:

@@ -11,34 +11,31 @@ import numpy as np
 
 from planner.base.errors import InputError
 from planner.base.formatting import stated
-from planner.base.progress import Progress, no_progress, stage
+from planner.base.progress import Progress, stage
 from planner.base.rounding import to_digits
 from planner.pilot.inference.estimate import GammaMoments
 from planner.pilot.pipeline import Data, run_pilot
 from planner.pilot.settings import PilotSettings
 from planner.pilot.summarising import rate_fields
-from planner.pilot.summary.fitted_law import (
-    is_fitted_as,
-    kept_estimate,
-    population_of,
-)
+from planner.pilot.summary.fitted_law import is_fitted_as, kept_estimate, population_of
 from planner.pilot.summary.pilot_summary import PilotSummary
 from planner.pilot.summary.survey import Shares
 from planner.pilot.time.claim_rate import count_by_year, rate_of
 from planner.pilot.years import YearlyCounts, year_planned_for
 from planner.plan.update.merging import log_likelihood, merged, posterior, revalued
-from planner.plan.update.new_data import NewData, read_sample
+from planner.plan.update.new_data import NewData, Restatement, read_sample, restatement
 from planner.plan.update.rates import (
     at_exposure,
     dispersion_in,
     is_surprising,
+    new_shares,
     pooled_rate,
+    pooled_shares,
     rate_in,
     set_fact,
     stated_rate,
+    with_shares,
 )
-from planner.plan.update.restatement import Restatement, restatement
-from planner.plan.update.shares import new_shares, pooled_shares, with_shares
 from planner.plan.update.units import ask_about_units
 from planner.study.recruitment import Recruitment
 from planner.study.refitting import fit_from
@@ -56,32 +53,27 @@ class Addition:
     checksum: str
     refitted: bool  # all rows were at hand, so the pilot's tests and thresholds are of all of them
     rate_updated: bool
-    share_updated: bool
-    restatement: Restatement | None
+    earlier_share: float | None  # the tail's share before, if the data changed it
+    restatement: Restatement | None  # if the data replaced dated ones
 
 
 def with_new_data(
     study: Study,
     data: Data,
-    changes: Mapping[str, Any] | None = None,
+    changes: Mapping[str, Any],
     *,
-    all_new: bool = False,
-    replace: bool = False,
-    keep_share: bool = False,
-    folder: Path | None = None,
-    progress: Progress = no_progress,
+    all_new: bool,
+    replace: bool,
+    keep_share: bool,
+    folder: Path | None,
+    progress: Progress,
 ) -> Addition:
-    """The data are read as the study's were, but for `changes` to those settings, where `period` is the new data's.
-
-    Raises CountedTwice if they seem to repeat earlier ones. Then `all_new` says that they do not, and `replace` that
-    they hold everything so far. Raises ShareInDoubt if they may bear on the tail's share. Then the change
-    `whole_population` says that they do, and `keep_share` that they do not. `folder` is the study's.
-    """
+    """The arguments are those of `update`. Raises CountedTwice or ShareInDoubt where one of them must settle it."""
     if study.population.scale is None:
         raise InputError("is missing, and new data need it. Say where the tail starts.", ("population", "scale"))
     of_old_rows = {"omit_rows": None, "keep_rows": None, "period": None, "files": None, "simulate": None}
-    known, changes = study.data or PilotSettings(), dict(changes or {})
-    settings = known.changed(**of_old_rows | changes | {"plain": None})
+    known = study.data or PilotSettings()
+    settings = known.changed(**of_old_rows | dict(changes) | {"plain": None})
     kept = (kind for kind in known.plain if kind not in _OF_ONE_UPDATE)
     settings = settings.changed(plain=tuple(dict.fromkeys((*kept, *(changes.get("plain") or ())))))
     old = study.pilot.yearly if study.pilot else None
@@ -173,9 +165,10 @@ class _Update:
     def _addition(
         self, study: Study, added: int, refitted: bool, has_rate: bool, shares: Shares | None, again: Restatement | None
     ) -> Addition:
-        has_share = bool(shares and shares.tail_share)
-        study = with_shares(study, shares) if shares and has_share else study
-        return Addition(study, added, self.new.checksum, refitted, has_rate, has_share, again)
+        earlier_share = None
+        if shares and shares.tail_share:
+            study, earlier_share = with_shares(study, shares), self.population.tail_share
+        return Addition(study, added, self.new.checksum, refitted, has_rate, earlier_share, again)
 
     def _old_count(self) -> int:
         """Of the earlier data's values in the study's tail."""

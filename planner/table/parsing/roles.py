@@ -7,20 +7,10 @@ import numpy as np
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.table.cells.table import Table
-from planner.table.parsing.categories import (
-    NEITHER,
-    identifiers,
-    joint_codes,
-    read_flags,
-    read_groups,
-)
+from planner.table.parsing.categories import NEITHER, identifiers, joint_codes, read_flags, read_groups
 from planner.table.parsing.dates import read_dates
 from planner.table.parsing.numbers import read_numbers
-from planner.table.sample import (
-    Ledger,
-    Note,
-    Reason,
-)
+from planner.table.sample import Ledger, Note, Reason
 
 _LACKING = {"by": Reason.GROUP, "strata": Reason.STRATUM, "clusters": Reason.CLUSTER, "censored": Reason.FLAG}
 

@@ -12,14 +12,7 @@ from planner.base.formatting import count, number
 from planner.table.cells.table import Table
 from planner.table.parsing.columns import find_column
 from planner.table.questions import Question, Reply, plain_answer, quoted
-from planner.table.sample import (
-    LeftOutRows,
-    Mask,
-    Note,
-    Places,
-    Reason,
-    Rows,
-)
+from planner.table.sample import LeftOutRows, Mask, Note, Places, Reason, Rows
 from planner.table.screening.catalogue import completeness_question, types_question
 from planner.table.screening.clusters import nesting_question, repeats_question
 from planner.table.screening.excerpt import Excerpt, spread_rows
