@@ -77,8 +77,8 @@ def pilots_sampling(design: "Design", design_effect: float = 1.0) -> Sampling:
     if halvings is None or halvings.pilot.survey is None or not halvings.pilot.survey.effective:
         return Sampling()
     counts = tuple(zip(halvings.hazards.tolist(), (float(point.n) for point in halvings.points), strict=True))
-    effective = halvings.pilot.survey.effective
-    return AsPilot(1.0, effective, _pilots_tail_share(halvings), counts, halvings.n / design_effect)
+    survey, size = halvings.pilot.survey, halvings.n / design_effect
+    return AsPilot(1.0, survey.effective, _pilots_tail_share(halvings), counts, size, survey.shift or 0.0)
 
 
 def sampling_of(design: "Design") -> Sampling:

@@ -23,7 +23,7 @@ GOALS = {
 
 
 def wealth_at(scores, seed):
-    """Lognormal in the middle and heavier above. The very top is lighter in one country, and heavier in the other."""
+    """Lognormal in the middle and heavier above. The very top is lighter in every second country, or else heavier."""
     top = (0.3 if seed % 2 else -0.3) * np.logaddexp(0, 2 * scores - 6)
     return 1e5 * np.exp(1.25 * scores + 0.25 * np.logaddexp(0, 2 * scores - 3) + top) - 2e4  # a tenth have debts
 
@@ -71,18 +71,18 @@ def estimate(goal, values, weights, fit_top=0):
 
 
 def brackets_of(seed):
-    return np.digitize(country(seed % 2)[1].ravel(), [0.5, 1.5, 2.4])
+    return np.digitize(country(seed)[1].ravel(), [0.5, 1.5, 2.4])
 
 
 @cache
 def pilot_of(seed, has_strata):
-    places, weights = oversample(np.random.default_rng(seed), country(seed % 2)[1], PILOT)
+    places, weights = oversample(np.random.default_rng(seed), country(seed)[1], PILOT)
     columns = {
         "weights": weights,
         "clusters": places // EACH,
         "strata": brackets_of(seed)[places] if has_strata else None,
     }
-    return fit(wealth_of(seed % 2)[places], scale=SCALE, resamples=0, **columns)
+    return fit(wealth_of(seed)[places], scale=SCALE, resamples=0, **columns)
 
 
 def study_of(goal, seed, has_strata=False):
@@ -95,8 +95,8 @@ def study_of(goal, seed, has_strata=False):
 
 def errors_of(plan, seed, draw, studies):
     """`draw` gives the places and weights of a sample with so many respondents. The errors are over the margin."""
-    item, wealth = plan.goals[0], wealth_of(seed % 2)
-    truth, size = truth_of(item.goal, seed % 2), plan.collection.groups[0].respondents
+    item, wealth = plan.goals[0], wealth_of(seed)
+    truth, size = truth_of(item.goal, seed), plan.collection.groups[0].respondents
     samples = (draw(size) for _ in range(studies))
     errors = [estimate(item.goal, wealth[places], weights, item.fit_top) - truth for places, weights in samples]
     return np.abs(errors) / (
@@ -115,7 +115,7 @@ def assert_promise_holds(name, outcomes):
 def test_the_pilots_design_again(name):
     rng, outcomes = np.random.default_rng(1), []
     for seed in PILOTS:
-        guesses = country(seed % 2)[1]
+        guesses = country(seed)[1]
         plan = make_plan(study_of(GOALS[name], seed))
         outcomes.append(errors_of(plan, seed, lambda size, guesses=guesses: oversample(rng, guesses, size), STUDIES))
     assert_promise_holds(name, outcomes)
@@ -125,7 +125,7 @@ def test_the_pilots_design_again(name):
 def test_a_simple_random_sample_with_and_without_a_rich_list(listed):
     rng, outcomes = np.random.default_rng(2), []
     for seed in PILOTS:
-        order = np.argsort(-country(seed % 2)[0].ravel())
+        order = np.argsort(-country(seed)[0].ravel())
 
         def draw(size, order=order):
             ranks = rng.choice(order.size, round(size), replace=False, shuffle=False)
@@ -173,14 +173,14 @@ def test_a_change_is_detected_by_the_test_that_an_analyst_would_run(overlap):
     goal = SHARE | {"loss": "type-ii", "top": 0.1, "change": 0.06, "alpha": 0.05, "alternative": "two-sided"}
     rng, found = np.random.default_rng(4), []
     for seed in PILOTS:
-        scores, guesses = country(seed % 2)
+        scores, guesses = country(seed)
         moves = 0.135**0.5 * np.random.default_rng(seed).standard_normal(scores.size)
-        before, after = wealth_of(seed % 2), wealth_at(0.93 * scores.ravel() + moves, seed)
+        before, after = wealth_of(seed), wealth_at(0.93 * scores.ravel() + moves, seed)
         study = study_of(goal | {"max_risk": 0.2, "overlap": overlap, "correlation": 0.75}, seed)
         study = study.with_value(("goals", 0, "change"), 1.5 * detectable(study.problem(study.goals[0]), 10**4)[0])
         plan = make_plan(study)
         size, asked = plan.collection.groups[0].respondents, study.goals[0]
-        true_gap = estimate(asked, after, np.ones(after.size)) - truth_of(asked, seed % 2)
+        true_gap = estimate(asked, after, np.ones(after.size)) - truth_of(asked, seed)
         for _ in range(STUDIES):
             places, weights = last = oversample(rng, guesses, PILOT)
             again = rng.random(AREAS)[places // EACH] < size / PILOT

@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from planner.base.arrays import Floats, floats
 
@@ -29,6 +30,10 @@ class Sampling:
         """If there are strata: a row for each, with what it adds to 1 over the intensity."""
         return None
 
+    def loadings(self, n: float, hazards: Floats) -> Floats:
+        """How much more of each stretch, in logs, a sample has whose clusters are richer by one standard error."""
+        return np.zeros_like(hazards)
+
     def observed(self, n: float, hazard: float) -> float:
         """How many of the sample's values lie beyond that hazard."""
         return n * math.exp(-hazard)
@@ -42,10 +47,16 @@ class AsPilot(Sampling):
     tail_share: float = 1.0  # of the pilot's own population
     counts: tuple[tuple[float, float], ...] = ()  # hazards, and the pilot's households beyond each
     pilot_size: float = 1.0  # the n that the pilot itself had
+    shift: float = 0.0  # as the pilot's summary has it
 
     def intensities(self, n: float, hazards: Floats) -> Floats:
         bands = np.floor((hazards - math.log(self.tail_share)) / math.log(2)).astype(np.intp)
         return floats(np.take(self.effective, bands, mode="clip") * (self.tail_share * n / self.pilot_size))
+
+    def loadings(self, n: float, hazards: Floats) -> Floats:
+        """To first order, a shift of the normal scores multiplies their density by exp(shift × score)."""
+        scores = -special.ndtri(np.minimum(self.tail_share * np.exp(-hazards), 0.999))
+        return floats(self.shift * math.sqrt(self.pilot_size / n) * scores)
 
     def observed(self, n: float, hazard: float) -> float:
         hazards, counts = floats(self.counts).T

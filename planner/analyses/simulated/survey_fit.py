@@ -83,6 +83,8 @@ class SurveyFit(TopFit):
         )
         single = np.flatnonzero(cells.counts[:rungs] < 1.5)
         ratios[single] = -special.log_ndtr(-scores[single])
+        if (loadings := self.sampling.loadings(n, cells.hazards)).any():
+            ratios *= np.exp(np.where(cells.hazards < 0, -loadings, loadings)[:, None] * ladder.score_rows(2, 1))
         unsampled = np.sqrt(np.maximum(1 - cells.counts / cells.masses / (size or math.inf), 0.0)) * ~cells.is_listed
         shares, facts = self._seen(cells, (1 + unsampled[:, None] * (ratios - 1)) * self._tilt(cells, response))
         hazards = ladder.hazards_at((size + 1) * shares, cells.ranks, size) if size else -np.log(shares)

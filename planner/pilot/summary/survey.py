@@ -3,8 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import special
 
-from planner.base.arrays import floats
+from planner.base.arrays import Floats, floats
 from planner.base.errors import InputError
 from planner.base.rounding import to_digits
 from planner.pilot.summary.survey_summary import MOST_STRATA, Survey
@@ -48,17 +49,22 @@ def shares_of(rows: Everyone, lowest: float, start: float) -> Shares:
     mean_below = float(np.clip((parts * ~in_tail) @ rows.values / (1 - share) / start, 0.0, 1.0))
     if not share:
         return Shares(0.0, mean_below, rows.total)
-    return Shares(share, mean_below, share / _variance_above(rows, in_tail))
+    variance = max(_variance_above(rows, in_tail), float((parts**2 / rows.times) @ in_tail))
+    return Shares(share, mean_below, share / variance)
 
 
-def _variance_above(rows: Everyone, above: Mask) -> float:
-    """The sum of those rows' squared shares, times what clusters do to the variance of their total share."""
-    squares = rows.shares**2 / rows.times
-    if rows.clusters is None:
-        return float(squares @ above)
-    influence = above - rows.shares @ above
-    apart, together = squares @ influence**2, np.square(np.bincount(rows.clusters, rows.shares * influence)).sum()
-    return float(squares @ above) * (max(together / apart, 1.0) if apart > 1e-30 else 1.0)
+def _variances(rows: Everyone, figures: Floats | Mask) -> tuple[float, float]:
+    """Of the figures' weighted mean: if the rows were drawn apart, and in their clusters."""
+    parts = rows.shares * (figures - rows.shares @ figures)
+    apart = float((parts**2 / rows.times).sum())
+    return apart, apart if rows.clusters is None else float(np.square(np.bincount(rows.clusters, parts)).sum())
+
+
+def _variance_above(rows: Everyone, above: Mask, shift: float = 0.0) -> float:
+    """The sum of those rows' squared shares, times what clusters do to their total share beyond that shift."""
+    apart, together = _variances(rows, above)
+    of_shift = shift**2 * np.exp(-(special.ndtri(min(rows.shares @ above, 1.0)) ** 2)) / (2 * np.pi)
+    return float((rows.shares**2 / rows.times) @ above * ((together - of_shift) / apart if apart > 1e-30 else 1.0))
 
 
 def rows_per_household(rows: Everyone) -> float:
@@ -75,7 +81,7 @@ def rows_per_household(rows: Everyone) -> float:
 def survey_of(rows: Everyone, first: float, lowest: float, is_whole: bool) -> Survey:
     """`first` is the profile's first threshold, and `lowest` the tail's."""
     copies = rows_per_household(rows)
-    fields: dict[str, Any] = {"households": round(rows.total / copies), "effective": _effective_sizes(rows, copies)}
+    fields: dict[str, Any] = {"households": round(rows.total / copies), **_design(rows, copies)}
     fields["above_body"] = to_digits(float(rows.shares @ (rows.values >= first)), 5)
     if rows.clusters is not None and copies == 1 and (clusters := np.unique(rows.clusters).size) < rows.total:
         fields["clusters"] = clusters
@@ -88,28 +94,34 @@ def survey_of(rows: Everyone, first: float, lowest: float, is_whole: bool) -> Su
     return Survey.parse(fields)
 
 
-def _effective_sizes(rows: Everyone, copies: float) -> list[float]:
-    """Kish's (1965), with the clusters' effect on the share above each band.
+def _design(rows: Everyone, copies: float) -> dict[str, Any]:
+    """The clusters' shift, and Kish's (1965) effective sizes with the rest of their effect on the share above each band.
 
-    Each band takes what it adds to the variance of that share, and so carries its covariance with those above it.
+    A rich area lifts all its ranks together, which moves a quantile and hardly a share, so that part is kept apart.
+    Of the rest, each band takes what it adds to the variance, and so carries its covariance with those above it.
     """
     if rows.weights is None and rows.clusters is None:
-        return []
+        return {}
+    from scipy.optimize import isotonic_regression  # slow to import
+
     order = np.argsort(-rows.values, kind="stable")
     places = np.empty(order.size)
     places[order] = rows.shares[order].cumsum() - rows.shares[order] / 2
+    apart, together = _variances(rows, special.ndtri(places.clip(1e-12, 1 - 1e-12)))
+    shift = max(together - apart, 0.0) ** 0.5 if copies == 1 else 0.0
     bands = np.floor(-np.log2(places.clip(max=1.0))).astype(np.intp)
     beyond = np.bincount(bands, rows.times)[::-1].cumsum()[::-1]
     bands = np.minimum(bands, last := max(int(np.count_nonzero(beyond >= 2 * _FEWEST * copies)) - 1, 0))
     squares = np.bincount(bands, rows.shares**2 / rows.times, last + 1)
-    variances = floats([_variance_above(rows, bands >= band) for band in range(last, 0, -1)])
-    of_clusters = np.maximum.accumulate(np.maximum(variances - squares[:0:-1].cumsum(), 0.0))  # from the top
+    variances = floats([_variance_above(rows, bands >= band, shift) for band in range(last, 0, -1)])
+    alone = squares[:0:-1].cumsum()  # from the top
+    of_clusters = isotonic_regression(variances - alone, weights=alone**-2).x.clip(0.0) if last else alone
     added = squares[1:] + np.diff(of_clusters, prepend=0.0)[::-1]
     added = np.append(squares[0] * (added.sum() / squares[1:].sum() if last else copies), added)
     shares = np.bincount(bands, rows.shares, last + 1)
     known = np.flatnonzero(shares)
-    sizes = shares[known] / added[known]
-    return [to_digits(size) for size in np.interp(np.arange(last + 1), known, sizes).tolist()]
+    sizes = np.interp(np.arange(last + 1), known, shares[known] / added[known])
+    return {"effective": [*map(to_digits, sizes.tolist())], "shift": to_digits(shift) if shift > 1e-6 else None}
 
 
 def _body(rows: Everyone, first: float, copies: float) -> list[dict[str, float]]:

@@ -42,4 +42,5 @@ class Survey(Model):
     # The households of a simple random sample that would measure a band as well: the lower half, and then each
     # halving of the rest. It is empty for such a sample itself.
     effective: Items[Annotated[float, Number("Effective size", "Of the whole sample, for one band.")]] = ()
+    shift: Annotated[float | None, Number("Shift", "The error that clusters add to the mean normal score.")] = None
     strata: Items[FramePart] = ()
