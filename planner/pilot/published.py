@@ -12,6 +12,8 @@ from planner.base.errors import InputError
 from planner.base.formatting import stated
 from planner.base.rounding import to_digits
 from planner.models.bending.piecewise import Piecewise
+from planner.pilot.inference.index_intervals import exact_limits
+from planner.pilot.resampling.intervals import Headline, Interval
 from planner.pilot.settings import PilotSettings
 from planner.pilot.summary.pilot_summary import ProfilePoint
 from planner.table.sample import Sample
@@ -64,6 +66,12 @@ class Published:
         elif (scale := options.scale) not in rows:
             raise InputError(f"must be a threshold of the table below its last, such as {stated(rows[0])}.", ("scale",))
         return options.changed(scale=float(scale), model="pareto", upper=None, counts=False, step=None)
+
+    @staticmethod
+    def headline(index: float, confidence: float) -> Headline:
+        """The index is as sure as a band's slope, however many values stand in for the table."""
+        limits = exact_limits(_WORTH / index, _WORTH, confidence)
+        return Headline("exact", index * _WORTH**-0.5, Interval.of(limits), False)
 
     def profile(self, scale: float) -> tuple[ProfilePoint, ...]:
         law, points, of_scale = self.law, [], self.shares[self.thresholds == scale].item()

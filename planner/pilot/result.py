@@ -14,6 +14,7 @@ from planner.pilot.resampling.goodness_of_fit import Goodness
 from planner.pilot.resampling.intervals import Headline, Interval, headline
 from planner.pilot.settings import PilotSettings
 from planner.pilot.summary.pilot_summary import PilotSummary, ProfilePoint, ThresholdFit, fits_of
+from planner.pilot.summary.survey import is_of_population
 from planner.pilot.time.claim_rate import YearlyRate
 from planner.table.sample import LeftOutRows, Note
 
@@ -26,7 +27,7 @@ class PilotResult:
     """A part is None if it does not apply, or if its stage has not run yet."""
 
     settings: PilotSettings
-    left_out: LeftOutRows
+    unfitted: LeftOutRows
     notes: tuple[Note, ...]  # what the reader assumed
     fit: PilotFit
     published: Published | None = None  # the table, if the fit is of values that stand in for one
@@ -42,6 +43,19 @@ class PilotResult:
     prior: GammaMoments | None = None
     summary: PilotSummary | None = None
     prior_problem: str = ""  # why the finished fit gave none
+
+    @cached_property
+    def is_of_population(self) -> bool:
+        """Whether the rows are a sample of the whole population, and not of its tail alone."""
+        pilot = self.fit.pilot
+        is_said_to_be = self.settings.whole_population or pilot.tallied
+        return not pilot.magnitudes and is_of_population(pilot.everyone, self.fit.lowest, is_said_to_be)
+
+    @cached_property
+    def left_out(self) -> LeftOutRows:
+        """A population's zeros and debts are not, as its body counts them."""
+        counted = self.fit.pilot.everyone.rows if self.unfitted else None
+        return self.unfitted.without(counted) if counted is not None and self.is_of_population else self.unfitted
 
     @cached_property
     def thresholds(self) -> tuple[ThresholdFit, ...]:
@@ -63,7 +77,11 @@ class PilotResult:
     @cached_property
     def headline(self) -> Headline:
         """The standard error and the interval to quote for the index."""
-        return headline(self.fit, self.resampled)
+        return self.headline_at(self.fit.options.confidence)
+
+    def headline_at(self, confidence: float) -> Headline:
+        table = self.published
+        return table.headline(self.index, confidence) if table else headline(self.fit, self.resampled, confidence)
 
     @property
     def se(self) -> float:

@@ -12,12 +12,11 @@ from planner.base.rounding import to_digits
 from planner.pilot.fit import PilotFit
 from planner.pilot.inference.estimate import GammaMoments
 from planner.pilot.published import Published
-from planner.pilot.resampling.intervals import headline
 from planner.pilot.result import PilotResult
 from planner.pilot.summary.burning_cost import experience_of
 from planner.pilot.summary.fitted_law import kept_parameters
 from planner.pilot.summary.pilot_summary import PilotSummary
-from planner.pilot.summary.survey import Shares, is_of_population, shares_of, survey_of
+from planner.pilot.summary.survey import Shares, shares_of, survey_of
 from planner.pilot.time.claim_rate import YearlyRate
 
 _LARGEST = 1e99  # a study file holds only finite numbers
@@ -35,7 +34,7 @@ def prior_of(result: PilotResult) -> GammaMoments:
         if result.history is None:
             raise InputError(result.history_problem)
         return result.history.prior(settings.prior_from, settings.trust)
-    if not settings.is_strict:
+    if not (settings.is_strict or result.published):
         return result.fit.estimate.prior(settings.trust)
     return GammaMoments(result.index, result.se**2).trusted(settings.trust)
 
@@ -45,7 +44,7 @@ def summary_of(result: PilotResult) -> PilotSummary:
     fit = result.fit
     if not 1 / _LARGEST < fit.lowest <= fit.rows.values[-1] < _LARGEST:
         raise InputError("A study holds amounts from 1e-99 to 1e99. Express the data in other units.")
-    low, high = headline(fit, result.resampled, 0.95).interval
+    low, high = result.headline_at(0.95).interval
     fields: dict[str, Any] = {
         "file": fit.pilot.source[:300],
         "values": fit.rows.total,
@@ -99,7 +98,7 @@ def _as_published(result: PilotResult, table: Published) -> dict[str, Any]:
 def _as_a_survey(result: PilotResult) -> dict[str, Any]:
     """Its counts are of households, however many rows each has."""
     fit, rows, profile = result.fit, result.fit.pilot.everyone, result.profile
-    is_whole = is_of_population(rows, fit.lowest, result.settings.whole_population or fit.pilot.tallied)
+    is_whole = result.is_of_population
     if not is_whole and rows.weights is None and rows.clusters is None and rows.strata is None:
         return {}
     survey = survey_of(rows, profile[0].threshold if profile else fit.lowest, fit.lowest, is_whole)
@@ -156,7 +155,7 @@ def leading_result(result: PilotResult) -> PilotResult:
     fit = fit_to_summarise(result)
     if fit is result.fit:
         return result
-    own = result.latest or PilotResult(result.settings, result.left_out, result.notes, fit)
+    own = result.latest or PilotResult(result.settings, result.unfitted, result.notes, fit)
     return replace(
         own, history=result.history, prior=result.prior, summary=result.summary, prior_problem=result.prior_problem
     )

@@ -79,6 +79,10 @@ class LeftOutRows:
     def __iter__(self) -> Iterator[LeftOut]:
         return map(LeftOut, map(int, self.rows), map(Reason, map(int, self.reasons)))
 
+    def without(self, rows: Rows) -> "LeftOutRows":
+        kept = ~np.isin(self.rows, rows)
+        return LeftOutRows(self.rows[kept], self.reasons[kept])
+
     def by_reason(self) -> dict[Reason, NDArray[np.int64]]:
         return {Reason(code): self.rows[self.reasons == code] for code in np.unique(self.reasons).tolist()}
 
@@ -128,6 +132,7 @@ class Everyone:
     clusters: Places | None = None
     strata: Groups | None = None
     groups: Groups | None = None
+    rows: Rows | None = None  # from 1, if they are a table's
 
     @property
     def times(self) -> Floats:

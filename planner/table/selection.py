@@ -141,7 +141,8 @@ def _everyone(values: Floats, beside: dict[str, Any], ledger: Ledger) -> Everyon
     for role, column in columns.items():
         is_amount = role in ("weights", "frequencies")
         rows &= np.isfinite(column) & (column > 0) if is_amount else getattr(column, "codes", column) != NEITHER
-    return Everyone(values, groups=columns.pop("by", None), **columns).part(rows)
+    numbers = np.arange(1, rows.size + 1, dtype=np.int32)
+    return Everyone(values, groups=columns.pop("by", None), rows=numbers, **columns).part(rows)
 
 
 def _dated(table: Table, settings: TableSettings, dates: Dates, ledger: Ledger) -> tuple[Places, Period, Period]:

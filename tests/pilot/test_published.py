@@ -57,3 +57,9 @@ def test_a_table_of_the_top_says_nothing_of_the_body(tmp_path):
 def test_other_columns_are_refused(tmp_path, cells, message):
     with pytest.raises(InputError, match=message):
         fit(table(tmp_path, "share", cells, ABOVE[:4]), column="threshold", shares="share")
+
+
+def test_its_prior_is_as_sure_as_one_of_its_bands(tmp_path):
+    result = fit(table(tmp_path, "share", ABOVE), shares="share")
+    assert result.prior.variance**0.5 == pytest.approx(0.02 * result.index)
+    assert result.summary.high - result.summary.low == pytest.approx(2 * 1.96 * 0.02 * result.index, rel=0.01)

@@ -30,7 +30,13 @@ def test_from_the_raw_file_to_a_report_in_ten_clicks(newcomer, tmp_path):
     (tmp_path / "wave.csv").write_text("\n".join(["ID,WGT,NETWORTH", *rows]))
     with newcomer.answering(tmp_path / "wave.csv"):
         newcomer.click("Start from a data file")
-    for name in ("Wealth or incomes", "NETWORTH", "Yes, use the weights", "These are clusters", "Make it the prior"):
+    for name in (
+        "Wealth or incomes",
+        "NETWORTH",
+        "Yes, use the weights",
+        "Yes, they belong together",
+        "Make it the prior",
+    ):
         newcomer.click(name)
         newcomer.settle()
     newcomer.show_tab("Report")

@@ -95,7 +95,7 @@ def survey_of(rows: Everyone, first: float, lowest: float, is_whole: bool) -> Su
 
 
 def _design(rows: Everyone, copies: float) -> dict[str, Any]:
-    """The clusters' shift, and Kish's (1965) effective sizes with the rest of their effect on the share above each band.
+    """The clusters' shift, and Kish's (1965) effective sizes with the rest of their effect on each band.
 
     A rich area lifts all its ranks together, which moves a quantile and hardly a share, so that part is kept apart.
     Of the rest, each band takes what it adds to the variance, and so carries its covariance with those above it.

@@ -75,7 +75,8 @@ def merged(pilot: PilotSummary, tail: ObservedTail) -> PilotSummary:
         fields["experience"] = pilot.experience.pooled(experience_of(tail), tail.n / n)
     if survey := pilot.survey:  # the new values are taken to be sampled as the old were
         effective = [to_digits(size * n / pilot.n) for size in survey.effective]
-        fields["survey"] = survey.changed(households=round(survey.households * n / pilot.n), effective=effective)
+        households, shift = round(survey.households * n / pilot.n), survey.shift and survey.shift * (pilot.n / n) ** 0.5
+        fields["survey"] = survey.changed(households=households, effective=effective, shift=shift)
     capped = pilot.capped + round(float(tail.pooled.weights @ tail.pooled.censored))
     return pilot.changed(n=n, capped=capped, profile=_merged_profile(pilot, tail), **fields)
 

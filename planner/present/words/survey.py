@@ -7,6 +7,7 @@ import numpy as np
 
 from planner.analyses.simulated.survey_fit import SurveyFit
 from planner.base.formatting import count, listing, number, stated_percent
+from planner.base.rounding import to_digits
 from planner.check.conditions import Conditions
 from planner.plan.plan import GoalPlan, Plan
 from planner.plan.recruiting import Collection
@@ -31,6 +32,12 @@ def _respondents(collection: Collection | None) -> float:
     return total if math.isfinite(total) else 0
 
 
+def _everyone(design: Design, words: Vocabulary) -> str:
+    """The population's size, if it is known."""
+    size = (design.population.tail_size or 0) / (design.population.tail_share or 1)
+    return f"{number(to_digits(size, 3))} {words.member}s" if size else ""
+
+
 def last_wave_sentence(plan: Plan, goal_index: int, words: Vocabulary) -> str:
     """The last wave's size and precision. Empty unless the pilot is a survey of the whole population."""
     design, item = plan.design, plan.goals[goal_index]
@@ -38,11 +45,11 @@ def last_wave_sentence(plan: Plan, goal_index: int, words: Vocabulary) -> str:
     if not (survey and survey.body and halvings and last_wave(design) and words.has_samples):
         return ""
     had, planned = count(survey.households, words.respondent), _respondents(plan.collection)
-    said = f"The last wave had {had}"
+    said = f"The last wave had {had}" + (f" among {everyone}" if (everyone := _everyone(design, words)) else "")
     if item.goal.has_margin and item.goal.parameter == "index":
         wave = wave_of(design, item.goal, design.priors.of("index"), is_pilots=True)
         worth = 1 if isinstance(wave, SimulatedProblem) else halvings.pilot.design_effect
-        said += f", which reach {width}" if (width := reached_width(wave, round(halvings.n / worth), words)) else ""
+        said += f" and reached {width}" if (width := reached_width(wave, round(halvings.n / worth), words)) else ""
     return said + (f"; this plan has {number(planned / survey.households, 2)} times as many." if planned else ".")
 
 
@@ -74,14 +81,13 @@ def allocation_sentence(plan: Plan, words: Vocabulary) -> str:
 
 def share_sentence(design: Design, goal_index: int, words: Vocabulary) -> str:
     """What a top share is a share of."""
-    target, population = design.goals[goal_index].quantity, design.population
+    target = design.goals[goal_index].quantity
     if not isinstance(target, TopShare):
         return ""
     survey, top = design.pilot and design.pilot.survey, f"What the top {stated_percent(target.top)} hold, out of"
     if target.meaning == "tail":
         return f"{top} the total of {words.tail}."
-    size = (population.tail_size or 0) / (population.tail_share or 1)
-    everyone = f"all {number(float(f'{size:.3g}'))} {words.member}s" if size else f"all {words.member}s"
+    everyone = f"all {_everyone(design, words) or f'{words.member}s'}"
     debts = ", zeros and debts included" if survey and survey.body and survey.body[-1].mean <= 0 else ""
     return f"{top} the total of {everyone}{debts}."
 

@@ -55,7 +55,7 @@ def repeats_question(excerpt: Excerpt, values: Floats, groups: Places | None) ->
         summary = "If they are a summary in percentiles, open the records behind it."
         return _ask(excerpt, key, along, text + (_COUNTS_OFTEN if along[0] in dated else summary))
     if alike:
-        text = "Rows that share their {} have much the same value, as a household's members do. "
+        text = "Rows that share their {} have much the same value, as a household's members or implicates do. "
         return _ask(excerpt, *min(alike)[2:], text + _COUNTS_OFTEN)
     return None
 
@@ -100,7 +100,7 @@ def _ask(excerpt: Excerpt, key: _Key, along: list[int], text: str) -> Question:
     clusters = {"clusters": tuple(map(table.name_for, key))}
     answers = [Reply("Keep the latest of each", {**clusters, "latest": table.name_for(at)}) for at in along]
     answers += [Reply("Fit each year", {"by": table.name_for(at)}) for at in along if is_dated(table, at)]
-    answers += [Reply("These are clusters", clusters), plain_answer("clusters")]
+    answers += [Reply("Yes, they belong together", clusters), plain_answer("clusters")]
     names = listing([quoted(table.columns[column]) for column in key])
     return Question("clusters", text.format(names, *(quoted(table.columns[at]) for at in along)), answers)
 

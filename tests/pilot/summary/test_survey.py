@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from planner.api import InputError, fit, with_pilot
+from planner.present.pilot.rows import how_read
 from tests.studies import study_of
 
 
@@ -64,3 +65,23 @@ def test_strata_come_from_a_column(tmp_path):
     assert len(strata) == 2
     with pytest.raises(InputError, match="weights that add up"):
         with_pilot(study_of(), fitted(tmp_path, rows | {"weight": weights / weights.mean()}, strata="frame"))
+
+
+def test_only_a_zero_or_a_debt_that_the_body_lacks_is_left_out(tmp_path):
+    wealth, weights = households(500)
+    weights[lost := int(wealth.argmin())] = 0
+    assert [item.row for item in fitted(tmp_path, {"wealth": wealth, "weight": weights}).left_out] == [lost + 2]
+    assert len(fit(wealth, scale=5e5, resamples=0).left_out) == np.count_nonzero(wealth <= 0)
+
+
+def test_the_population_is_stated_for_either_meaning_of_an_implicates_weight(tmp_path):
+    rows = {"wealth": households(500)[0].repeat(5), "weight": np.full(2500, 2000), "id": np.arange(2500) // 5}
+    text = how_read(fitted(tmp_path, rows, clusters="id"))
+    assert "2,500 rows are 500" in text and "a population of 5,000,000" in text and "it is 1,000,000" in text
+
+
+def test_the_clusters_shift_is_the_error_of_their_common_part():
+    rng, areas = np.random.default_rng(5), np.arange(20_000) // 10
+    scores = 0.5 * rng.standard_normal(2000)[areas] + 0.75**0.5 * rng.standard_normal(areas.size)
+    survey = fit(np.exp(scores), clusters=areas, scale=3, resamples=0).summary.survey
+    assert survey.shift**2 == pytest.approx(0.25 * 9 / 20_000, rel=0.1)  # Kish's ρ(m − 1)/n
