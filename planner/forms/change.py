@@ -31,7 +31,7 @@ def change_items(study: Study, target: Change, items: dict[str, Item], words: Vo
     is_amount, points = target.of.UNIT == "amount", "in points" if _per_unit(target) > 1 else "in its own units"
     most = 1e100 if is_amount else _per_unit(target)
     size = Number("Change to detect", f"The smallest change that matters, {points}.", high=most, is_amount=is_amount)
-    caption = "of, in points" if _per_unit(target) > 1 else "of"
+    caption = "by (points)" if _per_unit(target) > 1 else "by"
     pair = [
         Item("side", side, target.alternative, states=("alternative", "change")),
         Item("size", size, tidy(abs(target.change) * _per_unit(target)), states=("change",)).joined(caption),

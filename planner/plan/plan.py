@@ -46,15 +46,23 @@ class GoalPlan:
         return self.fit_top_at(self.solution.n)
 
     @cached_property
+    def _exact(self) -> tuple[Problem | None, int | None]:
+        problem = if_exact(self.design, self.problem) if self.may_bend else None
+        if problem is None:  # an index is planned as if exact, which holds for the one from this threshold up
+            return None, self.solution.n if self.design.population.may_bend else None
+        n, pilot = solve_goal(problem).n, self.design.pilot
+        # A rejected fit that takes more than the plan describes a heavier tail than the data's, and no price of doubt.
+        is_heavier = pilot and pilot.rejected and self.solution.n and (n is None or n > self.solution.n)
+        return (None, None) if is_heavier else (problem, n)
+
+    @property
     def if_exact(self) -> Problem | None:
         """The same goal on an exactly Pareto tail, where the plan doubts that."""
-        return if_exact(self.design, self.problem) if self.may_bend else None
+        return self._exact[0]
 
-    @cached_property
+    @property
     def n_if_exact(self) -> int | None:
-        if self.if_exact is None:  # an index is planned as if exact, which holds for the one from this threshold up
-            return self.solution.n if self.design.population.may_bend else None
-        return solve_goal(self.if_exact).n
+        return self._exact[1]
 
     @cached_property
     def today(self) -> "Today | None":

@@ -86,7 +86,8 @@ def sampling_of(design: "Design") -> Sampling:
     if sampled_as(design) == "pilot":
         return pilots_sampling(design, design.design_effect)
     if how and how.strata:
-        return design.frame if design.frame.surveyed else Sampling()
+        is_simple = sampled_as(design) == "random" and len({*design.frame.response_rates}) == 1
+        return design.frame if design.frame.surveyed and not is_simple else Sampling()
     sampled = how.tail_share if how and how.tail_share and share < 1 else share
     return Sampling(max(1 / sampled - 1, 1e-9) / (1 / share - 1) if sampled != share else 1.0)
 

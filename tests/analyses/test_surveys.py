@@ -8,11 +8,13 @@ from scipy import stats
 
 from planner.analyses.simulated.ladder import Ladder
 from planner.api import InputError, check, fit, make_plan, parse_study, with_pilot
+from planner.plan.doubt import if_exact
 from planner.plan.precision import detectable
 from planner.present.plan.answer import answer
 from planner.present.plan.overview import View, make_overview
 from planner.report.compose import compose_report
 from planner.report.pdf import pdf_bytes
+from planner.solver.solve import solve_goal
 from planner.study.file import study_text
 from tests.pilot.summary.test_survey import households
 from tests.studies import fixed, study_of
@@ -176,3 +178,18 @@ def test_an_exact_tail_without_a_mean_is_a_miss():
     assert make_plan(study).solution.status == "unreachable"
     no_mean = stats.gamma.cdf(1, 36, scale=1 / 30)
     assert study.problem(study.goals[0]).summary(190_000) >= no_mean - 0.01
+
+
+def test_a_rejected_fit_that_is_heavier_than_the_data_is_not_held_against_the_plan():
+    wealth = stats.lognorm(1.5, scale=1e5).rvs(5000, random_state=0)
+    result = fit(wealth, weights=np.full(5000, 100), scale=5e5, resamples=200)
+    plan = make_plan(with_pilot(survey(TOP | {"margin": 0.06}), result))
+    assert solve_goal(if_exact(plan.design, plan.goals[0].problem)).n > plan.n
+    assert plan.goals[0].n_if_exact is None and plan.goals[0].if_exact is None
+
+
+def test_strata_that_are_not_used_change_nothing():
+    strata = [{"size": 400_000, "tail_share": 0.2}, {"size": 3_600_000, "tail_share": 1 / 30}]
+    population = POPULATION | {"shape": "bending"}
+    unused = survey(population=population, recruitment={"strata": strata, "design": "random"})
+    assert make_plan(unused).n == pytest.approx(make_plan(survey(population=population)).n, rel=0.002)

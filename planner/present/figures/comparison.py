@@ -18,6 +18,7 @@ from planner.risk.distribution import RiskDistribution
 from planner.risk.problem import Problem
 from planner.solver.solve import LARGEST_SIZE
 from planner.study.design import Design
+from planner.study.surveyed import last_wave
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,9 @@ class Curve:
 
 
 def focus_size(plan: Plan, goal_index: int) -> int:
-    """The size to draw: the study's, or the goal's own, or failing both a typical one."""
+    """The size to draw: the study's, or the goal's own, or failing both the pilot's or a typical one."""
     item = plan.goals[goal_index]
-    fallback = LARGEST_SIZE if item.solution.status == "beyond-limit" else 100
+    fallback = LARGEST_SIZE if item.solution.status == "beyond-limit" else last_wave(plan.design) or 100
     return plan.size or item.solution.n or fallback
 
 

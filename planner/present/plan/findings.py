@@ -105,7 +105,7 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
         isinstance(target, Quantity) and target.is_census_figure and (target.needs_mean or target.facts())
     )
     if is_of_population and problem.risk.population.tail_size is None and not words.insures:
-        text = "With no population size, this is about the fitted law. State the size, and the answer will rise."
+        text = "With no population size, this is about the fitted law. State the size to plan for the real one."
         yield Finding("fitted-law", "caution", text)
     yield from blend_findings(item, words)
     if target.HAS_TWO_GROUPS and (same := _same_in_both(item, words)):

@@ -43,7 +43,8 @@ def explain_unmet(
     most = largest_size(problem)
     if isinstance(target, Change) and (best := detectable_phrase(problem, detectable(problem, most), words, design)):
         hides = f"The last wave's own error hides {change_phrase(target, words)}, however large the new one"
-        panel = "" if target.overlap else " Interviewing the same units again would lower it."
+        helps = target.overlap * target.correlation > 0.5  # then a larger wave cancels more error than it adds
+        panel = "" if helps else " A panel lowers that only if its overlap times its correlation is over 0.5."
         return f"{hides}. The smallest that can be detected is {best}.{panel}"
     if isinstance(target, TwoGroupTest) and target.second_n and most == LARGEST_SIZE:
         best = detectable_phrase(problem, detectable(problem, most), words, design)
