@@ -78,6 +78,14 @@ def test_a_new_goal_starts_as_the_layer_above(open_window):
         user.click("Add a goal")
     found = [(goal.cover, goal.attachment, goal.tolerance) for goal in user.study.goals]
     assert found == [(50, 50, 0.3), (100, 100, 0.3), (200, 200, 0.3)]
+    user.settle()
+    assert user.results.tables.name == "Layers" and not user.results.prior.isVisible()
+
+
+def test_a_check_with_only_two_points_to_draw_opens_on_what_may_go_wrong(open_window):
+    study = treaty(LAYER, check={"effort": "quick"}).with_value(("population", "shape"), "bending")
+    results = open_window(study).show_tab("Check").results
+    assert results.departures.isVisible() and not results.pages.isTabVisible(results.pages.indexOf(results.stated))
 
 
 def test_a_far_goal_leads_with_what_is_within_reach_and_a_click_takes_another_way(open_window):

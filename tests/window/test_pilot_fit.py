@@ -61,7 +61,7 @@ def test_the_other_models_and_choosing_among_thresholds(analyst):
     assert "Extremes" not in analyst.views()
     analyst.pick("Tail model", "Generalized Pareto")
     assert analyst.result.fit.law.xi == pytest.approx(1 / 1.4, abs=0.25)
-    analyst.click("More findings")
+    analyst.view("Estimates")
     assert "σ is" in analyst.texts() and "Strict Pareto fits about as well" in analyst.texts()
     assert all(plot.figure.marks for plot in analyst.view("Extremes").plots.values())
     analyst.view("Thresholds")
@@ -123,7 +123,7 @@ def test_every_view_fits_is_named_and_keeps_text_as_text(analyst):
     analyst.open(text + "Nil,<u>0y,2020,0\n", f"&amp; {'n' * 150}.csv")
     analyst.do("Use the dates")
     analyst.pick("Year or group", "<s>group")
-    for name in ("More about the data", "More about the fit", "More findings"):
+    for name in ("More about the data", "More about the fit"):
         analyst.click(name)
     assert {"Years", "History", "Left out"} < set(analyst.views())
     for name in analyst.views():

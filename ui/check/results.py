@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from planner.base.formatting import capitalised
 from planner.check.results import Check
+from planner.present.check.figures import has_stated_figure
 from planner.present.check.pages import (
     CheckPage,
     departure_page,
-    details,
     findings,
     headline,
     interval_page,
@@ -94,12 +94,17 @@ class CheckResults(QWidget):
     def _draw(self) -> None:
         if self.check is None:
             return
-        view, place = self.pages.currentWidget(), self.goal.currentIndex()
+        place = self.goal.currentIndex()
+        is_drawn = has_stated_figure(self.check, place)  # its table is on the next page too
+        self.pages.setTabVisible(self.pages.indexOf(self.stated), is_drawn)
+        if not is_drawn and self.pages.currentWidget() is self.stated:
+            self.pages.setCurrentWidget(self.departures)
+        view = self.pages.currentWidget()
         lines = [
             replace(line, mends=tuple(mend for mend in line.mends if mend.apply))
             for line in findings(self.check, place)
         ]
-        self.findings.show_findings(lines, details(self.check, place))
+        self.findings.show_findings(lines)
         if view is self.stated:
             self.stated.show_page(stated_page(self.check, place))
         elif view is self.departures:

@@ -47,10 +47,10 @@ class PilotPage(QWidget):
         self.plots: dict[str, PlotView] = {}
         self._captions: dict[str, QLabel] = {}
         self._tables: dict[str, TablePanel] = {}
-        self._grid = QGridLayout(self)  # the captions share a row, which keeps the plots level
-        self._grid.setContentsMargins(2, 2, 2, 2)
-        self._grid.setHorizontalSpacing(14)
-        self._grid.setRowStretch(0, 1)
+        self.grid = QGridLayout(self)  # the captions share a row, which keeps the plots level
+        self.grid.setContentsMargins(2, 2, 2, 2)
+        self.grid.setHorizontalSpacing(14)
+        self.grid.setRowStretch(0, 1)
         self.veil = Veil(self)
 
     def draw(self, drawn: Mapping[str, Drawn], keys: set[str]) -> None:
@@ -70,7 +70,7 @@ class PilotPage(QWidget):
                 self._table(key).show_table(item.table, item.caption)
         for key, widget in (*self.plots.items(), *self._captions.items(), *self._tables.items()):
             widget.setVisible(key in keys)
-            self._grid.setColumnStretch(self._place(key), PAGES[self.name][key][1] * (key in keys))
+            self.grid.setColumnStretch(self._place(key), PAGES[self.name][key][1] * (key in keys))
 
     def _place(self, key: str) -> int:
         return list(PAGES[self.name]).index(key)
@@ -82,8 +82,8 @@ class PilotPage(QWidget):
             plot.released.connect(lambda _, value: self._pages.scale_moved.emit(value, False))
             caption = self._captions[key] = text_label(role=MUTED)
             caption.setAlignment(Qt.AlignmentFlag.AlignTop)
-            self._grid.addWidget(plot, 0, self._place(key))
-            self._grid.addWidget(caption, 1, self._place(key))
+            self.grid.addWidget(plot, 0, self._place(key))
+            self.grid.addWidget(caption, 1, self._place(key))
         return self.plots[key]
 
     def _table(self, key: str) -> TablePanel:
@@ -94,7 +94,7 @@ class PilotPage(QWidget):
             elif key == "thresholds-table":
                 panel.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
                 panel.view.activated.connect(lambda index: self._pages.threshold_chosen.emit(index.row()))
-            self._grid.addWidget(panel, 0, self._place(key), 2, 1)
+            self.grid.addWidget(panel, 0, self._place(key), 2, 1)
         return self._tables[key]
 
 
@@ -109,6 +109,8 @@ class Pages(QTabWidget):
         self.by_name = {name: PilotPage(name, self) for name in PAGES}
         for name, page in self.by_name.items():
             self.addTab(page, name)
+        self.notes = text_label(role=MUTED)  # on how the fit was made
+        self.by_name["Estimates"].grid.addWidget(self.notes, 2, 0, 1, 2)
         self._exhibits: Mapping[str, Exhibit] = {}
         self._offered: set[str] = set()
         self._is_current = False

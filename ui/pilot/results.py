@@ -57,7 +57,8 @@ class PilotResults(QWidget):
             show_text(self.sentence, digest.sentence)
             if not bench.dragging:
                 show_text(self.today, digest.today)
-                self.findings.show_findings([self._finding(line) for line in digest.findings], digest.details)
+                self.findings.show_findings([self._finding(line) for line in digest.findings])
+                show_text(self.pages.notes, " ".join(digest.details))
         # A drag runs ahead of its fits. Each that arrives shows clearly until the next is overdue.
         is_clear = bench.is_current and digest is not None
         if is_clear or (bench.dragging and is_fresh):

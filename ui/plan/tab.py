@@ -23,7 +23,7 @@ from ui.widgets.tab import StudyTab, TaskBar, Veil, sides
 
 THRESHOLDS = "Thresholds"
 _MOST_TABS = 5  # that fit beside the prior's plot
-_WIDE_TABLES = (WAYS, THRESHOLDS, "Collection", "Updates")  # they take the room of the prior's plot
+_WIDE_TABLES = (WAYS, THRESHOLDS, "Layers", "Collection", "Updates")  # they take the room of the prior's plot
 
 
 class PlanTab(StudyTab):

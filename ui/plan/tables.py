@@ -50,7 +50,7 @@ class Tables(QWidget):
                 for title in tables:
                     self.bar.addTab(title)
                 # A new first table is news, and comes to the front unless the user is choosing among rows.
-                stays = name in tables and (name in choices or next(iter(tables)) in earlier)
+                stays = name in tables and ((name in choices and name != earlier[0]) or next(iter(tables)) in earlier)
                 self.bar.setCurrentIndex(list(tables).index(name) if stays else 0)
         self._show()
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QGridLayout, QPushButton, QWidget
 
 from planner.present.finding import Finding, Mend
 from ui.theme import ALERT, MUTED, series_colour
-from ui.widgets.basics import button, column, result_label, row, set_help, text_label
+from ui.widgets.basics import button, column, result_label, row, set_help
 
 _MOST_SHOWN = 3
 _GREEN, _AMBER = 2, 4  # among the plots' colours
@@ -116,26 +116,24 @@ class FindingsList(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.findings: Sequence[Finding] = ()
-        self._details = text_label(role=MUTED)
         self._is_open = False
         self._lines: list[_Line] = []
         self._list = column(gap=3)
         self.more = button("", "", self._toggle, flat=True)
         self.more.setFixedHeight(self.fontMetrics().height() + 4)
         set_help(self.more, f"More {name.lower()}", "Show or hide the rest.")
-        frame = row((column(self._list, self._details, gap=3), 1), self.more)
+        frame = row((self._list, 1), self.more)
         frame.setAlignment(self.more, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
         self.setLayout(frame)
         self.hide()
 
-    def show_findings(self, findings: Sequence[Finding], details: Sequence[str] = ()) -> None:
-        """Most severe first. `details` tell the method, on request. An empty list takes no room."""
+    def show_findings(self, findings: Sequence[Finding]) -> None:
+        """Most severe first. An empty list takes no room."""
         self.findings = findings
-        self._details.setText(" ".join(details))
         self._lay_out()
 
     def _lay_out(self) -> None:
-        every, has_details = self.findings, bool(self._details.text())
+        every = self.findings
         problems = sum(finding.severity == "problem" for finding in self.findings)
         always = min(len(self.findings), max(_MOST_SHOWN, problems))
         shown = every if self._is_open else every[:always]
@@ -146,11 +144,9 @@ class FindingsList(QWidget):
             if place < len(shown):
                 line.show_finding(shown[place])
             line.setVisible(place < len(shown))
-        has_more = len(self.findings) > always
-        self.more.setText("Less ▴" if self._is_open else f"{len(every) - always} more ▾" if has_more else "How ▾")
-        self.more.setVisible(has_more or has_details)
-        self._details.setVisible(self._is_open and has_details)
-        self.setVisible(bool(every) or has_details)
+        self.more.setText("Less ▴" if self._is_open else f"{len(every) - always} more ▾")
+        self.more.setVisible(len(every) > always)
+        self.setVisible(bool(every))
 
     def _toggle(self) -> None:
         self._is_open = not self._is_open

@@ -90,15 +90,20 @@ def results_figure(plan: Plan, record: CheckRecord, goal_index: int) -> Figure:
     return Figure(title, x, y, (*marks, _goal_rule(goal, True, words)), caption)
 
 
+def has_stated_figure(check: Check, goal_index: int) -> bool:
+    """With no range of true values to draw against, there would be only two points."""
+    item = check.goals[goal_index]
+    is_histogram = vocabulary(check.plan.design).is_technical and item.is_exact
+    return is_histogram or not (item.problem.law.is_fixed or isinstance(item.problem, SimulatedProblem))
+
+
 def stated_figure(check: Check, goal_index: int) -> Figure:
     """The histogram needs each draw's risk to be sharp, which only the exact model's millions of studies make it."""
     item, words = check.goals[goal_index], vocabulary(check.plan.design)
-    if item.simulated is None:
+    if item.simulated is None or not has_stated_figure(check, goal_index):
         return _empty("Simulated studies", "Nothing was simulated." if check.is_finished else "")
     if words.is_technical and item.is_exact:
         return _histogram(item, item.simulated)
-    if item.problem.law.is_fixed or isinstance(item.problem, SimulatedProblem):
-        return results_figure(check.plan, check.record, goal_index)
     return _against_the_truth(item, item.simulated, words)
 
 

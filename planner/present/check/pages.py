@@ -84,7 +84,7 @@ def findings(check: Check, goal_index: int) -> list[Finding]:
 
 
 def details(check: Check, goal_index: int) -> list[str]:
-    """Notes on the check that are shown only on request."""
+    """Notes on the method, for the command line."""
     item, design, found = check.goals[goal_index], check.plan.design, []
     words, goal = vocabulary(design), item.goal
     if item.simulated:
