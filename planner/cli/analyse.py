@@ -28,7 +28,8 @@ def run(arguments: argparse.Namespace) -> Output:
             study, run_pilot(PilotSettings.parse(own | given_settings(arguments)), data=tuple(arguments.files))
         )
     goals = [
-        {"n": item.n, "fit_top": item.fit_top, "estimate": item.estimate, "sentence": analysed_sentence(item)}
+        {key: getattr(item, key) for key in ("n", "fit_top", "estimate", "p_value")}
+        | {"sentence": analysed_sentence(item)}
         for item in found
     ]
-    return Output({"goals": goals}, "\n".join(filter(None, map(analysed_sentence, found))))
+    return Output({"goals": goals}, "\n".join(map(analysed_sentence, found)))

@@ -14,6 +14,7 @@ from planner.pilot.pipeline import refitted
 from planner.pilot.result import PilotResult
 from planner.pilot.sample.observations import Observations
 from planner.plan.plan import GoalPlan, make_plan
+from planner.plan.tested import against_baseline, tested
 from planner.plan.today import today
 from planner.study.from_pilot import facts_to_ask, with_pilot
 from planner.study.study import Study
@@ -28,10 +29,11 @@ class Analysed:
     size: int  # what they are worth, as the plan counts n
     fit_top: int | None  # as in the plan
     estimate: float | None  # None for a test
+    p_value: float | None  # of a test
 
 
 def analyse(study: Study, result: PilotResult) -> tuple[Analysed, ...]:
-    """Each goal's estimate from the study's own data, by the analysis that the plan chose for so many values.
+    """Each goal's estimate or p-value from the study's own data, by the analysis planned for so many values.
 
     The data give the rate, the tail share and the mean below where they can; otherwise the study's are taken.
 
@@ -65,7 +67,9 @@ def analyse(study: Study, result: PilotResult) -> tuple[Analysed, ...]:
             facts = item.problem.risk.population if goal.rate_known else taken.risk_function(goal).population
             law = _spliced(result.fit.tail, result.fit.lowest, round((fit_top or 0) * result.fit.n / n))
             estimate = math.exp(min(TopFit(target, facts, "ml").log_values(law).item(), 700))
-        found.append(Analysed(item, n, size, fit_top, estimate))
+        test = tested(taken, goal)
+        p_value = test.p_value if test else against_baseline(study, item.goal, result.summary)
+        found.append(Analysed(item, n, size, fit_top, estimate, p_value))
     return tuple(found)
 
 

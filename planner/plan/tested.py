@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass
 
 from planner.analyses.hypotheses.one_group import OneGroupTest
+from planner.analyses.hypotheses.two_groups import OfTwoGroups
 from planner.goals.goal import Goal
 from planner.pilot.summary.fitted_law import is_fitted_as
+from planner.pilot.summary.pilot_summary import PilotSummary
 from planner.study.design import Design
 from planner.study.refitting import fit_from
 from planner.targets.rival import RivalHypothesis
@@ -35,3 +37,11 @@ def tested(design: Design, goal: Goal) -> Tested | None:
     if p_value is None or math.isnan(p_value):
         return None
     return Tested(n, p_value, p_value < target.alpha, is_own and pilot.scale_rule == "auto")
+
+
+def against_baseline(design: Design, goal: Goal, new: PilotSummary) -> float | None:
+    """The p-value of a test of two groups, if the design's pilot is its finished second group."""
+    analysis, baseline = design.risk_function(goal).analysis, design.halvings
+    if not isinstance(analysis, OfTwoGroups) or baseline is None or analysis.target.second_n != baseline.n:
+        return None
+    return analysis.p_value((new.index, new.n), (baseline.fit[0], baseline.n))

@@ -22,7 +22,7 @@ from planner.targets.hypotheses import TwoGroupTest
 
 
 @dataclass(frozen=True)
-class _OfTwoGroups(Test[TwoGroupTest], ABC):
+class OfTwoGroups(Test[TwoGroupTest], ABC):
     TARGET = TwoGroupTest
     METHODS = {"type-ii": ("exact",)}
 
@@ -32,6 +32,20 @@ class _OfTwoGroups(Test[TwoGroupTest], ABC):
 
     @abstractmethod
     def _upper_p_value(self, null: float, first: Samples, second: Samples) -> Floats: ...
+
+    @abstractmethod
+    def _chance_of_higher(self, null: float, indices: tuple[float, float], sizes: tuple[int, int]) -> float:
+        """Of a higher ratio than that of two estimates from so many independent values, when the ratio is `null`."""
+
+    def p_value(self, first: tuple[float, int], second: tuple[float, int]) -> float:
+        """From each group's estimate, and the tail observations that it collected."""
+        target, indices = self.target, (first[0], second[0])
+        sizes = max(rounded_down(first[1] / self.inflation), 2), max(rounded_down(second[1] / self.inflation), 2)
+        higher = [self._chance_of_higher(null, indices, sizes) for null in target.boundaries()]
+        if target.is_equivalence:
+            return max(higher[0], 1 - higher[1])
+        sides = {"greater": higher[0], "less": 1 - higher[0]}
+        return sides.get(target.alternative, 2 * min(sides.values()))
 
     @property
     def has_floor(self) -> bool:
@@ -72,7 +86,7 @@ class _OfTwoGroups(Test[TwoGroupTest], ABC):
 
 
 @dataclass(frozen=True)
-class FTest(_OfTwoGroups):
+class FTest(OfTwoGroups):
     """The ratio times S₁/S₂ is G₁/G₂, the odds of a Beta law. It is small when the estimated ratio is high."""
 
     @property
@@ -83,6 +97,10 @@ class FTest(_OfTwoGroups):
         shapes = self.degrees_of_freedom(n), self.degrees_of_freedom(self._second(n))
         return _odds_cdf(_odds_quantile(level, *shapes) * ratios / null, *shapes)
 
+    def _chance_of_higher(self, null: float, indices: tuple[float, float], sizes: tuple[int, int]) -> float:
+        odds = null * (sizes[0] / indices[0]) / (sizes[1] / indices[1])
+        return float(_odds_cdf(odds, *map(self.degrees_of_freedom, sizes)))
+
     def _upper_p_value(self, null: float, first: Samples, second: Samples) -> Floats:
         share = null * first.log_sum / (null * first.log_sum + second.log_sum)
         return floats(
@@ -91,7 +109,7 @@ class FTest(_OfTwoGroups):
 
 
 @dataclass(frozen=True)
-class TwoGroupWaldTest(_OfTwoGroups, Asymptotic[TwoGroupTest]):
+class TwoGroupWaldTest(OfTwoGroups, Asymptotic[TwoGroupTest]):
     """Under any other model, the log of the estimated ratio is set against its standard error."""
 
     def check(self) -> None:
@@ -121,6 +139,9 @@ class TwoGroupWaldTest(_OfTwoGroups, Asymptotic[TwoGroupTest]):
             return floats((self._statistic(null, xis, sizes) + special.ndtri(level)) / 100)  # small, to stay straight
 
         return 1 - LineSampler(past_the_limit, 2).cdf(floats(0.0))
+
+    def _chance_of_higher(self, null: float, indices: tuple[float, float], sizes: tuple[int, int]) -> float:
+        return float(special.ndtr(-self._statistic(null, (1 / indices[0], 1 / indices[1]), sizes)))
 
     def _upper_p_value(self, null: float, first: Samples, second: Samples) -> Floats:
         xis = 1 / first.fitted.index, 1 / second.fitted.index

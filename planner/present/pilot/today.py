@@ -19,19 +19,23 @@ def _shown(now: Today, value: float, words: Vocabulary) -> str:
     return show_value(now.target, value, words) if math.isfinite(value) else "no limit"
 
 
+def shown_by_test(target: Hypothesis, p_value: float, words: Vocabulary) -> str:
+    """It follows "show" or "do not show"."""
+    if isinstance(target, RivalHypothesis):
+        return f"that a {target.rival} fits better than a pure power law ({shown_p(p_value)})"
+    return f"that {claim(target, words)} ({shown_p(p_value)})"
+
+
 def tested_sentence(design: Design, goal_index: int) -> str:
     """A test's result on the pilot's data, if they give one."""
     goal, words = design.goals[goal_index], vocabulary(design)
     found, target = tested(design, goal), goal.as_target
     if found is None or not isinstance(target, Hypothesis):
         return ""
-    shown = f"that {claim(target, words)}"
-    if isinstance(target, RivalHypothesis):
-        shown = f"that a {target.rival} fits better than a pure power law"
     hint = f", though they also chose {words.the_scale}" * (found.scale_was_chosen and found.rejects)
     return (
-        f"The {count(found.n, words.item)} in hand {'already show' if found.rejects else 'do not show'} {shown} "
-        f"({shown_p(found.p_value)}){hint}. The plan tests new ones alone."
+        f"The {count(found.n, words.item)} in hand {'already show' if found.rejects else 'do not show'} "
+        f"{shown_by_test(target, found.p_value, words)}{hint}. The plan tests new ones alone."
     )
 
 
@@ -52,6 +56,8 @@ def estimate_sentences(design: Design, now: Today, name: str = "it") -> list[str
         if math.isfinite(now.high)
         else f"from {low} up, with no limit"
     )
+    if now.target.IS_THE_INDEX and pilot.scale_rule == "auto" and now.high == pilot.high:
+        interval += f", with the doubt about {words.the_scale}"  # which a study from a fixed one does not have
     found = [f"{data} put {name} at {_shown(now, now.estimate, words)} ({stated_percent(CONFIDENCE)}: {interval})."]
     if now.own is not None and now.target.IS_A_PRICE:
         how = f", as if in {pilot.yearly.year}" if pilot.yearly and pilot.yearly.is_adjusted else ""
