@@ -126,10 +126,10 @@ def _way_item(ways: Mapping[str, WayOfEntry], prior: Prior, words: Vocabulary, p
     kind = (
         Segments("Given by", _WAY_HELP, options, short)
         if _EXPERTS in ways
-        else Choice("Expert's way", _WAY_HELP, options)
+        else Choice("The expert gives", _WAY_HELP, options)
     )
     says_more = prior.way in ("chips", _EXPERTS) or len(getattr(prior, "quantiles", None) or ()) > 2
-    return Item("given_by", kind, prior.way, caption="Given by", restates=not says_more)
+    return Item("given_by", kind, prior.way, caption=kind.label, restates=not says_more)
 
 
 def _value_items(prior: Prior, subject: str) -> list[Item]:

@@ -28,7 +28,7 @@ SHARED_WAYS = {
     "interval": WayOfEntry("An interval and its probability", ("low", "high", "probability")),
     "mode": WayOfEntry("Most likely value and a bound", ("mode", "bound", "probability"), _LINEAR),
     "quantiles": WayOfEntry("Quantiles", ("quantiles",)),
-    "chips": WayOfEntry("Chips on a grid", ("low", "high", "chips")),
+    "chips": WayOfEntry("Roulette: chips on a grid", ("low", "high", "chips")),
 }
 LEVEL = Share("Chance below", "The probability that the true value is below the value beside it.")
 VALUE = Number("Value", "The quantile at that probability.")

@@ -47,7 +47,11 @@ class MixtureLaw(Law):
         if atoms:
             return max(atoms)[1]
         peaks = [part.peak(power) for _, part in self.parts]
-        grid = np.clip(np.union1d(peaks, np.linspace(min(peaks), max(peaks), 400)), 1e-100, 1e100)
+        # A part may have several peaks, so the pool's need not lie between their highest ones.
+        ends = [*peaks, self.quantile(0.01), self.quantile(0.99)]
+        grid = np.clip(
+            np.union1d(peaks, np.linspace([min(peaks), min(ends)], [max(peaks), max(ends)], 400)), 1e-100, 1e100
+        )
         for _ in range(4):
             best = int(np.argmax(np.log(np.maximum(self.pdf(grid), 1e-300)) + (1 - power) * np.log(grid)))
             found = float(grid[best])

@@ -161,3 +161,10 @@ def test_a_pool_of_fixed_values_takes_the_worse_side_of_a_step():
 def test_refusals_name_the_cause(keys, words):
     with pytest.raises(InputError, match=words):
         prior_of(family="gamma", **keys)
+
+
+def test_a_pools_peak_may_be_none_of_its_experts_own():
+    chips = {"family": "gamma", "low": 0.5, "high": 4.5, "chips": [3, 6, 9, 8, 6, 4, 2, 1, 11, 11]}
+    law = prior_of(family="mixture", parts=[{"family": "gamma", "mean": 1.9, "variance": 0.6}, chips]).law
+    grid = np.linspace(0.3, 6, 20_000)
+    assert law.peak(2) == pytest.approx(grid[np.argmax(law.pdf(grid) / grid)], rel=0.002)

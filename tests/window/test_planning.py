@@ -79,7 +79,7 @@ def test_three_quantiles_are_met_where_the_family_cannot(user):
 
 
 def test_chips_go_where_the_mouse_and_keys_put_them(user):
-    user.choose("Given by", "Chips on a grid")
+    user.choose("Given by", "Roulette: chips on a grid")
     grid = user.find("Chips")
     QTest.mouseClick(grid, Qt.MouseButton.LeftButton, pos=grid.cell(8, 7).center().toPoint())
     assert user.study.priors.index.chips[8] == 7

@@ -123,7 +123,7 @@ def test_what_i_can_afford_comes_back_and_notes_outlive_their_dismissal(open_win
 
 
 def test_the_ways_to_state_a_prior_are_in_sight_and_reached_by_arrow_keys(user):
-    assert all(map(user.sees, ("Quantiles", "Chips on a grid", "Several experts")))
+    assert all(map(user.sees, ("Quantiles", "Roulette: chips on a grid", "Several experts")))
     user.find("Mean and variance").setFocus()
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Right)
     assert user.study.priors.index.way == "sd"
