@@ -199,5 +199,7 @@ def test_the_shaded_part_of_the_margins_distribution_is_the_promise(criterion):
 def test_the_papers_figures_have_its_curves_and_the_two_criteria(example, labels):
     overview = make_overview(load_example(example).changed(teaching=True), View())
     for figure in (overview.distribution, overview.against_n):
-        assert [mark.label for mark in figure.marks if mark.label] == [*labels, "Bayes risk", "90% quantile"]
+        *curves, mean, quantile = (mark.label for mark in figure.marks if mark.label)
+        assert curves == labels
+        assert re.fullmatch(r"Bayes risk [\d.]+, [\d.]+ 90% quantile [\d.]+, [\d.]+", f"{mean} {quantile}")
         assert all(isinstance(mark, Line) for mark in figure.marks)

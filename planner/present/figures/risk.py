@@ -87,9 +87,8 @@ def density_figure(
         within = np.append(risks[risks < goal.max_risk], goal.max_risk)
         label = f"{percent(curves[0].risk.chance(goal.max_risk))} meet the {_limit_word(words)}"
         marks.append(Band(_shown(goal, within), np.zeros(within.size), np.interp(within, risks, heights[0]), label))
-    for place, (curve, height) in enumerate(zip(curves[: 1 if with_limit else None], heights, strict=False)):
-        stems = _criteria_stems(curve, risks, np.maximum(height, with_limit * 0.6 * top), words, with_limit)
-        marks += [replace(stem, label="") if place else stem for stem in stems]
+    stem_tops = [np.maximum(heights[0], 0.6 * top)] if with_limit else heights
+    marks += _criteria_stems(curves[: len(stem_tops)], risks, stem_tops, words)
     marks += [_limit_rule(goal, words, vertical=True)] if with_limit else []
     is_chance, shown = goal.is_chance, measure(goal, words)
     left, right = sorted(goal.loss_kind.shown(end) for end in (low, high))
@@ -115,17 +114,20 @@ def _mean_name(goal: Goal, words: Vocabulary) -> str:
     return "Bayes risk" if words.is_technical and not goal.is_chance else "Average"
 
 
-def _criteria_stems(curve: Curve, risks: Floats, heights: Floats, words: Vocabulary, with_values: bool) -> list[Line]:
-    """The mean and the quantile, each from the axis up to `heights`."""
-    goal = curve.problem.goal
-    if isinstance(curve.risk, CertainRisk):
-        return []
+def _criteria_stems(curves: Sequence[Curve], risks: Floats, heights: list[Floats], words: Vocabulary) -> list[Line]:
+    """Each curve's mean and quantile, from the axis up to its heights. The legend has the values, in the same order."""
+    goal, stems = curves[0].problem.goal, []
+    drawn = [
+        (curve.problem.sketch([curve.n], (goal.assurance,))[0], height)
+        for curve, height in zip(curves, heights, strict=True)
+        if not isinstance(curve.risk, CertainRisk)
+    ]
     names = {_MEAN_COLOUR: _mean_name(goal, words), _QUANTILE_COLOUR: quantile_name(goal)}
-    stems = []
-    for (colour, name), risk in zip(names.items(), curve.problem.sketch([curve.n], (goal.assurance,))[0], strict=True):
-        label = f"{name} {goal.loss_kind.show(risk, 2)}" if with_values else name
-        top = floats([0, np.interp(risk, risks, heights)])
-        stems += [Line(_shown(goal, np.full(2, risk)), top, label, colour)] if risk < 1e100 else []
+    for column, (colour, name) in enumerate(names.items()):
+        tops = [(row[column], np.interp(row[column], risks, height)) for row, height in drawn if row[column] < 1e100]
+        label = f"{name} {', '.join(goal.loss_kind.show(risk, 2) for risk, _ in tops)}"
+        for place, (risk, top) in enumerate(tops):
+            stems.append(Line(_shown(goal, np.full(2, risk)), floats([0, top]), "" if place else label, colour))
     return stems
 
 
@@ -174,7 +176,7 @@ def size_figure(plan: Plan, goal_index: int, progress: Progress = no_progress) -
     by_mean = goal.criterion == "mean"
     held = mean if by_mean else quantile
     marks: list[Mark] = []
-    if np.allclose(lower, upper, rtol=1e-9, atol=0):
+    if np.allclose(lower, upper, rtol=1e-9, atol=0.01 * goal.is_chance):
         marks.append(Line(x, held, capitalised(_risk_word(goal, words))))
     else:
         marks += [

@@ -62,11 +62,11 @@ def rival_figure(problem: Problem, n: int | None, words: Vocabulary = GENERAL) -
         Line(values, power_law, f"Best-fitting power law ({words.index} {words.show_index(fitted.item())})"),
         Line(values, shares[shown], capitalised(name), 1, "dashed"),
     )
-    unit = f" ({words.unit})" if words.unit else ""
+    value, unit = capitalised(words.value), f" ({words.unit})" if words.unit else ""
     return Figure(
         f"The two laws differ by at most {gap}",
-        Axis(f"Value{unit}" if scale else f"Value over {words.the_scale}", values[0], values[-1], log=True),
-        Axis("Share of the tail that reaches it", least, 1.0, log=True, percent=True),
+        Axis(f"{value}{unit}" if scale else f"{value} over {words.the_scale}", values[0], values[-1], log=True),
+        Axis("Share at or above", least, 1.0, log=True, percent=True),
         (_scatter(values, power_law, n), *lines) if n else lines,
         f"The share of the tail that reaches each value under {name}, and under the power law that fits it best.",
     )
