@@ -101,7 +101,10 @@ def collection_section(study: Study, goal_index: int) -> Section:
         pilots = how.rate_basis if study.pilot and study.pilot.rate_basis else None
         items.append(_basis_item(how, "yearly rate" if way == "events" else "tail share", words).rare(default=pilots))
     items += waiting_items(study, words) if way == "events" else []
-    return Section(items, partial(_edited, way), _strata_note(study, how) if way == "strata" else "", "recruitment")
+    note = _strata_note(study, how) if way == "strata" else ""
+    if way == "events" and study.pilot and not study.pilot.events_per_year:
+        note = f"The {words.pilot} has no dates, so the yearly rate is not from it. Type your own."
+    return Section(items, partial(_edited, way), note, "recruitment")
 
 
 def _basis_item(how: Recruitment, fact: str, words: Vocabulary) -> Item:

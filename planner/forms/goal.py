@@ -15,7 +15,7 @@ from planner.forms.items import Item, Section, Values, choice, item_of
 from planner.forms.margin import margin_items, with_typed_width, with_unit
 from planner.forms.population import facts_asked
 from planner.forms.rival import rival_items, rival_keys
-from planner.forms.terms import following_goal
+from planner.forms.terms import following_goal, in_field_terms
 from planner.goals.assembly import methods_for, needed_facts
 from planner.goals.goal import CRITERIA, Goal
 from planner.goals.questions import GoalQuestion, all_questions, question_of, revised
@@ -27,6 +27,7 @@ from planner.present.words.priors import parameter_name
 from planner.present.words.questions import offered_questions, question_label, question_topic
 from planner.present.words.rivals import own_parameters_sentence
 from planner.priors.fixed import Fixed
+from planner.priors.mixture import Mixture
 from planner.priors.prior import tidy
 from planner.study.editing import FIRST_FACTS, with_goal, with_population, with_question
 from planner.study.from_pilot import baseline_keys, pilots_rival
@@ -37,6 +38,7 @@ from planner.targets.layer import Layer
 from planner.targets.level import TailLevel
 
 _USUAL_B_VALUE = 1.0
+_FIRST_EFFECT = 0.85  # the index to detect, over the null
 _PLAIN_CRITERIA = {"mean": "On average over the prior", "quantile": "With a stated assurance"}
 
 
@@ -231,14 +233,29 @@ def _edited(goal_index: int, study: Study, values: Values) -> Study:
 
 
 def with_another_goal(study: Study) -> Study:
-    """After a layer comes the one above it, which ends twice as high. Otherwise it asks how heavy the tail is."""
+    """After a layer comes the one above it, which ends twice as high. Otherwise how heavy the tail is, then its law."""
     place, last = len(study.goals), study.goals[-1]
     if span := last.as_target.span:
         top, cover = (span[1], span[1]) if span[1] < math.inf else (2 * span[0], None)
         with suppress(InputError):  # it may lie past a bound
             return with_goal(study, place, revised(last, attachment=top, cover=cover))
-    offered = offered_questions(study)
-    return with_field_question(study, place, next((item for item in offered if item.key == "index"), offered[0]))
+    offered, asked = offered_questions(study), [question_of(goal).key for goal in study.goals]
+    wanted = [item for item in offered if item.key in ("index", "rival-test lognormal")] or offered
+    fresh = [
+        item for item in wanted if item.key not in asked and (item.key == "index" or vocabulary(study).tests_the_law)
+    ]
+    return with_field_question(study, place, (fresh or wanted)[0])
+
+
+def _with_first_effect(study: Study, goal: Goal, null: float) -> tuple[Study, Goal]:
+    """A prior that holds the null states no effect. If other goals rest on that prior, the null moves instead."""
+    law, words = study.priors.of("index").law, vocabulary(study)
+    if not law.quantile(0.1) <= null <= law.quantile(0.9):
+        return study, goal
+    if sum(item.parameter == "index" for item in study.goals) > 1 or isinstance(study.priors.index, Mixture):
+        return study, revised(goal, null=float(f"{law.quantile(0.9) / _FIRST_EFFECT:.2g}"))
+    effect = in_field_terms(Fixed.parse({"value": float(f"{_FIRST_EFFECT * null:.2g}")}), words)
+    return study.with_value(("priors", "index"), effect), goal
 
 
 def with_field_question(study: Study, goal_index: int, question: GoalQuestion) -> Study:
@@ -256,6 +273,8 @@ def with_field_question(study: Study, goal_index: int, question: GoalQuestion) -
         goal = revised(goal, **baseline_keys(pair, study.halvings.n))
     if isinstance(goal.as_target, IndexTest) and study.population.values == "magnitudes":
         goal = revised(goal, null=_USUAL_B_VALUE)
+    if isinstance(goal.as_target, IndexTest) and not words.is_technical:
+        study, goal = _with_first_effect(study, goal, goal.as_target.null)
     has_miss = "miss" in methods_for(goal, study.population)
     if not words.is_technical and has_miss and not (earlier and earlier.target == goal.target):
         goal = revised(goal, loss="miss")

@@ -19,7 +19,7 @@ from planner.present.words.doubt import law_label
 from planner.priors.mixture import Mixture
 from planner.priors.prior import tidy
 from planner.study.editing import fact_in_force, with_fact, with_population
-from planner.study.refitting import following_pilot
+from planner.study.refitting import fit_from, following_pilot
 from planner.study.study import Study
 from planner.targets.target import Quantity
 
@@ -126,7 +126,10 @@ def _size_item(study: Study, goal: Goal, words: Vocabulary) -> Item:
 def _shape_item(study: Study) -> Item:
     """One choice stands for the shape and the model."""
     population = study.population
-    models = ("pareto",) if population.values == "counts" else MODELS
+    models = ("pareto",) if population.values == "counts" else tuple(MODELS)
+    fit = fit_from(study.pilot, population.scale or 0.0, "generalized") if study.pilot else None
+    if fit and not fit.index:  # a light tail has no index, and plans as one that bends
+        models = tuple(key for key in models if key != "generalized" or key == population.model)
     options = {"bending": "May bend, as real tails do"} | {key: f"Is exactly {law_label(key)}" for key in models}
     help = (
         "Real tails are not exactly Pareto. If yours may bend, the plan allows for that and chooses the analysis. "

@@ -7,6 +7,7 @@ from planner.present.vocabulary import vocabulary
 from planner.present.words.questions import offered_questions, question_label
 from planner.study.editing import new_study
 from planner.study.study import Study
+from planner.targets.hypotheses import IndexTest
 from planner.targets.top_share import TopShare
 
 KINDS_OF_VALUES = {
@@ -52,6 +53,8 @@ def first_study(field: str, question: GoalQuestion | None = None, values: str = 
     if question.target.PARAMETER == "ratio":
         start = blank.with_value(("priors", "index"), _FIRST_SHARE) if TRAITS[field].interviews else blank
         return with_field_question(start, 0, question)
+    if question.target is IndexTest:
+        return with_field_question(blank, 0, question)
     study = with_field_question(blank, 1, question)  # as a goal of its own, so that it starts from its own suggestions
     if TRAITS[field].interviews and question.key == "top-share population":
         study = study.with_value(("priors", "index"), _SHARE_PRIOR)

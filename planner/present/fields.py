@@ -128,7 +128,7 @@ _CLAIMS = FieldTraits(
 )
 _SCIENCE = FieldTraits(
     "science",
-    "Networks, cities, earthquakes: estimate or test an exponent",
+    "Networks, earthquakes, floods: an exponent, a test or a rare event",
     scale="x_min",
     index="exponent",
     quotes_exponent=True,
@@ -141,7 +141,7 @@ _SCIENCE = FieldTraits(
     },
     tests_the_law=True,
     first_targets=("index", "index-test", "two-group-test", "rival-test"),
-    meanings=("tail",),
+    meanings=("tail", "return-period"),
     terms=("exponent",),
     ways=("none", "survey", "events"),
     first_margins={"index": 0.1},

@@ -5,7 +5,7 @@ import pytest
 
 from planner.base.errors import InputError
 from planner.forms.collection import collection_section
-from planner.forms.goal import goal_section
+from planner.forms.goal import goal_section, with_another_goal, with_field_question
 from planner.forms.prior import prior_feedback
 from planner.forms.start import first_study
 from planner.goals.questions import all_questions
@@ -152,3 +152,26 @@ def test_a_typed_threshold_brings_the_pilots_fit_there():
     tail = values[values >= 3]
     moved = edit(study, scale=3.0)
     assert moved.priors.index.law.variance == pytest.approx(1.5**2 / tail.size, rel=0.3)
+
+
+def test_a_first_test_has_an_effect_to_detect():
+    study = start("science", "index-test", "magnitudes")
+    # Two-sided at 5% with 80% power, by the normal approximation to the log of the estimate.
+    assert study.priors.index.law.mean == 0.85
+    assert make_plan(study).n == pytest.approx((2.8 / np.log(0.85)) ** 2, rel=0.05)
+    both = with_field_question(first_study("science", values="magnitudes"), 1, all_questions()["index-test"])
+    assert not both.priors.index.law.is_fixed and make_plan(both).goals[1].solution.n < 200
+
+
+def test_a_pilot_fixes_x_min_for_new_values_and_a_second_goal_tests_the_law():
+    pilot = fit(np.random.default_rng(1).zipf(2.5, 1500), counts=True, resamples=50)
+    study = with_another_goal(with_pilot(first_study("science"), pilot))
+    assert [(goal.target, goal.scale_known) for goal in study.goals] == [("index", True), ("rival-test", True)]
+    (mend,) = next(found.mends for found in cautions(make_plan(study)) if found.kind == "not-held")
+    assert [goal.scale_chosen for goal in mend.apply(study).goals] == [True, False]
+
+
+def test_a_light_pilot_is_not_offered_a_heavy_generalized_tail():
+    values = 260 - 160 * np.random.default_rng(0).random(400) ** 0.25
+    study = with_pilot(start("science", "quantile tail"), fit(values, scale=100, resamples=0))
+    assert "generalized" not in named(study, "The tail").kind.options and make_plan(study).n

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import PureWindowsPath
 
 from planner.base.formatting import count, listing, percent
+from planner.goals.questions import revised
 from planner.pilot.inference.verdicts import verdict_of
 from planner.pilot.summary.pilot_summary import PilotSummary
 from planner.plan.plan import Plan
@@ -15,6 +16,7 @@ from planner.study.design import Design
 from planner.study.recruitment import Recruitment
 from planner.study.refitting import place_in_profile, share_in_use, stale_facts
 from planner.study.study import Study
+from planner.targets.index import Index
 
 _SEE_PILOT = (Mend("See the fit", tab="pilot"),)
 _LAWS = {model: f"a {name} tail" for model, name in LAWS.items()}
@@ -37,8 +39,9 @@ def pilot_cautions(plan: Plan, words: Vocabulary) -> Iterator[Finding]:
         text = "The data or their settings have changed, and this plan still rests on the earlier fit."
         yield Finding("earlier-fit", "caution", text, (Mend("See the new fit", tab="pilot"),))
     yield from _of_stale_facts(design, pilot, words)
-    if is_assumed:
-        yield from _of_fit(design, pilot, words)
+    is_said = any(item.tested and item.tested.rejects and not item.goal.TARGET.ASSUMES_THE_LAW for item in plan.goals)
+    if is_assumed:  # a doubt is not repeated beside the planned test's own result
+        yield from (found for found in _of_fit(design, pilot, words) if not (is_said and found.kind == "doubtful"))
     yield from _of_values_not_held(plan, pilot, words)
     if is_assumed and _is_the_pilots_own_fit(design, pilot) and pilot.unstable_scale:
         text = f"The {words.pilot} does not settle where the tail starts, and {words.the_index} depends on it."
@@ -68,7 +71,11 @@ def _of_values_not_held(plan: Plan, pilot: PilotSummary, words: Vocabulary) -> I
     if not words.has_samples and plan.n and may_count and not is_held:
 
         def counted(study: Study) -> Study:
-            return study.changed(recruitment=(study.recruitment or Recruitment()).changed(held=held))
+            study = study.changed(recruitment=(study.recruitment or Recruitment()).changed(held=held))
+            if pilot.scale_rule != "auto" or not _is_the_pilots_own_fit(study, pilot):
+                return study
+            chosen = [revised(goal, scale_chosen=True) if goal.TARGET is Index else goal for goal in study.goals]
+            return study.changed(goals=chosen)  # values that count have then chosen the scale
 
         text = f"The {words.pilot}'s {count(held, words.item)} are not counted towards this."
         yield Finding("not-held", "note", text, (Mend("Count them", counted),))

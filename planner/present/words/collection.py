@@ -40,7 +40,7 @@ def collection_table(plan: Plan) -> ResultTable | None:
         )
     if how.has_costs and not collection.shortage:
         rows.append((with_currency("Total cost", how), collection.cost, price_phrase(how, words)))
-    return ResultTable("Recruitment", ("What is counted", "Number", "Because of"), tuple(rows))
+    return ResultTable("Collection", ("What is counted", "Number", "Because of"), tuple(rows))
 
 
 def strata_table(plan: Plan) -> ResultTable | None:

@@ -13,13 +13,13 @@ from planner.targets.catalogue import TARGETS
 
 _HEAVY, _LARGE = "How heavy is the tail?", "How large can a value be? (value at risk)"
 _UNEQUAL, _DIFFERENT = "How unequal is it?", "Is there a difference? (tests)"
-# Each question's topic and label. {index}, {indices} and {scale} are the field's words.
+# Each question's topic and label. Those in braces are the field's words.
 _QUESTIONS = {
     "index": (_HEAVY, "{index}"),
     "scale": (_HEAVY, "{scale}, where the tail starts"),
     "quantile tail": (_LARGE, "A quantile of the tail"),
     "quantile population": (_LARGE, "A quantile of the whole population"),
-    "quantile return-period": (_LARGE, "The 1-in-T-year loss"),
+    "quantile return-period": (_LARGE, "The 1-in-T-year {extreme}"),
     "shortfall": (_LARGE, "Expected shortfall beyond a quantile"),
     "layer": (_LARGE, "A layer's expected yearly cost"),
     "gini tail": (_UNEQUAL, "The Gini index of the tail"),
@@ -43,7 +43,7 @@ def question_label(question: GoalQuestion, words: Vocabulary = GENERAL) -> str:
     if question.target.PARAMETER != "scale" and question.key in words.labels:  # "scale" is also an input
         return words.labels[question.key]
     indices = "indices" if words.is_technical else words.indices
-    text = label.format(index=words.the_index, indices=indices, scale=words.the_scale)
+    text = label.format(index=words.the_index, indices=indices, scale=words.the_scale, extreme=words.extreme)
     return text if text.startswith("x_min") else capitalised(text)
 
 
