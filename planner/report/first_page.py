@@ -21,15 +21,13 @@ from planner.present.words.promise import expected_phrase
 from planner.present.words.survey import allocation_sentence, share_sentence
 from planner.present.words.targets import target_name
 from planner.report.assumptions import main_assumption
-from planner.report.goals import is_disputed, with_caveat
+from planner.report.goals import is_disputed, spelled_out, with_caveat
 from planner.report.justification import belief
 from planner.report.model import Findings, Heading
 from planner.report.numbering import Item
 from planner.report.pilot import data_line
 from planner.report.text import full_stop, sentences
 from planner.study.study import Study
-
-_MOST_GOALS = 3  # that are spelled out; the appendix has a table of all
 
 
 def report_headline(plan: Plan) -> str:
@@ -53,10 +51,7 @@ def key_facts(study: Study, plan: Plan, said: Answer) -> list[tuple[str, str]]:
         f", at {price_phrase(plan.collection.how, words)}" if plan.collection and plan.collection.how.has_costs else ""
     )
     facts = [
-        (
-            "What that buys" if design.given else "What to collect",
-            " → ".join(said.chain) if has_size else "",
-        ),
+        ("What that buys" if design.given else "What to collect", " → ".join(said.chain)),
         *([] if is_table else _goals(plan, "What it will tell" if has_size else "Why")),
         ("How" if plan.goals[plan.binding].fit_top_at(plan.size) is not None else "If not", said.shape),
         ("But", "That is not assured, because of the problems below." if is_disputed(plan, said) else ""),
@@ -95,7 +90,7 @@ def _goals(plan: Plan, label: str) -> list[tuple[str, str]]:
     words, total = vocabulary(plan.design), len(plan.goals)
     if total == 1:
         return [(label, goal_sentence(plan, 0, words))]
-    places = range(total) if total <= _MOST_GOALS else [plan.binding]
+    places = (item.place for item in spelled_out(plan))
     return [(f"Goal {place + 1} of {total}", goal_sentence(plan, place, words)) for place in places]
 
 

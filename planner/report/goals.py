@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from planner.base.figure import Figure
-from planner.plan.plan import Plan
+from planner.plan.plan import GoalPlan, Plan
 from planner.present.figures.comparison import focus_size
 from planner.present.plan.answer import Answer
 from planner.report.text import sentences
 
-MOST_DRAWN = 4
+MOST_DRAWN, _MOST_SPELLED_OUT = 4, 3
 
 
 def is_disputed(plan: Plan, said: Answer) -> bool:
@@ -36,3 +36,8 @@ def caption(text: str, plan: Plan, goal_index: int) -> str:
 
 def with_caveat(figure: Figure, plan: Plan, goal_index: int) -> Figure:
     return replace(figure, caption=caption(figure.caption, plan, goal_index))
+
+
+def spelled_out(plan: Plan) -> tuple[GoalPlan, ...]:
+    """The goals that page one states in full. An appendix has a table of all."""
+    return plan.goals if len(plan.goals) <= _MOST_SPELLED_OUT else (plan.goals[plan.binding],)

@@ -8,7 +8,7 @@ from planner.goals.assembly import needed_facts
 from planner.plan.plan import GoalPlan, Plan
 from planner.present.plan.answer import goal_sentence
 from planner.present.vocabulary import Vocabulary, vocabulary
-from planner.present.words.collection import collection_sentence, pool_sentence, rate_doubt
+from planner.present.words.collection import collection_sentence, has_response, pool_sentence, rate_doubt
 from planner.present.words.doubt import shape_sentence
 from planner.present.words.goals import analysis_phrase
 from planner.present.words.headline import effort_phrase, given_phrase, observations
@@ -20,6 +20,7 @@ from planner.present.words.targets import target_name
 from planner.priors.fixed import Fixed
 from planner.priors.prior import Prior
 from planner.report.assumptions import law_name, tail_values, takes_the_law
+from planner.report.goals import spelled_out
 from planner.report.pilot import pilot_as_source
 from planner.report.references import METHOD_CITATION, SOFTWARE, sources_of_test
 from planner.report.text import full_stop, printable, sentences
@@ -28,8 +29,6 @@ from planner.study.recruitment import sampled_as
 from planner.study.report_settings import ReportSettings
 from planner.targets.rival import RivalHypothesis
 from planner.targets.top_share import TopShare
-
-_MOST_GOALS = 3  # that are spelled out
 
 
 def justification(plan: Plan, settings: ReportSettings, is_disputed: bool = False) -> list[str]:
@@ -42,10 +41,7 @@ def justification(plan: Plan, settings: ReportSettings, is_disputed: bool = Fals
         _required(plan.goals[0], words) if len(plan.goals) == 1 else "",
         _own_words("Rationale for the target", settings.why),
         *_sizes(plan, words),
-        *(
-            _shape(plan, item, words)
-            for item in (plan.goals if len(plan.goals) <= _MOST_GOALS else [plan.goals[plan.binding]])
-        ),
+        *(_shape(plan, item, words) for item in spelled_out(plan)),
         "Because of the problems stated with this plan, the precision is not assured." if is_disputed else "",
         _software(plan),
     ]
@@ -82,11 +78,10 @@ def _own_words(label: str, text: str) -> str:
 
 def _aims(plan: Plan, words: Vocabulary) -> str:
     """Each of several goals has its requirement beside it. A single one's waits for the prior that it speaks of."""
-    total = len(plan.goals)
+    total, shown = len(plan.goals), spelled_out(plan)
     if total == 1:
         return f"The study will {_analysis(plan.goals[0], words)}"
-    shown = plan.goals if total <= _MOST_GOALS else [plan.goals[plan.binding]]
-    name = "Goal {}" if total <= _MOST_GOALS else "The most demanding, goal {},"
+    name = "Goal {}" if len(shown) == total else "The most demanding, goal {},"
     each = [f"{name.format(item.place + 1)} is to {_analysis(item, words)} {_required(item, words)}" for item in shown]
     return sentences(f"The study has {total} goals, all to be met by one sample.", *each)
 
@@ -154,28 +149,22 @@ def _benchmark(plan: Plan, words: Vocabulary) -> str:
 
 
 def belief(design: Design, parameter: str, words: Vocabulary) -> str:
-    prior = design.priors.of(parameter)
-    law, name = prior.law, with_the(parameter_name(parameter, words))
+    """A prior about a top share or a Gini index is quoted as it was typed, with the index beside it."""
+    prior, opening = design.priors.of(parameter), "The prior, which serves the planning only,"
+    law, name, index = prior.law, with_the(parameter_name(parameter, words)), ""
     if parameter == "ratio" and (both := _two_groups(design, words)):
         return both
-    if parameter == "index" and prior.terms in ("top-share", "gini") and (law.is_fixed or not design.pilot):
-        return _belief_as_typed(prior, words)
-    if law.is_fixed:
-        return f"We assume that {name} is {number(words.quoted(law.mean, parameter), 4)}."
-    if parameter == "index" and design.pilot:  # whose estimate has the page's one interval
+    if parameter == "index" and design.pilot and not law.is_fixed:  # whose estimate has the page's one interval
         moments = f"a mean of {words.show_index(law.mean)} and a standard deviation of {number(law.variance**0.5, 2)}"
-        return f"The prior, which serves the planning only, gives {name} {moments}."
-    low, middle, high = (number(words.quoted(law.quantile(level), parameter)) for level in LEVELS)
-    return f"The prior, which serves the planning only, puts {name} at {middle} (90% range {low} to {high})."
-
-
-def _belief_as_typed(prior: Prior, words: Vocabulary) -> str:
-    terms, index = prior.quantity, f"{words.index} {words.show_index(prior.law.quantile(0.5))}"
-    low, middle, high = map(terms.show, sorted(terms.from_index(prior.law.quantile(level)) for level in LEVELS))
-    name = _quantity_name(prior, words)
-    if prior.law.is_fixed:
-        return f"We assume that {name} is {middle} ({index})."
-    return f"The prior, which serves the planning only, puts {name} at {middle} (90% range {low} to {high}; {index})."
+        return f"{opening} gives {name} {moments}."
+    points = [law.quantile(level) for level in LEVELS]
+    low, middle, high = (number(words.quoted(point, parameter), 4 if law.is_fixed else 3) for point in points)
+    if prior.terms in ("top-share", "gini"):
+        name, index = _quantity_name(prior, words), f"{words.index} {words.show_index(points[1])}"
+        low, middle, high = map(prior.quantity.show, sorted(map(prior.quantity.from_index, points)))
+    if law.is_fixed:
+        return f"We assume that {name} is {middle}{index and f' ({index})'}."
+    return f"{opening} puts {name} at {middle} (90% range {low} to {high}{index and f'; {index}'})."
 
 
 def _quantity_name(prior: Prior, words: Vocabulary) -> str:
@@ -255,7 +244,6 @@ def _collecting(plan: Plan, words: Vocabulary, with_effort: bool = True) -> str:
     if how.invites and not (how.strata or share) and how.states_survey:
         rates.append("that every respondent is in the tail")
     answers = round(sum(group.respondents or 0 for group in collection.groups) if how.states_survey else 0)
-    has_response = bool(how.strata) or (how.response_rate or 1) < 1
     inflated = f"A design effect of {number(effect, 4)}{source} makes that {count(needed, words.item)}."
     return sentences(
         inflated if effect != 1 else "",
@@ -263,7 +251,7 @@ def _collecting(plan: Plan, words: Vocabulary, with_effort: bool = True) -> str:
         f"With {how.held:,} in hand, {missing:,} more are needed." if how.held else "",
         f"We assume {listing([*filter(None, rates)])}." if any(rates) else "",
         collection_sentence(plan) if with_effort and (any(rates) or how.strata or how.has_costs) else "",
-        f"We expect {count(answers, words.respondent)}." if answers and has_response else "",
+        f"We expect {count(answers, words.respondent)}." if answers and has_response(how) else "",
     )
 
 

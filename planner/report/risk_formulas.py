@@ -31,6 +31,7 @@ _PIVOT = {
     False: "S = Σ ln(x/min x), and G = θS follows Gamma(m, 1) with m = n − 1",
 }
 _LEVEL = "L = −ln(1 − p) for the level p within the tail"
+_NO_MEAN = "an estimated index of at most 1 gives 1"
 _BLEND = "a and b are the benchmark's shape and rate"
 _SOURCES = {"events_per_year": "rate", "tail_share": "tail share", "mean_below": "mean below the scale"}
 
@@ -42,8 +43,7 @@ class Formula:
 
 
 def risk_formula(problem: Problem) -> Formula:
-    analysis = problem.risk.analysis
-    return analysis_formula(analysis, problem.goal)
+    return analysis_formula(problem.risk.analysis, problem.goal)
 
 
 def _legend(*parts: str) -> str:
@@ -61,47 +61,27 @@ def _judged(goal: Goal, estimate: str, truth: str) -> tuple[str, str]:
     return rf"P\left(\left|\frac{{{estimate}}}{{{truth}}} - 1\right| > t\right)", "t is the tolerance"
 
 
-@singledispatch
-def pareto_value(target: Target) -> Formula | None:
+def _pareto_value(target: Target) -> Formula | None:
     """The target as a function of θ under Pareto's law."""
+    match target:
+        case Index():
+            return Formula(r"\theta", "")
+        case Quantile():
+            return Formula(r"\eta e^{L/\theta}", _LEVEL)
+        case Shortfall():
+            where = f"{_LEVEL}; g is infinite at an index of at most 1"
+            return Formula(r"\frac{\eta \theta e^{L/\theta}}{\theta - 1}", where)
+        case Gini():
+            return Formula(r"\frac{1}{2 \theta - 1}", _NO_MEAN)
+        case TopShare(meaning="tail"):
+            return Formula(r"q^{1 - 1/\theta}", f"q is the top group; {_NO_MEAN}")
+        case TopShare():
+            where = f"q is the top group, s the tail share, and μ the mean below the scale over the scale; {_NO_MEAN}"
+            return Formula(r"\frac{s (q/s)^{1 - 1/\theta}}{s + (1 - s) \mu (1 - 1/\theta)}", where)
+        case Layer():
+            latex = r"\lambda \eta^\theta \frac{A^{1 - \theta} - (A + C)^{1 - \theta}}{\theta - 1}"
+            return Formula(latex, "λ is the yearly rate of claims above η, A the attachment and C the cover")
     return None
-
-
-@pareto_value.register
-def _(target: Index) -> Formula:
-    return Formula(r"\theta", "")
-
-
-@pareto_value.register
-def _(target: Quantile) -> Formula:
-    return Formula(r"\eta e^{L/\theta}", _LEVEL)
-
-
-@pareto_value.register
-def _(target: Shortfall) -> Formula:
-    return Formula(r"\frac{\eta \theta e^{L/\theta}}{\theta - 1}", f"{_LEVEL}; g is infinite at an index of at most 1")
-
-
-@pareto_value.register
-def _(target: Gini) -> Formula:
-    return Formula(r"\frac{1}{2 \theta - 1}", "an estimated index of at most 1 gives 1")
-
-
-@pareto_value.register
-def _(target: TopShare) -> Formula:
-    if target.meaning == "tail":
-        return Formula(r"q^{1 - 1/\theta}", "q is the top group; an estimated index of at most 1 gives 1")
-    return Formula(
-        r"\frac{s (q/s)^{1 - 1/\theta}}{s + (1 - s) \mu (1 - 1/\theta)}",
-        "q is the top group, s the tail share, and μ the mean below the scale over the scale; "
-        "an estimated index of at most 1 gives 1",
-    )
-
-
-@pareto_value.register
-def _(target: Layer) -> Formula:
-    latex = r"\lambda \eta^\theta \frac{A^{1 - \theta} - (A + C)^{1 - \theta}}{\theta - 1}"
-    return Formula(latex, "λ is the yearly rate of claims above η, A the attachment and C the cover")
 
 
 @singledispatch
@@ -123,7 +103,7 @@ def analysis_formula(analysis: Analysis[Any], goal: Goal) -> Formula:
         return Formula(rf"R(\theta, n) = {risk}", _legend(where, longest, fit))
     risk, width = _judged(goal, "T", r"g(\theta)")
     is_pareto = analysis.population.family.IS_STRICT and analysis.population.values != "counts"
-    value = pareto_value(analysis.target) if is_pareto else None
+    value = _pareto_value(analysis.target) if is_pareto else None
     estimated = ["fitted law", *(f"estimated {_SOURCES[key]}" for key in analysis.estimated_facts)]
     where = _legend(
         width,
@@ -199,7 +179,7 @@ def _(analysis: ExactPlugIn, goal: Goal) -> Formula:
     if goal.loss == "log-squared":
         right = r"\frac{L^2}{n \theta^2}" if goal.scale_known else r"\frac{2 - 2 L + n L^2}{n^2 \theta^2}"
         return Formula(rf"R(\theta, n) = {right}", _LEVEL)
-    value = pareto_value(analysis.target)
+    value = _pareto_value(analysis.target)
     by_minimum = analysis.target.UNIT == "amount" and not goal.scale_known
     index = r"(a + m)/(b + S)" if goal.method == "bayes" else r"n \theta / G"
     risk, width = _judged(goal, f"g({index})" + (r" e^{E/(n \theta)}" if by_minimum else ""), r"g(\theta)")

@@ -1,7 +1,5 @@
 """A goal in words: what it is about, what is measured, and what the study will do."""
 
-from functools import singledispatch
-
 from planner.analyses.simulated.top_fit import TopFit
 from planner.base.formatting import count, number, stated, stated_percent
 from planner.goals.assembly import methods_for
@@ -15,7 +13,7 @@ from planner.targets.change import Change
 from planner.targets.hypotheses import Hypothesis, IndexTest, TwoGroupTest
 from planner.targets.rival import RivalHypothesis
 from planner.targets.scale import Scale
-from planner.targets.target import Quantity, Target
+from planner.targets.target import Quantity
 
 _METHOD_LABELS = {
     "ml": "Maximum likelihood",
@@ -36,7 +34,6 @@ _ESTIMATORS = {
     "sample": "the sample quantile, interpolated as R and NumPy do by default",
     "order-statistic": "a single order statistic",
 }
-_MODELS = {"generalized": "a generalized Pareto tail", "bounded": "a Pareto tail with a known upper bound"}
 
 
 def is_of_unshifted(goal: Goal, words: Vocabulary) -> bool:
@@ -104,23 +101,21 @@ def scale_clause(problem: Problem, words: Vocabulary = GENERAL) -> str:
         return f"with {words.the_scale} {how}"
     if target.second_n:
         sizes = f"{count(target.second_n, words.item)} already in {target.second_name or 'the second group'}"
+    elif target.allocation == 1:
+        sizes = "groups of equal size"
     else:
-        sizes = (
-            "groups of equal size"
-            if target.allocation == 1
-            else f"group sizes in the ratio 1 : {stated(target.allocation)}"
-        )
+        sizes = f"group sizes in the ratio 1 : {stated(target.allocation)}"
     return f"with {sizes} and each {words.scale} {how.replace('the sample', 'its sample')}"
 
 
 def analysis_phrase(problem: Problem, words: Vocabulary = GENERAL) -> str:
     """What the study will do: it follows "The study will"."""
-    return _analysis(problem.risk.target, problem, words)
-
-
-@singledispatch
-def _analysis(target: Target, problem: Problem, words: Vocabulary) -> str:
-    goal, name = problem.goal, target_name(target, words)
+    goal, target = problem.goal, problem.risk.target
+    if isinstance(target, Hypothesis):
+        return _test_phrase(target, problem, words)
+    if isinstance(target, Scale):
+        return _scale_phrase(target, goal, words)
+    name = target_name(target, words)
     if "confidence" in goal.loss_keys():
         kind = "an exact" if goal.method == "exact" and problem.risk.analysis.is_exact else "a Wald"
         level = stated_percent(goal.confidence)
@@ -129,14 +124,13 @@ def _analysis(target: Target, problem: Problem, words: Vocabulary) -> str:
         return f"estimate {name}"
     if not goal.fits_the_model:
         return f"estimate {name} by {_ESTIMATORS[goal.method]}"
-    model = _MODELS.get(problem.risk.population.model)
-    under = f" under {model}" if model else ""
+    family = problem.risk.population.family
+    under = "" if family.IS_STRICT else f" under a {family.name()} tail"
     return f"estimate {name} by {_ESTIMATORS[goal.method]}{under}, {scale_clause(problem, words)}"
 
 
-@_analysis.register
-def _(target: Scale, problem: Problem, words: Vocabulary) -> str:
-    goal, known = problem.goal, f"with the index known to be {stated(target.index)}"
+def _scale_phrase(target: Scale, goal: Goal, words: Vocabulary) -> str:
+    known = f"with the index known to be {stated(target.index)}"
     if goal.loss != "length":
         estimator = "the method of moments" if goal.method == "moments" else "maximum likelihood (the sample minimum)"
         return f"estimate {words.the_scale} by {estimator}, {known}"
@@ -146,46 +140,32 @@ def _(target: Scale, problem: Problem, words: Vocabulary) -> str:
     return f"give an exact {level}, which ends at the sample minimum, {known}"
 
 
-@_analysis.register
-def _(target: Change, problem: Problem, words: Vocabulary) -> str:
-    sides = "two-sided" if target.alternative == "two-sided" else "one-sided"
-    test = f"a {sides} z test of the difference at the {stated_percent(target.alpha)} level"
-    return f"test whether {claim(target, words)}, by {test}, and is to detect {change_phrase(target, words)}"
-
-
-@_analysis.register
-def _(target: Hypothesis, problem: Problem, words: Vocabulary) -> str:
-    name = test_name(target, problem.risk.analysis.is_exact)
-    test = f"{name} at the {stated_percent(target.alpha)} level"
+def _test_phrase(target: Hypothesis, problem: Problem, words: Vocabulary) -> str:
+    test = f"{_test_name(target, problem.risk.analysis.is_exact)} at the {stated_percent(target.alpha)} level"
+    if isinstance(target, Change):
+        return f"test whether {claim(target, words)}, by {test}, and is to detect {change_phrase(target, words)}"
     what = f"whether {claim(target, words)}"
     if isinstance(target, RivalHypothesis):
         what = f"the power law against a {target.rival}"
     return f"test {what}, by {test}, {scale_clause(problem, words)}"
 
 
-@singledispatch
-def test_name(target: Hypothesis, is_exact: bool) -> str:
-    """The name of the test, such as "an exact F test"."""
+def _test_name(target: Hypothesis, is_exact: bool) -> str:
+    sides = "two-sided" if getattr(target, "alternative", "") == "two-sided" else "one-sided"
+    match target:
+        case IndexTest() if is_exact:
+            return f"an exact {sides} chi-squared test"
+        case IndexTest():
+            return f"a {sides} test on the maximum-likelihood estimate"
+        case TwoGroupTest(is_equivalence=True):
+            return f"two one-sided {'F' if is_exact else 'Wald'} tests, each"
+        case TwoGroupTest():
+            return f"an exact {sides} F test" if is_exact else f"a {sides} Wald test"
+        case Change():
+            return f"a {sides} z test of the difference"
+        case RivalHypothesis():
+            return f"a {sides} conditional likelihood-ratio test"
     return "a test"
-
-
-@test_name.register
-def _(target: IndexTest, is_exact: bool) -> str:
-    sides = "two-sided" if target.alternative == "two-sided" else "one-sided"
-    return f"an exact {sides} chi-squared test" if is_exact else f"a {sides} test on the maximum-likelihood estimate"
-
-
-@test_name.register
-def _(target: TwoGroupTest, is_exact: bool) -> str:
-    if target.is_equivalence:
-        return f"two one-sided {'F' if is_exact else 'Wald'} tests, each"
-    sides = "two-sided" if target.alternative == "two-sided" else "one-sided"
-    return f"an exact {sides} F test" if is_exact else f"a {sides} Wald test"
-
-
-@test_name.register
-def _(target: RivalHypothesis, is_exact: bool) -> str:
-    return "a one-sided conditional likelihood-ratio test"
 
 
 def criterion_name(goal: Goal) -> str:
