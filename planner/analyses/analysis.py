@@ -101,12 +101,10 @@ class Analysis(ABC, Generic[T]):
 class Asymptotic(Analysis[T], ABC):
     """It rests on the large-sample law of the maximum-likelihood fit, and so serves any model."""
 
+    is_exact = False
+
     def suits(self, loss: str) -> bool:
         return True
-
-    @property
-    def is_exact(self) -> bool:
-        return False
 
     @property
     def least_size(self) -> int:

@@ -22,6 +22,7 @@ INTERVAL_METHODS = ("exact", "wald")
 class ExactIndex(FittedEstimator[Index]):
     TARGET = Index
     METHODS = {"squared": INDEX_METHODS[:-1], "miss": INDEX_METHODS}
+    squared_error_degree = 2
 
     @property
     def least_size(self) -> int:
@@ -30,10 +31,6 @@ class ExactIndex(FittedEstimator[Index]):
     @property
     def least_size_for_variance(self) -> int:
         return 3 + self.spent_on_scale
-
-    @property
-    def squared_error_degree(self) -> int:
-        return 2
 
     @property
     def is_pivotal(self) -> bool:

@@ -20,6 +20,7 @@ class ExactPlugIn(FittedEstimator[Invertible]):
 
     TARGET = Invertible
     METHODS = {"miss": ("ml", "bayes"), "squared": ("ml", "bayes"), "log-squared": ("ml",)}
+    log_squared_error_degree = -2
 
     def suits(self, loss: str) -> bool:
         has_formula = {"log-squared": self.target.IS_LOG_LINEAR, "squared": self._is_at_most_one, "miss": True}
@@ -37,10 +38,6 @@ class ExactPlugIn(FittedEstimator[Invertible]):
     @property
     def least_size_for_variance(self) -> int:
         return 1 if self.target.IS_LOG_LINEAR else self.least_size
-
-    @property
-    def log_squared_error_degree(self) -> int:
-        return -2
 
     def _pivot_for(self, log_estimate: Floats, index: Floats, n: int) -> Floats:
         xi = self.target.xi_at(log_estimate, self._facts)

@@ -26,6 +26,7 @@ class SampleQuantile(Estimator[Quantile]):
     METHODS = {"miss": _METHODS, "log-squared": _METHODS}
     FITS_THE_MODEL = False
     IS_SAWTOOTH = True
+    least_size = 1
 
     def suits(self, loss: str) -> bool:
         return not self.target.reaches_body(self.population)
@@ -33,10 +34,6 @@ class SampleQuantile(Estimator[Quantile]):
     @property
     def is_exact(self) -> bool:
         return self.population.is_plain_pareto and not self.estimated_facts and not self.census_size
-
-    @property
-    def least_size(self) -> int:
-        return 1
 
     @property
     def improves_with_index(self) -> bool:

@@ -21,6 +21,7 @@ class _OfScale(Analysis[Scale]):
 
     TARGET = Scale
     FITS_THE_MODEL = False
+    least_size = 1
 
     def suits(self, loss: str) -> bool:
         return self.population.family.IS_STRICT and self.population.values != "magnitudes"
@@ -36,10 +37,6 @@ class _OfScale(Analysis[Scale]):
     def by_moments(self) -> bool:
         return self.method == "moments"
 
-    @property
-    def least_size(self) -> int:
-        return 1
-
     def _least_size_for_moment(self, order: int) -> int:
         return 1 if self.by_moments else rounded_down(order / self.target.index) + 1
 
@@ -54,18 +51,12 @@ class _OfScale(Analysis[Scale]):
 @dataclass(frozen=True)
 class ScaleEstimator(_OfScale, Estimator[Scale]):
     METHODS = {"squared": ("ml", "moments"), "miss": ("ml",)}
+    squared_error_degree = 2
+    is_pivotal = True
 
     @property
     def least_size_for_variance(self) -> int:
         return self._least_size_for_moment(2)
-
-    @property
-    def squared_error_degree(self) -> int:
-        return 2
-
-    @property
-    def is_pivotal(self) -> bool:
-        return True
 
     def log_truth(self, values: Reals) -> Floats:
         return floats(np.log(values))

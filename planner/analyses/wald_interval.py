@@ -20,13 +20,10 @@ class WaldInterval(Asymptotic[Index], IntervalMethod[Index]):
 
     TARGET = Index
     METHODS = ExactIndexInterval.METHODS
+    length_degree = None
 
     def suits(self, loss: str) -> bool:
         return len(self.population.tail_model.parameters) == 1
-
-    @property
-    def length_degree(self) -> None:
-        return None
 
     def _length(self, estimate: Reals, n: int) -> Floats:
         return normal_width(self.confidence) * estimate * self._sampling_law.relative_error(estimate) / math.sqrt(n)

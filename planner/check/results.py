@@ -13,8 +13,10 @@ from planner.check.simulate import Simulated, SimulatedRisk
 from planner.goals.goal import Goal
 from planner.plan.plan import Plan
 from planner.risk.problem import Problem
+from planner.risk.simulated import SimulatedProblem
 from planner.study.check_record import ERRORS, STATED, VERDICTS, CheckRecord, GoalRecord, Restored, Result
 from planner.study.check_settings import CheckSettings
+from planner.targets.change import Change
 
 _CLEAR_ERRORS = 3.5  # a gap of more standard errors is no accident
 _EXACT_SHARE = 0.005  # a smaller share of an exact risk is negligible
@@ -148,6 +150,13 @@ class Check:
         """The goal whose size, scale and confidence the intervals are compared at: the binding one, if it suits."""
         ordered = (self.goals[self.plan.binding], *self.goals)
         return next((item for item in ordered if item.problem.risk.analysis.FITS_THE_MODEL), ordered[0])
+
+    @property
+    def compares_intervals(self) -> bool:
+        """Whether the study fits one index to plain Pareto values, which is what those intervals are for."""
+        problem = self.leading.problem
+        is_simulated = isinstance(problem, SimulatedProblem) or isinstance(problem.goal.as_target, Change)
+        return problem.risk.population.is_plain_pareto and not is_simulated
 
     @property
     def hardest(self) -> int:

@@ -18,12 +18,10 @@ from planner.check.source import TooLarge
 from planner.check.trial import Trial
 from planner.goals.goal import Goal
 from planner.plan.plan import make_plan
-from planner.risk.simulated import SimulatedProblem
 from planner.solver.solve import LARGEST_SIZE, has_infinite_bayes_risk, largest_size
 from planner.study.check_record import ERRORS
 from planner.study.check_settings import CheckSettings, takes_departures
 from planner.study.study import Study
-from planner.targets.change import Change
 
 _SEARCH_WEIGHT = 3  # about how many simulations a search takes, for the progress bar
 _USUAL_SIZE = 100  # to simulate a goal that no size meets
@@ -136,8 +134,7 @@ class _CheckRun:
     def _intervals(self, progress: Progress) -> None:
         item = self._check.leading
         size = item.problem.effective_size(item.n)
-        fits_all = item.problem.risk.population.is_plain_pareto and not isinstance(item.problem, SimulatedProblem)
-        if size >= FEWEST_COMPARED and fits_all and not isinstance(item.goal.as_target, Change):
+        if size >= FEWEST_COMPARED and self._check.compares_intervals:
             found = self._simulator.intervals(size, item.goal.scale_known, self._check.confidence, progress)
             self._update(intervals=found)
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from planner.analyses.hypotheses.change_test import ChangeTest
 from planner.base.progress import Progress
-from planner.check.bent import BentTrial
+from planner.check.bent import BentTrial, ChangeTrial
 from planner.check.collecting import Strata
 from planner.check.conditions import Conditions
 from planner.check.distortion import Distortion, distortion
@@ -14,7 +14,6 @@ from planner.check.intervals import Comparison, compare_intervals
 from planner.check.simulate import Budget, Simulated, SimulatedRisk, simulate
 from planner.check.source import Source
 from planner.check.trial import Trial
-from planner.check.waves import ChangeTrial
 from planner.goals.goal import Goal
 from planner.pilot.resampling.batches import random_stream
 from planner.plan.plan import Plan
@@ -39,17 +38,15 @@ class Simulator:
         self.strata = Strata.of(plan)
 
     def trial(self, goal: Goal, conditions: Conditions, n: int) -> Trial | BentTrial:
-        if isinstance(problem := self._design.problem(goal), SimulatedProblem):
-            return BentTrial(goal, problem.simulation, conditions, n, self._settings.seed, problem)
+        design, seed = self._design, self._settings.seed
+        if isinstance(problem := design.problem(goal), SimulatedProblem):
+            return BentTrial(goal, problem.simulation, conditions, n, seed, problem)
         if isinstance(test := problem.risk.analysis, ChangeTest):
-            (new, last, effect), seed = (
-                wave_problems(self._design, goal, self._design.priors.of("index")),
-                self._settings.seed,
-            )
+            new, last, effect = wave_problems(design, goal, design.priors.of("index"))
             n = test.size_used(n)
             before = BentTrial(last.goal, last.simulation, Conditions(), round(test.last_size(n) / effect), seed, last)
             return ChangeTrial(goal.changed(criterion="mean"), new.simulation, conditions, n, seed, new, before, test)
-        return Trial.of(self._design, goal, conditions, n, self._settings, self.strata)
+        return Trial.of(design, goal, conditions, n, self._settings, self.strata)
 
     def _remembered(self, key: Hashable, work: Callable[[], T]) -> T:
         key = key, self._settings.effort

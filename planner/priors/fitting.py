@@ -43,8 +43,10 @@ def _least_squares(family: Family, statements: Sequence[Statement], scale: float
     def law_at(steps: Floats) -> Law:
         return family(scale * math.exp(steps[0] * min(spread, 1.0)), min(spread * math.exp(steps[1]), MOST_SPREAD))
 
-    fit = least_squares(lambda steps: law_at(steps).cdf(values) - levels, [0.0, 0.0], bounds=(-20, 20))
-    return law_at(fit.x)
+    def misses(steps: Floats) -> Floats:
+        return law_at(steps).cdf(values) - levels
+
+    return law_at(least_squares(misses, [0.0, 0.0], bounds=(-20, 20)).x)
 
 
 def fit_mode(family: Family, mode: float, bound: float, probability: float) -> Law:

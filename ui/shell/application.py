@@ -126,6 +126,8 @@ def take_screenshot(path: Path | None, out: Path, tab: str | None) -> None:
     while any(runner.is_busy for runner in window.findChildren(TaskRunner)):
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         QApplication.processEvents()
+    for _ in range(5):  # a new size climbs the layouts by one parent in each round
+        QApplication.processEvents()
     picture = QBuffer()
     window.grab().save(picture, "PNG", 80)
     write_atomically(out, bytes(picture.data().data()))

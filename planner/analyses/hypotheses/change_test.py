@@ -28,6 +28,10 @@ class ChangeTest(Test[Change]):
     TARGET = Change
     METHODS = {"type-ii": ("ml",)}
     FITS_THE_MODEL = False
+    is_exact = False
+    is_pivotal = True
+    least_size = FEWEST_FITTED
+    has_floor = True
 
     waves: Waves | None = None  # the study supplies them, as they are simulated
 
@@ -37,22 +41,6 @@ class ChangeTest(Test[Change]):
 
     def suits(self, loss: str) -> bool:
         return self.population.family.IS_STRICT and self.population.values != "magnitudes"
-
-    @property
-    def is_exact(self) -> bool:
-        return False
-
-    @property
-    def is_pivotal(self) -> bool:
-        return True
-
-    @property
-    def least_size(self) -> int:
-        return FEWEST_FITTED
-
-    @property
-    def has_floor(self) -> bool:
-        return True
 
     def last_size(self, n: int) -> int:
         """The last wave's size, in tail observations."""

@@ -21,6 +21,7 @@ class ConditionalRivalTest(Test[RivalHypothesis]):
 
     TARGET = RivalHypothesis
     METHODS = {"type-ii": ("exact",)}
+    is_exact = False
 
     def suits(self, loss: str) -> bool:
         return self.population.family.IS_STRICT
@@ -28,10 +29,6 @@ class ConditionalRivalTest(Test[RivalHypothesis]):
     @cached_property
     def rival(self) -> Rival:
         return self.target.law(self.population)
-
-    @property
-    def is_exact(self) -> bool:
-        return False
 
     @property
     def is_pivotal(self) -> bool:
