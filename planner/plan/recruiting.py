@@ -127,7 +127,7 @@ def _effort(design: Design, how: Recruitment, n: int, held: int) -> Effort:
         if needed > (available := min(held, tail_size) + responding):
             return _short(design, how, effort, "population", available)
     if how.strata:
-        frame = design.frame if how == design.frame.how else replace(design.frame, how=how)  # a sweep has its own
+        frame = design.frame
         split = best_split(frame, effort.missing)
         if split is None:
             return _short(design, how, effort, "strata", held + math.floor(assured_size(frame, frame.last_step)))
@@ -164,3 +164,8 @@ def _short(
 def _whole_units(observations: int, design_effect: float) -> int:
     """The largest n that needs no more than these observations."""
     return math.floor(observations / design_effect * (1 + 4e-15))
+
+
+def collection_at(design: Design, n: int) -> Collection | None:
+    how = recruitment_in_force(design)
+    return collection_for(design, how, n) if how else None

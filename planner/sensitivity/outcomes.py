@@ -5,9 +5,9 @@ import math
 from planner.base.errors import InputError
 from planner.base.formatting import capitalised, listing
 from planner.base.progress import Progress, no_progress, stage
+from planner.plan.recruiting import collection_at
 from planner.present.vocabulary import vocabulary
 from planner.present.words.collection import approached, has_response
-from planner.present.words.headline import collection_at
 from planner.sensitivity.scenarios import design_of
 from planner.sensitivity.variable import Setting, varied
 from planner.sensitivity.variables import POPULATION, RECRUITMENT, variables_of

@@ -4,9 +4,10 @@ import math
 
 from planner.base.formatting import listing, number, percent, stated, stated_percent
 from planner.goals.goal import Goal
+from planner.plan.recruiting import collection_at
 from planner.present.vocabulary import Vocabulary
 from planner.present.words.goals import measure
-from planner.present.words.headline import collection_at, effort_phrase
+from planner.present.words.headline import effort_phrase
 from planner.study.check_record import ERRORS, STATED, TOGETHER, GoalRecord, Restored, Result
 from planner.study.check_settings import SWITCHES, CheckSettings, chooses_scale, offered_switches
 from planner.study.design import Design

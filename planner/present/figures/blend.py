@@ -10,10 +10,10 @@ from planner.base.tabular import Cell, ResultTable
 from planner.goals.questions import revised
 from planner.plan.doubt import if_exact
 from planner.plan.plan import GoalPlan, Plan
+from planner.plan.recruiting import collection_at
 from planner.plan.today import today
 from planner.present.finding import Finding, Mend
 from planner.present.vocabulary import Vocabulary, vocabulary
-from planner.present.words.headline import collection_at
 from planner.present.words.requirement import reached_width
 from planner.present.words.targets import show_value
 from planner.risk.problem import Problem

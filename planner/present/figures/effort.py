@@ -10,11 +10,10 @@ from planner.base.arrays import Floats, floats
 from planner.base.figure import Axis, Rule, round_end
 from planner.base.formatting import capitalised, number
 from planner.plan.plan import Plan
-from planner.plan.recruiting import Collection
+from planner.plan.recruiting import Collection, collection_at
 from planner.present.figures.comparison import focus_size
 from planner.present.vocabulary import GENERAL, vocabulary
 from planner.present.words.collection import approached, money
-from planner.present.words.headline import collection_at
 from planner.solver.solve import LARGEST_SIZE
 
 

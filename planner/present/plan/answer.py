@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from planner.base.formatting import number
 from planner.plan.horizon import is_beyond_horizon
 from planner.plan.plan import Plan
-from planner.plan.recruiting import shortage_for
+from planner.plan.recruiting import collection_at, shortage_for
 from planner.present.finding import Finding
 from planner.present.pilot.today import estimate_sentences, tested_sentence
 from planner.present.plan.findings import cautions
@@ -14,7 +14,7 @@ from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.present.words.collection import money
 from planner.present.words.doubt import assumes_the_law, law_label, shape_sentence
 from planner.present.words.goals import plus_or_minus
-from planner.present.words.headline import chain, collection_at, effort_phrase, headline
+from planner.present.words.headline import chain, effort_phrase, headline
 from planner.present.words.notes import collection_notes, goal_notes
 from planner.present.words.obstacles import explain_unmet
 from planner.present.words.promise import promise, purchase, reach_phrase

@@ -7,12 +7,13 @@ from planner.base.formatting import percent, stated_percent, with_article
 from planner.base.tabular import Cell, ResultTable, table_of
 from planner.plan.expected import expected
 from planner.plan.plan import GoalPlan, Plan
+from planner.plan.recruiting import collection_at
 from planner.plan.today import CONFIDENCE
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.present.words.collection import duration
 from planner.present.words.doubt import assumes_the_law, law_label
 from planner.present.words.goals import plus_or_minus
-from planner.present.words.headline import collection_at, sizes_within_reach
+from planner.present.words.headline import sizes_within_reach
 from planner.present.words.requirement import briefly, reached_widths
 from planner.present.words.targets import layer_name, show_value
 from planner.targets.layer import Layer

@@ -11,6 +11,7 @@ from planner.base.tabular import Cell, ResultTable
 from planner.plan.margin_sketch import margin_sketch
 from planner.plan.plan import Plan, make_plan
 from planner.plan.precision import WIDEST_PLUS_OR_MINUS
+from planner.plan.recruiting import collection_at
 from planner.present.figures.blend import blend_table
 from planner.present.figures.change import change_figure
 from planner.present.figures.comparison import (
@@ -30,7 +31,6 @@ from planner.present.plan.ways import WAYS, offered_ways
 from planner.present.vocabulary import vocabulary
 from planner.present.words.collection import collection_table, strata_table
 from planner.present.words.goals import measure, plus_or_minus
-from planner.present.words.headline import collection_at
 from planner.present.words.priors import implications, with_the
 from planner.present.words.requirement import briefly, reached_width
 from planner.present.words.rivals import rival_figure

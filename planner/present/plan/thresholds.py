@@ -12,10 +12,10 @@ from planner.base.progress import Progress, no_progress
 from planner.base.tabular import Cell, Percent, ResultTable, table_of
 from planner.pilot.summary.pilot_summary import ThresholdFit
 from planner.plan.expected import expected
+from planner.plan.recruiting import collection_at
 from planner.plan.today import today
 from planner.present.pilot.thresholds import MODELS, fit_word, marks_by_model
 from planner.present.vocabulary import Vocabulary, vocabulary
-from planner.present.words.headline import collection_at
 from planner.solver.solve import solve_goal
 from planner.study.design import Design
 from planner.study.refitting import D, has_pilots_prior, has_threshold_choices, share_in_use, with_fit

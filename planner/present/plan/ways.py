@@ -9,19 +9,19 @@ from typing import Any
 
 from planner.base.errors import InputError
 from planner.base.formatting import capitalised
-from planner.base.progress import Progress, no_progress, stage
+from planner.base.progress import Progress, in_stages, no_progress
 from planner.base.tabular import Cell, ResultTable, table_of
 from planner.plan.horizon import horizon_of, size_at_horizon
 from planner.plan.plan import Plan, make_plan
 from planner.plan.precision import detectable, reached
-from planner.plan.recruiting import Collection
+from planner.plan.recruiting import Collection, collection_at
 from planner.present.plan.claim_ways import claim_ways
 from planner.present.plan.survey_ways import survey_ways
 from planner.present.plan.way import Way
 from planner.present.vocabulary import vocabulary
 from planner.present.words.collection import duration, with_currency
 from planner.present.words.goals import measure, plus_or_minus
-from planner.present.words.headline import collection_at, sizes_within_reach
+from planner.present.words.headline import sizes_within_reach
 from planner.present.words.requirement import A_FACTOR, briefly, detectable_phrase, reached_widths
 from planner.solver.solve import largest_size
 from planner.targets.change import Change
@@ -126,12 +126,11 @@ def ways(plan: Plan, goal_index: int = 0, progress: Progress = no_progress) -> t
     >>> [route.way.name for route in ways(make_plan(study))]
     []
     """
-    offered, found = offered_ways(plan, goal_index), []
-    for done, way in enumerate(offered):
+    found = []
+    for way, share in in_stages(offered_ways(plan, goal_index), progress):
         with suppress(InputError):  # it cannot serve this study
             design = way.change(plan.design)
             is_taken = design == plan.design
-            share = stage(progress, done / len(offered), (done + 1) / len(offered))
             found.append(Route(way, plan if is_taken else make_plan(design, share), goal_index, is_taken))
     return tuple(found) if len(found) > 1 else ()
 

@@ -6,7 +6,7 @@ from planner.base.formatting import capitalised, count, number
 from planner.base.rounding import rounded_down
 from planner.plan.horizon import horizon_of, is_beyond_horizon, size_at_horizon
 from planner.plan.plan import Plan
-from planner.plan.recruiting import Collection, collection_for, second_size, shortage_for
+from planner.plan.recruiting import Collection, collection_at, second_size, shortage_for
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.present.words.collection import approached, duration, has_response, money, past_years
 from planner.present.words.promise import reach_phrase
@@ -16,11 +16,6 @@ from planner.study.design import Design
 from planner.study.recruitment import Recruitment, recruitment_in_force
 from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.layer import Layer
-
-
-def collection_at(design: Design, n: int) -> Collection | None:
-    how = recruitment_in_force(design)
-    return collection_for(design, how, n) if how else None
 
 
 def _pair(design: Design) -> TwoGroupTest | None:
