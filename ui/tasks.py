@@ -4,13 +4,13 @@ import gc
 import time
 import weakref
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import shiboken6
-from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from planner.base.errors import InputError
 from planner.base.progress import Cancelled
@@ -107,11 +107,6 @@ class TaskRunner(QObject):
         self._pool.submit(run)
         if not was_busy:
             self.busy_changed.emit(True)
-
-    def wait_briefly(self) -> None:
-        """For when there is nothing to show meanwhile, and drawing an empty page would only delay the result."""
-        wait([self._pool.submit(lambda: None)], timeout=0.1)
-        QCoreApplication.sendPostedEvents(_courier())
 
     def report(self, share: float) -> None:
         self.progressed.emit(share)

@@ -11,8 +11,8 @@ from planner.check.simulate import SimulatedRisk
 from planner.cli.output import Output
 from planner.present.check.adoption import adoption
 from planner.present.check.findings import objections, refusal
-from planner.present.check.pages import details, findings, headline, interval_page, stated_page
-from planner.present.check.tables import mean_index
+from planner.present.check.pages import details, findings, headline, interval_caption
+from planner.present.check.tables import interval_table, mean_index, results_table
 from planner.present.vocabulary import vocabulary
 from planner.present.words.goals import subject
 from planner.study.check_settings import SWITCHES, CheckSettings
@@ -70,13 +70,13 @@ def _text(check: Check) -> str:
     for place, item in enumerate(check.goals):
         lines = [f"Goal {place + 1}, on {subject(item.goal, words)}."] if len(check.goals) > 1 else []
         lines += [caution.text for caution in findings(check, place) if caution not in against]
-        table = stated_page(check, place).table
+        table = results_table(check.plan, check.record, [place])
         blocks += ["\n".join(lines), f"{table.title}\n{table.aligned()}", "\n".join(details(check, place))]
     if proposed := adoption(check.plan, check.record):
         blocks.append(proposed.reason)
     if check.intervals:
-        page = interval_page(check)
-        blocks += [f"{page.table.title}\n{page.table.aligned()}", page.caption]
+        table = interval_table(check)
+        blocks += [f"{table.title}\n{table.aligned()}", interval_caption(check)]
     return "\n\n".join(filter(None, blocks))
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from planner.base.progress import Progress, no_progress, stage
 from planner.goals.goal import Goal
@@ -10,14 +9,12 @@ from planner.plan.doubt import if_exact
 from planner.plan.precision import as_stated_at
 from planner.plan.recruiting import Collection, collection_for, second_size, size_bought
 from planner.plan.tested import Tested, tested
+from planner.plan.today import Today, today
 from planner.risk.problem import Problem
 from planner.risk.simulated import SimulatedProblem
 from planner.solver.solve import Solution, joint_solution, solve_goal
 from planner.study.design import Adoption, Design
 from planner.study.recruitment import recruitment_in_force
-
-if TYPE_CHECKING:
-    from planner.plan.today import Today
 
 
 @dataclass(frozen=True)
@@ -65,9 +62,7 @@ class GoalPlan:
         return self._exact[1]
 
     @cached_property
-    def today(self) -> "Today | None":
-        from planner.plan.today import today  # not needed to start
-
+    def today(self) -> Today | None:
         return today(self.design, self.goal) if self.design.pilot else None
 
     @cached_property

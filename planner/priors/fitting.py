@@ -44,7 +44,7 @@ def _least_squares(family: Family, statements: Sequence[Statement], scale: float
         return family(scale * math.exp(steps[0] * min(spread, 1.0)), min(spread * math.exp(steps[1]), MOST_SPREAD))
 
     def misses(steps: Floats) -> Floats:
-        return law_at(steps).cdf(values) - levels
+        return floats(law_at(steps).cdf(values) - levels)
 
     return law_at(least_squares(misses, [0.0, 0.0], bounds=(-20, 20)).x)
 

@@ -10,7 +10,8 @@ from planner.check.run import run_check
 from planner.check.simulate import Budget, simulate
 from planner.check.source import Source, TooLarge
 from planner.check.trial import Trial
-from planner.present.check.pages import findings, stated_page
+from planner.present.check.figures import stated_figure
+from planner.present.check.pages import findings
 from planner.study.check_settings import CheckSettings
 from tests.every_goal import every_goal, study_with
 from tests.studies import INCOME, SQUARED, fixed, study_of
@@ -87,7 +88,7 @@ def test_results_come_in_steps_and_repeat_with_the_seed(brief):
     assert len({step.goals[0].simulated.studies for step in seen}) > 4
     assert run_check(study).goals[0].criterion == check.goals[0].criterion
     assert run_check(study.with_value(("check", "seed"), 1)).goals[0].criterion != check.goals[0].criterion
-    bars = stated_page(check, 0).figure().marks[0]
+    bars = stated_figure(check, 0).marks[0]
     within = check.goals[0].problem.distribution(183).cdf(bars.right[-1])
     assert ((bars.right - bars.left) * bars.top).sum() == pytest.approx(within, abs=0.02)
 

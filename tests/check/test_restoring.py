@@ -8,7 +8,8 @@ from planner.check.simulate import SimulatedRisk
 from planner.check.source import TooLarge
 from planner.plan.plan import make_plan
 from planner.present.check.adoption import adoption
-from planner.present.check.pages import departure_page, findings, headline
+from planner.present.check.pages import findings, headline
+from planner.present.check.tables import results_table
 from tests.studies import SQUARED, fixed, study_of
 
 pytestmark = pytest.mark.usefixtures("brief")
@@ -63,7 +64,7 @@ def test_the_proposal_serves_every_goal():
 
 def test_each_departure_is_shown_alone_and_all_together():
     check = checked(rounding=True, capping=True, cap=4, near_pareto=True)
-    labels = [row[0] for row in departure_page(check, 0).table.rows]
+    labels = [row[0] for row in results_table(check.plan, check.record, [0]).rows]
     assert labels == ["By the formulas", "Simulated as stated", "Lomax tail", "Rounded", "Capped", "All together"]
 
 

@@ -11,7 +11,9 @@ from planner.check.conditions import Conditions
 from planner.check.run import check
 from planner.check.source import Source
 from planner.check.trial import Trial
-from planner.present.check.pages import departure_page, details, findings, stated_page
+from planner.present.check.figures import departure_figure, stated_figure
+from planner.present.check.pages import details, findings
+from planner.present.check.tables import results_table
 from tests.check.drawing import assert_same_law, populations_of
 from tests.studies import fixed, study_of
 
@@ -150,9 +152,10 @@ def test_whole_studies_bear_the_plan_out(brief, goal, facts, rest):
     prior = {"family": "gamma", "mean": 1.7, "variance": 0.03}
     found = check(study_of(goal, index=prior, population=FACTS | facts, field="claims", **rest), effort="quick")
     assert found.outcome == "agrees" and found.goals[0].criterion.se < 0.25 * goal["max_risk"]
-    pages = stated_page(found, 0), departure_page(found, 0)
-    texts = [*(line.text for line in findings(found, 0)), *details(found, 0), *(page.figure().title for page in pages)]
-    assert not {"risk", "loss", "limit"} & set(" ".join([*texts, pages[0].table.aligned()]).lower().split())
+    figures = stated_figure(found, 0), departure_figure(found, 0)
+    table = results_table(found.plan, found.record, [0])
+    texts = [*(line.text for line in findings(found, 0)), *details(found, 0), *(figure.title for figure in figures)]
+    assert not {"risk", "loss", "limit"} & set(" ".join([*texts, table.aligned()]).lower().split())
 
 
 def test_a_departure_that_the_population_states_is_not_added_again(brief):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QLocale, QSettings
 from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QApplication
 
+from planner.study import check_settings
 from planner.study.examples import OPENING, load_example
 from tests.window.user import User
 from ui import recovery
@@ -23,6 +24,12 @@ def app(qapp):
         qapp.setFont(QFont("Segoe UI" if QFontDatabase.hasFamily("Segoe UI") else "DejaVu Sans", 9))
     yield qapp
     gc.enable()
+
+
+@pytest.fixture(autouse=True)
+def brief_checks(monkeypatch):
+    """The Check tab simulates few studies here. How well it simulates is tested in tests/check."""
+    monkeypatch.setitem(check_settings._WORK, "standard", 1 / 60)
 
 
 @pytest.fixture

@@ -6,15 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from planner.check.simulator import Simulator
-from planner.study import check_settings
+from planner.study.examples import load_example
 from tests.studies import SQUARED, study_of
 
 NONRESPONSE = "The largest units respond less"
-
-
-@pytest.fixture(autouse=True)
-def brief(monkeypatch):
-    monkeypatch.setitem(check_settings._WORK, "standard", 1 / 60)
 
 
 @pytest.fixture
@@ -138,3 +133,10 @@ def test_the_keyboard_reaches_every_control_and_each_has_help(open_window):
     assert all(reached) and all(reached.values())
     assert reached.keys() >= {NONRESPONSE, "Cap, times the scale", "Simulation options", "Adopt this n", "Pages"}
     assert (user.window.width(), user.window.height()) == (1280, 720)
+
+
+def test_intervals_are_offered_only_where_they_are_compared(open_window):
+    study = load_example("guide-2-one-in-200-year-loss")
+    assert study.population.may_bend
+    results = open_window(study).show_tab("Check").results
+    assert not results.pages.isTabVisible(results.pages.indexOf(results.intervals))

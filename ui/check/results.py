@@ -5,17 +5,13 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from planner.base.figure import Figure
 from planner.base.formatting import capitalised
+from planner.base.tabular import ResultTable
 from planner.check.results import Check
-from planner.present.check.figures import has_stated_figure
-from planner.present.check.pages import (
-    CheckPage,
-    departure_page,
-    findings,
-    headline,
-    interval_page,
-    stated_page,
-)
+from planner.present.check.figures import departure_figure, has_stated_figure, interval_figure, stated_figure
+from planner.present.check.pages import findings, headline, interval_caption
+from planner.present.check.tables import interval_table, results_table
 from planner.present.finding import Mend
 from planner.present.vocabulary import vocabulary
 from planner.present.words.goals import subject
@@ -34,9 +30,9 @@ class PageView(QWidget):
         layout.setContentsMargins(0, 6, 0, 0)
         self.setLayout(layout)
 
-    def show_page(self, page: CheckPage) -> None:
-        self.plot.show_figure(page.figure())
-        self.table.show_table(page.table, page.caption)
+    def show_page(self, figure: Figure, table: ResultTable, caption: str = "") -> None:
+        self.plot.show_figure(figure)
+        self.table.show_table(table, caption)
         self.table.fit_height()
 
 
@@ -79,7 +75,7 @@ class CheckResults(QWidget):
         self.goal.set_options({name: name for name in names})
         self.goal.setCurrentIndex(min(shown, len(names) - 1))
         self.goal.setVisible(len(names) > 1)
-        self.pages.setTabVisible(self.pages.indexOf(self.intervals), check.plan.design.population.is_plain_pareto)
+        self.pages.setTabVisible(self.pages.indexOf(self.intervals), check.compares_intervals)
         self.headline.setText(headline(check))
         self._draw()
 
@@ -92,22 +88,20 @@ class CheckResults(QWidget):
         self._draw()
 
     def _draw(self) -> None:
-        if self.check is None:
+        check, place = self.check, self.goal.currentIndex()
+        if check is None:
             return
-        place = self.goal.currentIndex()
-        is_drawn = has_stated_figure(self.check, place)  # its table is on the next page too
+        is_drawn = has_stated_figure(check, place)  # its table is on the next page too
         self.pages.setTabVisible(self.pages.indexOf(self.stated), is_drawn)
         if not is_drawn and self.pages.currentWidget() is self.stated:
             self.pages.setCurrentWidget(self.departures)
         view = self.pages.currentWidget()
         lines = [
-            replace(line, mends=tuple(mend for mend in line.mends if mend.apply))
-            for line in findings(self.check, place)
+            replace(line, mends=tuple(mend for mend in line.mends if mend.apply)) for line in findings(check, place)
         ]
         self.findings.show_findings(lines)
-        if view is self.stated:
-            self.stated.show_page(stated_page(self.check, place))
-        elif view is self.departures:
-            self.departures.show_page(departure_page(self.check, place))
+        if view is self.intervals:
+            self.intervals.show_page(interval_figure(check), interval_table(check), interval_caption(check))
         else:
-            self.intervals.show_page(interval_page(self.check))
+            page, draw = (self.stated, stated_figure) if view is self.stated else (self.departures, departure_figure)
+            page.show_page(draw(check, place), results_table(check.plan, check.record, [place]))

@@ -115,8 +115,6 @@ class PlanTab(StudyTab):
         else:
             self._asked = study, view
             self.runner.start(lambda job: make_overview(study, view, job), self._show)
-            if self.overview is None:
-                self.runner.wait_briefly()
 
     def _show(self, overview: Overview) -> None:
         self.overview = overview

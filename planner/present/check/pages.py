@@ -1,19 +1,12 @@
-"""A check as people read it: a headline, short findings, and pages that each have a picture and a table."""
+"""A check as people read it: a headline, short findings, and notes on its method."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-
-from planner.base.figure import Figure
 from planner.base.formatting import count, listing, stated_percent
-from planner.base.tabular import ResultTable
 from planner.check.intervals import MOST_RESAMPLED
 from planner.check.results import APPROXIMATE_SHARE, Check
 from planner.check.trial import typical_index
 from planner.pilot.inference.index_intervals import METHODS
 from planner.pilot.resampling.batches import USUAL_RESAMPLES
 from planner.plan.recruiting import shortage_for
-from planner.present.check import figures, tables
 from planner.present.check.findings import cautious_clause, goal_findings, objections, stated_finding
 from planner.present.check.wording import always_simulated, idle_departures
 from planner.present.finding import Finding, by_severity
@@ -33,13 +26,6 @@ _HEADLINES = {
     "misleads": "The goal is met, but the results may mislead",
     "holds": "The plan holds under these conditions",
 }
-
-
-@dataclass(frozen=True)
-class CheckPage:
-    table: ResultTable
-    caption: str  # one line, of the table
-    figure: Callable[[], Figure]  # drawn only if it is looked at
 
 
 def headline(check: Check) -> str:
@@ -109,22 +95,7 @@ def details(check: Check, goal_index: int) -> list[str]:
     return found
 
 
-def stated_page(check: Check, goal_index: int) -> CheckPage:
-    table = tables.results_table(check.plan, check.record, [goal_index])
-    return CheckPage(table, "", partial(figures.stated_figure, check, goal_index))
-
-
-def departure_page(check: Check, goal_index: int) -> CheckPage:
-    table = tables.results_table(check.plan, check.record, [goal_index])
-    return CheckPage(table, "", partial(figures.departure_figure, check, goal_index))
-
-
-def interval_page(check: Check) -> CheckPage:
-    table = tables.interval_table(check.plan, check.intervals.methods if check.intervals else ())
-    return CheckPage(table, _interval_caption(check), partial(figures.interval_figure, check))
-
-
-def _interval_caption(check: Check) -> str:
+def interval_caption(check: Check) -> str:
     comparison = check.intervals
     if comparison is None:
         return "The study is too small for intervals to be compared." if check.is_finished else ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from planner.base.formatting import capitalised
 from planner.base.tabular import Cell, Percent, ResultTable
-from planner.check.intervals import Performance
+from planner.check.results import Check
 from planner.goals.goal import Goal
 from planner.pilot.inference.index_intervals import METHODS
 from planner.plan.plan import Plan
@@ -65,9 +65,9 @@ def mean_index(plan: Plan) -> float:
     return prior.law.mean if prior else 1.0
 
 
-def interval_table(plan: Plan, methods: Sequence[Performance]) -> ResultTable:
-    rows: list[tuple[Cell, ...]] = []
-    for row in methods:
+def interval_table(check: Check) -> ResultTable:
+    plan, rows = check.plan, list[tuple[Cell, ...]]()
+    for row in check.intervals.methods if check.intervals else ():
         length, se = (mean_index(plan) * part for part in row.length)
         coverage = Percent(row.coverage.value), _error(row.coverage.se, True)
         rows.append(
