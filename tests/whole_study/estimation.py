@@ -3,11 +3,15 @@
 `goal` and `facts` are the plain tables of a study file. Nothing here comes from the planner.
 """
 
+import math
+
 import numpy as np
-from scipy import stats
+from scipy import optimize, stats
 
 from tests.whole_study import laws
 from tests.whole_study.laws import total
+
+BODY_PLACES = (np.arange(10_000) + 0.5) / 10_000
 
 
 def estimate_and_truth(rng, study, parameter, n):
@@ -20,7 +24,7 @@ def estimate_and_truth(rng, study, parameter, n):
     is_finite = "tail_size" in facts
     units = draw(rng, facts, law, facts["tail_size"] if is_finite else n)
     truth = census_value(goal, facts, units) if is_finite else value(goal, facts, law)
-    seen = facts if goal.get("rate_known") else facts | estimated_facts(rng, facts, len(parameter), n)
+    seen = facts if goal.get("rate_known") else facts | estimated_facts(rng, goal, facts, len(parameter), n)
     if goal["method"] == "sample":
         beyond = np.broadcast_to(exceedance(goal, seen), parameter.shape)[:, 0]
         return np.array(
@@ -100,7 +104,7 @@ def fit_with_chosen_scale(rng, tail, law):
     return laws.pareto(scale * (kept / tail.shape[1]) ** (1 / index), index)
 
 
-def estimated_facts(rng, facts, studies, n):
+def estimated_facts(rng, goal, facts, studies, n):
     """Collection stops at the n-th tail value."""
     seen = {}
     if "events_per_year" in facts:
@@ -109,9 +113,23 @@ def estimated_facts(rng, facts, studies, n):
         others = rng.negative_binomial(n, facts["tail_share"], studies)
         seen["tail_share"] = n / (n + others[:, None])
         if facts.get("mean_below"):
-            body = rng.random(others.sum(), np.float32) ** np.float32(1 / facts["mean_below"] - 1)
+            body = body_at(facts, rng.random(others.sum(), np.float32))
             seen["mean_below"] = (np.add.reduceat(body, others.cumsum() - others) / others)[:, None]
+            if goal["target"] == "gini":
+                seen["smaller_below"] = np.vstack(
+                    [smaller_of_two(part) for part in np.split(body, others.cumsum()[:-1])]
+                )
     return seen
+
+
+def body_at(facts, places):
+    """Below the scale, the quantiles follow the exponential curve from 0 to 1 that has the stated mean."""
+    curvature = optimize.brentq(lambda c: 1 / c - 1 / np.expm1(c) - facts["mean_below"], 1e-3, 100)
+    return np.expm1(curvature * places) / math.expm1(curvature)
+
+
+def smaller_of_two(values):
+    return np.sort(values) @ np.arange(2 * values.size - 1, 0, -2, values.dtype) / values.size**2
 
 
 def exceedance(goal, facts):
@@ -128,6 +146,16 @@ def body_per_tail_unit(goal, facts):
     return (1 / facts["tail_share"] - 1) * facts["mean_below"] * facts["scale"]
 
 
+def smaller_over_mean(goal, facts, smaller, mean):
+    """The mean of the smaller of two units over that of one, given both for the tail."""
+    if goal["meaning"] != "population":
+        return smaller / mean
+    share, below, scale = facts["tail_share"], facts["mean_below"], facts["scale"]
+    in_body = facts["smaller_below"] if "smaller_below" in facts else smaller_of_two(body_at(facts, BODY_PLACES))
+    pairs = share**2 * smaller + scale * (1 - share) * (2 * share * below + (1 - share) * in_body)
+    return pairs / (share * mean + scale * (1 - share) * below)
+
+
 def value(goal, facts, law):
     """A share or a Gini index is 1 where the mean is infinite."""
     target = goal["target"]
@@ -137,7 +165,7 @@ def value(goal, facts, law):
         return facts["events_per_year"] * law.area(goal["attachment"], goal["attachment"] + goal.get("cover", np.inf))
     mean = law.scale + law.area(law.scale)
     if target == "gini":
-        return np.where(np.isfinite(mean), 1 - law.mean_of_smaller() / mean, 1)
+        return np.where(np.isfinite(mean), 1 - smaller_over_mean(goal, facts, law.mean_of_smaller(), mean), 1)
     beyond = exceedance(goal, facts)
     level = law.quantile(beyond)
     if target == "quantile":
