@@ -1,4 +1,4 @@
-"""Studies of format 1 open with every input that they had."""
+"""Studies of older formats open with every input that they had."""
 
 import tomllib
 from pathlib import Path
@@ -12,6 +12,7 @@ from planner.study.recruitment import recruitment_in_force
 from tests.studies import INCOME, SQUARED
 
 EVERYTHING = Path(__file__).with_name("format-1.toml")
+UPDATED = Path(__file__).with_name("format-2.toml")  # as release 0.2.0 saved it, after a pilot and an update
 LOSS = {"target": "quantile", "method": "ml", "loss": "miss", "meaning": "return-period", "return_period": 200.0}
 LOSS |= {"events_per_year": 20.0, "tolerance": 0.2, "max_risk": 0.1}
 LEVEL = {"target": "quantile", "method": "ml", "loss": "miss", "meaning": "population", "probability": 0.999}
@@ -47,6 +48,19 @@ def test_a_study_with_every_part_opens_whole():
     assert recruitment_in_force(study).events_per_year is None
     assert parse_study(study_text(study)) == study
     assert make_plan(study).size > 1
+
+
+def test_a_study_with_a_pilot_and_its_history_opens_whole():
+    study, saved = load_study(UPDATED), tomllib.loads(UPDATED.read_text())
+    tables = saved["pilot"].pop("profile") + saved["pilot"].pop("thresholds")
+    for path, value in leaves(saved):
+        if path[-1] not in ("format", "years", "last_year"):
+            assert study.value_at(path) == value, path
+    counts = {point.threshold: point.n for point in study.pilot.profile}
+    assert all(counts[row["threshold"]] == row["n"] for row in tables if row["threshold"] in counts)
+    assert (min(counts), max(counts)) == (2.5, 162)
+    assert study.population.may_bend and make_plan(study).n > study.recruitment.held
+    assert parse_study(study_text(study)) == study
 
 
 def test_a_fact_is_stated_once_afterwards():
