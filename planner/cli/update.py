@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from planner.base.errors import InputError
-from planner.cli.fit_options import add_data_arguments, given_settings, option
+from planner.cli.fit_options import add_data_arguments, given_settings, naming_the_option
 from planner.cli.output import Output
-from planner.pilot.settings import PilotSettings
 from planner.plan.today import today
 from planner.plan.update.new_data import CountedTwice, ShareInDoubt
 from planner.plan.update.renewal import Renewal, update
@@ -36,24 +35,15 @@ def run(arguments: argparse.Namespace) -> Output:
     if output and output.exists() and any(file.exists() and output.samefile(file) for file in data_files):
         raise InputError(f"{output} holds data, and the study would overwrite it. Name another file after -o.")
     try:
-        renewal = update(
-            study,
-            tuple(arguments.files),
-            given_settings(arguments),
-            all_new=arguments.all_new,
-            replace=arguments.replace,
-            keep_share=arguments.keep_share,
-            folder=arguments.study.parent,
-        )
+        with naming_the_option():
+            answers = {key: getattr(arguments, key) for key in ("all_new", "replace", "keep_share")}
+            files, changes = tuple(arguments.files), given_settings(arguments)
+            renewal = update(study, files, changes, **answers, folder=arguments.study.parent)
     except CountedTwice as error:
         mends = "Leave the old ones out, add --replace if the file holds all data so far, or --all-new if none is old."
         raise InputError(f"{error} {mends}") from None
     except ShareInDoubt as error:
         raise InputError(f"{error} Add --whole-population if they are, or else --keep-share.") from None
-    except InputError as error:
-        if len(error.path) == 1 and error.path[0] in PilotSettings.model_fields:
-            raise InputError(f"{option(str(error.path[0]))} {error.message}") from None
-        raise
     if output:
         save_study(renewal.study, output, text)
     table = looks_table(renewal.study)

@@ -174,11 +174,9 @@ class Sample:
     column: str = ""
     notes: tuple[Note, ...] = ()
     frequencies: NDArray[np.int64] | None = None
-    limits: Floats | None = None  # infinite where a row has none
     clusters: Places | None = None  # from 0, with none skipped
     years: NDArray[np.int64] | None = None
-    days: Days | None = None  # NaT for a row that was spread over the years
-    resolution: Resolution = "year"  # a month, quarter or year has its first day
+    days: Days | None = None  # a month, quarter or year has its first; NaT for a row spread over the years
     period: Period | None = None  # shown by the dates, also of rows that are not fitted
     gaps: Period = NO_TIME  # years within it that the rows may not cover
     magnitudes: bool = False

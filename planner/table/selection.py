@@ -10,32 +10,22 @@ from planner.base.errors import InputError
 from planner.base.formatting import count, listing
 from planner.base.progress import Progress, no_progress, stage
 from planner.table.cells.table import Table
-from planner.table.parsing.categories import (
-    NEITHER,
-    identifiers,
-    joint_codes,
-    renumbered,
-)
+from planner.table.parsing.categories import NEITHER, identifiers, joint_codes, renumbered
 from planner.table.parsing.columns import find_column
 from planner.table.parsing.dates import Dates, read_dates, time_column
 from planner.table.parsing.filters import is_about_time, matching_rows
-from planner.table.parsing.roles import read_role
+from planner.table.parsing.roles import read_role, shares_above
 from planner.table.period import NO_TIME, Period
-from planner.table.published import shares_above
 from planner.table.questions import quoted
-from planner.table.sample import (
-    Everyone,
-    Groups,
-    Ledger,
-    Note,
-    Places,
-    Reason,
-    Sample,
-    as_index,
-)
+from planner.table.sample import Everyone, Groups, Ledger, Note, Places, Reason, Sample, as_index
 from planner.table.screening.dating import period_of, settle_dates
-from planner.table.screening.doubts import doubtful_largest, doubtful_rows, open_questions, row_questions
-from planner.table.screening.missing_codes import ask_about_codes
+from planner.table.screening.doubts import (
+    ask_about_codes,
+    doubtful_largest,
+    doubtful_rows,
+    open_questions,
+    row_questions,
+)
 from planner.table.screening.screen import Screening, screen
 from planner.table.screening.series import are_latest, are_peaks, log_returns
 from planner.table.settings import TableSettings
@@ -120,11 +110,9 @@ def sample_from(screening: Screening, settings: TableSettings, progress: Progres
         column="Log returns of " * settings.returns + table.columns[screening.column],
         notes=tuple(notes),
         frequencies=own["frequencies"].astype(np.int64) if "frequencies" in own else None,
-        limits=own.get("limits"),
         clusters=renumbered(own["clusters"])[1] if "clusters" in own else None,
         years=own.get("years"),
         days=own.get("days"),
-        resolution=dates.resolution if dates else "year",
         period=period,
         gaps=gaps,
         magnitudes=settings.magnitudes,

@@ -87,7 +87,8 @@ def update(
     day = (date or datetime.date.today()).isoformat()
     look = look_at(plan).changed(date=day, added=max(added.added, 0), checksum=added.checksum)
     renewed = added.study.changed(looks=(*(study.looks or (before,)), look))
-    return Renewal(**dict(vars(added), study=renewed), plan=plan, before=before)
+    found: dict[str, Any] = vars(added) | {"study": renewed}
+    return Renewal(**found, plan=plan, before=before)
 
 
 def look_at(plan: Plan) -> Look:

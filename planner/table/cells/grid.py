@@ -144,8 +144,7 @@ class CellGrid:
         def matches(chunk: pa.Array) -> NDArray[Any]:
             return to_numpy(pc.match_substring_regex(chunk, pattern), "u1")
 
-        if not (
-            pa.types.is_string(self.columns[column].type) and matches(self.take(probed, column).combine_chunks()).any()
-        ):
+        is_text = pa.types.is_string(self.columns[column].type)
+        if not (is_text and matches(self.take(probed, column).combine_chunks()).any()):
             return probed[:0]
         return rows_where(matches, self.columns[column], progress)

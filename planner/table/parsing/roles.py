@@ -10,8 +10,9 @@ from planner.table.cells.table import Table
 from planner.table.parsing.categories import NEITHER, identifiers, joint_codes, read_flags, read_groups
 from planner.table.parsing.dates import read_dates
 from planner.table.parsing.numbers import read_numbers
-from planner.table.sample import Ledger, Note, Reason
+from planner.table.sample import Ledger, Note, Reason, Rows
 
+_FEWEST_ROWS = 3  # of a published table
 _LACKING = {"by": Reason.GROUP, "strata": Reason.STRATUM, "clusters": Reason.CLUSTER, "censored": Reason.FLAG}
 
 
@@ -68,3 +69,20 @@ def _read_amounts(role: str, table: Table, column: int, ledger: Ledger, decimal:
             "They must be whole numbers up to 10¹², not shares."
         )
     return values
+
+
+def shares_above(table: Table, column: int, rows: Rows, thresholds: Floats, cells: Floats) -> Floats:
+    """From fractions or percentages. Shares that rise with the thresholds are those below them, as percentiles are."""
+    name = table.describe(column)
+    if thresholds.size < _FEWEST_ROWS:
+        raise InputError(f"A published table needs {_FEWEST_ROWS} positive thresholds or more, each with its share.")
+    is_percent = cells.max() > 1 or "%" in table.columns[column] + table.cell(int(rows[0]) - 1, column)
+    shares, order = cells / (100 if is_percent else 1), np.argsort(thresholds)
+    if shares.max() > 1:
+        raise InputError(f"{name} holds no shares: {table.quote(int(rows[shares.argmax()]) - 1, column)} is over 100%.")
+    shares = 1 - shares if shares[order[-1]] > shares[order[0]] else shares
+    if (wrong := (np.diff(shares[order]) >= 0) | (np.diff(thresholds[order]) == 0)).any():
+        at = table.quote(int(rows[order[wrong.argmax() + 1]]) - 1, column)
+        mend = "Each must be of all that lies above its threshold, for one year and one population."
+        raise InputError(f"{name} holds no shares above the thresholds: {at} is out of order. {mend}")
+    return shares

@@ -81,9 +81,8 @@ def find_aggregates(table: Table, records: Mask) -> tuple[Places, list[str]]:
     for kinds, groups in found:
         suspects = records & kinds.rows_where(set(groups).__contains__)
         for other, _ in found:  # a name and its code stand for one place, and either may show it to be a country
-            if np.unique(kinds.codes * len(other.names) + other.codes).size < 1.1 * min(
-                len(kinds.names), len(other.names)
-            ):
+            pairs = np.unique(kinds.codes * len(other.names) + other.codes).size
+            if pairs < 1.1 * min(len(kinds.names), len(other.names)):
                 suspects &= ~other.rows_where(_is_country)
         rows |= suspects
         names = names or [*dict.fromkeys(kinds.names[code] for code in kinds.codes[suspects])]

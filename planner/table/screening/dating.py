@@ -112,6 +112,5 @@ def _ends(days: Days, resolution: Resolution) -> Span:
     steps, (first_month, last_month) = np.array([12, 6, 3, 1]), np.array([first, last], "M8[M]").astype(np.intp)
     starts = decimal_years((first_month // steps * steps).astype("M8[M]")).tolist()
     ends = decimal_years(((last_month // steps + 1) * steps).astype("M8[M]")).tolist()
-    return next((at for at in starts if is_chance(at, start)), start), next(
-        (at for at in ends if is_chance(end, at)), end
-    )
+    earliest = next((at for at in starts if is_chance(at, start)), start)
+    return earliest, next((at for at in ends if is_chance(end, at)), end)

@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from planner.base.arrays import Floats
-from planner.base.formatting import count, number
+from planner.base.formatting import count, listing, number, stated
 from planner.table.cells.table import Table
 from planner.table.parsing.columns import find_column
 from planner.table.questions import Question, Reply, plain_answer, quoted
@@ -21,6 +21,7 @@ from planner.table.screening.series import runs_question, several_series_questio
 from planner.table.settings import MEANINGS, TableSettings
 
 _NEARLY_A_NUMBER = re.compile(r"[^\w<]*\d.{0,15}|#{3,}")  # a spreadsheet shows ### for a number too wide
+_CODE = re.compile(r"(99+[6-9]|777+|888+)(\.9+)?")  # for a missing value
 _LARGEST_ROWS, _ROWS_IN_A_ROW = 4000, 10_000
 _FEWEST_TO_TEST = 30
 
@@ -130,3 +131,21 @@ def doubtful_largest(table: Table, values: Floats, rows: Rows) -> Iterator[Note]
     elif largest < 1e290 and values.sum() < 2 * largest:
         text = f"R{place[1:]} holds more than all the other rows together."
         yield Note("outweighs", f"{text} Leave it out if it is a total, or a code for a missing value.")
+
+
+def ask_about_codes(values: Floats, rows: Rows) -> None:
+    """A cap has values just below it, and a code stands far above them all."""
+    codes, top = [], values.max(initial=0)
+    while top > 0 and _CODE.fullmatch(f"{top:.15g}"):
+        codes.append(float(top))
+        top = values.max(where=values < top, initial=0)
+    least_ties, least_ratio = (1 if codes and codes[0] > 10_000 else 2), 2
+    if not codes:  # any other number must be piled up, and farther out
+        codes, least_ties, least_ratio = [float(top)], 3, 20
+    found = rows[values >= codes[-1]]
+    if len(found) < least_ties or len(values) < max(10, 1.1 * len(found)):
+        return
+    if codes[-1] > least_ratio * (below := values.max(where=values < codes[-1], initial=0)):
+        text = f"{listing([*map(stated, codes)])}, in {count(len(found), 'row')}, may stand for a missing value: "
+        answers = Reply("Leave out as missing", {"missing": tuple(codes)}), plain_answer("codes", "Keep as data")
+        raise Question("codes", f"{text}the next largest is only {stated(below)}.", answers, found.tolist())

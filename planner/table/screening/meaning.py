@@ -137,9 +137,9 @@ def _rises_smoothly(values: Floats) -> bool:
     return bool(alike.mean() > 0.5 and bdtrc(alike.sum() - 1, alike.size, 0.2) < 0.002)
 
 
-def _falls(size: Floats, mass: Floats) -> bool:
+def _falls(size: Floats, mass: Floats, times: float = 2) -> bool:
     smaller, larger = np.array_split(mass[np.argsort(size)], 2)
-    return bool(smaller.mean() > 2 * larger.mean())
+    return bool(smaller.mean() > times * larger.mean())
 
 
 def _distribution(sketch: _Sketch) -> Iterator[Question]:
@@ -197,14 +197,13 @@ def _frequencies(sketch: _Sketch) -> Iterator[Question]:
         size, count = sketch.numbers[sizes], sketch.numbers[counts]
         if sketch.column not in (sizes, counts) or not _whole(count) or sketch.named(sizes, _ROW_NAME):
             continue
-        smaller, larger = np.array_split(count[np.argsort(size)], 2)
-        falls, distinct = smaller.mean() > 2 * larger.mean(), len(np.unique(size)) == len(size)
+        falls, distinct = _falls(size, count), len(np.unique(size)) == len(size)
         listed = distinct and _monotone(size) and len(table.columns) == 2 and len(size) >= 8
         numbered = np.all(np.diff(size) == 1) and not table.layout.aliases[sizes]
         ranks = np.all(np.diff(np.sort(count)) == 1) or sketch.named(counts, _ROW_NAME)
         ranks |= len(size) >= 30 and np.all(np.diff(size) == 1) and _monotone(count) and counts == sketch.column
         signs = int(falls) + int(listed) + sketch.named(counts, _FREQUENCY)
-        if signs >= 2 and smaller.mean() > larger.mean() / 2 and not (ranks or (numbered and counts == sketch.column)):
+        if signs >= 2 and _falls(size, count, 0.5) and not (ranks or (numbered and counts == sketch.column)):
             changes = {"column": table.name_for(sizes), "frequencies": table.name_for(counts)}
             text = "This looks like a frequency table. Does {} say how often each value of {} occurs?"
             yield _ask(table, "frequencies", text, [counts, sizes], Reply("Yes, these are frequencies", changes))
@@ -233,9 +232,8 @@ def _limits(sketch: _Sketch) -> Iterator[Question]:
     for other, limits in sketch.numbers.items():
         reached = (sketch.values == limits) & (limits > 0)
         few = 10 * len(np.unique(limits)) <= len(limits) and reached.sum() >= 3 and np.median(limits[reached]) > 100
-        bounds = ((sketch.values > limits) & (limits > 0)).sum() < 0.1 * reached.sum() and (
-            sketch.values < limits
-        ).any()
+        passed = (sketch.values > limits) & (limits > 0)
+        bounds = passed.sum() < 0.1 * reached.sum() and (sketch.values < limits).any()
         if bounds and (few or sketch.named(other, _LIMIT)):
             text = "Some values of {} stop exactly at {}. Is that each row's limit, at which it was capped?"
             answer = Reply("Yes, these are limits", {"limits": sketch.table.name_for(other)})

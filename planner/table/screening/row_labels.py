@@ -40,7 +40,7 @@ _STATISTIC = re.compile(
     rf"\W*(?:(?:{'|'.join(_STATISTICS.split())})\b.*|(?:{'|'.join(_STATISTICS_IF_ALONE.split())})\W*)"
 )
 _WORDS = [*_TOTAL.split("|"), *_STATISTICS.split(), *_STATISTICS_IF_ALONE.split(), "all", "world"]
-_TELLING = rf"(?i)(?:^|\PL|grand)(?:{'|'.join(_WORDS)}|worldwide)(?:$|\PL)"
+_TELLING = rf"(?i)(?:^|[^a-z]|grand)(?:{'|'.join(_WORDS)}|worldwide)(?:$|[^a-z])"  # a first sieve
 _MOST_COLUMNS = 100
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 from planner.base.arrays import Floats
 from planner.base.errors import InputError
 from planner.base.progress import Progress, no_progress, stage
-from planner.table.cells.grid import in_parallel, is_blank, is_filled, rows_where
+from planner.table.cells.grid import is_blank, is_filled, rows_where
 from planner.table.cells.kinds import COMMENT, is_words, is_year
 from planner.table.cells.number_forms import form_of
 from planner.table.cells.table import Table
@@ -33,7 +33,6 @@ from planner.table.screening.totals import find_totals
 from planner.table.settings import TableSettings
 
 _MOST_WITNESS_COLUMNS = 4
-_BLOCK_ROWS = 1 << 18
 _PROBED, _PROBED_IN_FULL = 10_000, 200_000
 _TWO_COLUMNS = Reply("Two columns", {"separator": "comma"})
 _TOP_CODE = re.compile(r"(?i)\d|top.?cod|or more|and over|or above")
@@ -92,10 +91,8 @@ def screen(table: Table, settings: TableSettings, progress: Progress = no_progre
     name = settings.tally[0] if settings.tally else settings.column
     taken = [find_column(table, other) for other in settings.other_columns]
     column = find_column(table, name) if name is not None else _only_column(table, settings, taken)
-    unwanted, parts = (
-        np.flatnonzero(~matching_rows(table, settings.where, settings.decimal) if settings.where else []),
-        [],
-    )
+    unwanted = np.flatnonzero(~matching_rows(table, settings.where, settings.decimal) if settings.where else [])
+    parts = []
     for file, place, span in table.parts(column):
         own = unwanted[(unwanted >= span.start) & (unwanted < span.stop)] - span.start
         step = stage(progress, span.start / table.height, span.stop / table.height)
@@ -175,20 +172,14 @@ def _screen_file(file: Table, column: int, unwanted: Places, settings: TableSett
     notes = [*numbers.notes, *_layout_notes(file, column, values, empty)]
     found = Screening(file, column, values, ledger, marked, questions, notes, label_column(file, column))
     if not settings.tally:
-        _screen_meaning(
-            found, blank[ledger.reasons[blank] != Reason.FILTERED], probed, settings, stage(progress, 0.7, 1)
-        )
+        breaks = blank[ledger.reasons[blank] != Reason.FILTERED]
+        _screen_meaning(found, breaks, probed, settings, stage(progress, 0.7, 1))
     return found
 
 
 def _odd_rows(values: Floats) -> Places:
     """Those without a positive, finite value. They are few, so later steps need not pass over the whole column."""
-
-    def odd(start: int) -> Places:
-        part = values[start : start + _BLOCK_ROWS]
-        return start + np.flatnonzero(~((part > 0) & (part < np.inf)))
-
-    return np.concatenate(in_parallel(odd, range(0, len(values) + 1, _BLOCK_ROWS)))
+    return np.flatnonzero(~((values > 0) & (values < np.inf)))
 
 
 def _probed_rows(values: Floats, unread: Places) -> Places:

@@ -1,5 +1,7 @@
 import pytest
 
+from planner.table.parsing.dates import dates_of
+
 DAYS = ["2019-03-04", "2020-11-25"]
 WRITTEN = {
     "2019-03-04|2020-11-25T23:10:00Z": (DAYS, "day"),
@@ -26,4 +28,4 @@ WRITTEN = {
 @pytest.mark.parametrize("cells", WRITTEN)
 def test_dates_are_read_as_finely_as_they_can_be_told(sample_of, cells):
     sample = sample_of("x;when\n5;{}\n9;{}\n".format(*cells.split("|")), "x", dates="when")
-    assert (sample.days.astype(str).tolist(), sample.resolution) == WRITTEN[cells]
+    assert (sample.days.astype(str).tolist(), dates_of(cells.split("|")).resolution) == WRITTEN[cells]
