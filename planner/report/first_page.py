@@ -1,6 +1,7 @@
 """Page one, for a funder: what to collect, what it will tell, what it costs, what could spoil it, and one figure."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from planner.forms.items import departures
 from planner.forms.plan import plan_sections
@@ -29,6 +30,8 @@ from planner.report.pilot import data_line
 from planner.report.text import full_stop, sentences
 from planner.study.study import Study
 
+_FACTOR = "Within a factor of 2 means from half to twice the true value."
+
 
 def report_headline(plan: Plan) -> str:
     """The window's, but not addressed to the reader."""
@@ -43,7 +46,8 @@ def report_headline(plan: Plan) -> str:
 def key_facts(study: Study, plan: Plan, said: Answer) -> list[tuple[str, str]]:
     """Each under its label. What is given is kept apart from what the goal takes."""
     design, has_size, words = plan.design, bool(plan.size), vocabulary(plan.design)
-    is_table, states_need = layers_table(plan) is not None, design.given or is_beyond_horizon(plan)
+    is_table, is_far = layers_table(plan) is not None, is_beyond_horizon(plan)
+    states_need = design.given or is_far
     now = None if is_table else plan.goals[plan.binding].today
     today = estimate_sentences(design, now, target_name(now.target, words)) if now else []
     needed = f"That is n = {plan.n:,}." if plan.n and plan.collection and said.chain and said.comparison else ""
@@ -53,13 +57,15 @@ def key_facts(study: Study, plan: Plan, said: Answer) -> list[tuple[str, str]]:
     facts = [
         ("What that buys" if design.given else "What to collect", " → ".join(said.chain)),
         *([] if is_table else _goals(plan, "What it will tell" if has_size else "Why")),
+        ("A factor", _FACTOR if "factor " in said.headline else ""),
+        ("What is needed", sentences(said.comparison, needed) if is_far else ""),
         ("How" if plan.goals[plan.binding].fit_top_at(plan.size) is not None else "If not", said.shape),
         ("But", "That is not assured, because of the problems below." if is_disputed(plan, said) else ""),
         ("What to expect", _expectation(plan) if has_size else ""),
         ("The share", share_sentence(design, plan.binding, words)),
         ("Whom to ask", allocation_sentence(plan, words) if has_size else ""),
         ("What it costs", f"{said.cost}{price}" if has_size and said.cost else ""),
-        ("What is needed", sentences(said.comparison, needed) if states_need else ""),
+        ("What is needed", sentences(said.comparison, needed) if design.given else ""),
         ("The pool", pool_sentence(plan)),
         ("The data", data_line(design)),
         ("Also stated", _rare_inputs(study, plan.binding)),
@@ -97,7 +103,11 @@ def _goals(plan: Plan, label: str) -> list[tuple[str, str]]:
 def first_page(plan: Plan, said: Answer) -> Iterator[Item]:
     """What stands between the key facts and the justification."""
     place = plan.binding
-    yield from filter(None, (layers_table(plan), ways_table(ways(plan, place))))
+    routes = ways_table(ways(plan, place))
+    if routes and len(plan.goals) > 1:
+        about = subject(plan.goals[place].goal, vocabulary(plan.design))
+        routes = replace(routes, title=f"{routes.title}, for {about}")
+    yield from filter(None, (layers_table(plan), routes))
     yield Heading("What could spoil it")
     yield Findings((*said.findings, Finding("assumption", "note", main_assumption(plan))))
     yield with_caveat(main_figure(plan, place), plan, place)

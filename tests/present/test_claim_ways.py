@@ -121,4 +121,5 @@ def test_page_one_has_each_layer_once_and_the_basis_of_the_data():
     assert table.rows in [getattr(block, "rows", None) for block in report.blocks[:2]]
     facts = " ".join(text for _, text in report.facts)
     assert all(part in facts for part in ("(2013 to 2022)", "inflation of 2% a year", "by the average of all years"))
+    assert report.blocks[1].caption.endswith("200 xs 200.") and "At that size the study will" in facts
     assert "likely" not in facts and "95%" not in facts

@@ -48,7 +48,9 @@ def shape_sentence(item: GoalPlan, n: int | None, words: Vocabulary) -> str:
         sure = with_article(percent(round(chance, 2), 2)) if chance >= 0.005 else "next to no"
         return f"If it bends as real tails do, this size has {sure} chance of the goal."
     fit_top, if_exact = item.fit_top_at(n), item.n_if_exact if item.may_bend else None
-    said = [f"The study will {chosen_analysis(problem, fit_top, n, words)}."] if n and fit_top is not None else []
+    # With some data in hand, "the study" would be read as those.
+    study = "At that size the study" if not design.given and 0 < design.held < (n or 0) else "The study"
+    said = [f"{study} will {chosen_analysis(problem, fit_top, n, words)}."] if n and fit_top is not None else []
     if if_exact:
         said.append(f"If the tail were exactly Pareto, the goal would take {effort_phrase(design, if_exact, words)}.")
     return " ".join(said)
