@@ -27,8 +27,7 @@ def _blank_study(field: str, values: str) -> Study:
         return new_study()
     goal = {"target": "index", "method": "ml", "loss": "miss", "criterion": "mean", "max_risk": 0.1}
     goal |= {"margin": 0.1} if traits.tests_the_law else {"tolerance": 0.1}
-    # Power laws are usually fitted from an x_min that is searched for, and thresholds are set in advance.
-    goal["scale_chosen" if traits.tests_the_law and values != "magnitudes" else "scale_known"] = True
+    goal["scale_known"] = True  # where a tail bends, a search for its start moves the index itself
     start = traits.starts.get(values, traits.starts["amounts"])
     population = start.get("population", {}) | {"shape": "bending"}
     return Study.parse({"field": field, **start, "population": population, "goals": [goal]})

@@ -183,8 +183,6 @@ def _goal(study: Study, goal: Goal, summary: PilotSummary, facts: Answers) -> di
         return document | {"scale_known": True, "scale_chosen": False}
     if "scale_chosen" in goal.own_keys() and summary.scale_rule == "auto" and facts.get("held"):
         return document | {"scale_known": False, "scale_chosen": True}  # the study's own data have chosen it
-    if goal.scale_chosen and study.population.shape == "bending":  # a new search would find another tail's index
-        return document | {"scale_known": True, "scale_chosen": False}
     was_automatic = study.pilot is not None and study.pilot.scale_rule == "auto"
     if "scale_chosen" in goal.own_keys() and not goal.scale_known and (was_automatic or summary.scale_rule == "auto"):
         document |= {"scale_chosen": summary.scale_rule == "auto", "scale_known": summary.scale_rule == "given"}

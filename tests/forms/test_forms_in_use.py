@@ -78,7 +78,9 @@ def test_a_question_gets_back_what_another_set_aside():
     back = ask(edit(ask(first, "two-group-test"), first=2.3, second=2.6), "index")
     assert back.priors.index == first.priors.index
     assert two_values(ask(back, "two-group-test")) == pytest.approx([2.3, 2.6])
-    rival = ask(first, "rival-test lognormal")
+    searched = edit(first, scale_rule="chosen")
+    assert "searched-scale" in [found.kind for found in cautions(make_plan(searched))]
+    rival = ask(searched, "rival-test lognormal")
     assert rival.goals[0].scale_known and ask(rival, "index").goals[0].scale_chosen
 
     tight = edit(first, width=0.05, chance=0.95)

@@ -24,9 +24,9 @@ def take(user, *steps):
 def test_an_exponent_to_a_tenth(newcomer):
     take(newcomer, ("A power law",), ("The exponent",), ("Within ±", "0.1"), ("Lower end", "2.1"), ("Upper end", "2.7"))
     (goal,) = newcomer.study.goals
-    assert (goal.margin, goal.tolerance, goal.scale_chosen) == (0.1, None, True)
+    assert (goal.margin, goal.tolerance, goal.scale_known) == (0.1, None, True)
     n = make_plan(newcomer.study).n
-    assert n == pytest.approx(2 * (1.645 * 1.4 / 0.1) ** 2, rel=0.02)  # the normal law's, doubled for choosing x_min
+    assert n == pytest.approx((1.645 * 1.4 / 0.1) ** 2, rel=0.02)  # the normal law's
     assert newcomer.answer == f"You need {n:,} tail observations"
 
 

@@ -56,7 +56,10 @@ def _on_the_rows(result: PilotResult) -> Iterator[Finding]:
             yield Finding(note.kind, "caution", note.text, (Mend("Show the rows", tab=page),))
         else:
             yield Finding(note.kind, "note", note.text)
-    if reasons := [f"{len(rows):,} ({why.words})" for why, rows in result.left_out.by_reason().items()]:
+    if by_reason := result.left_out.by_reason():
+        reasons = [
+            f"{len(rows):,} ({why.words})" if len(by_reason) > 1 else why.words for why, rows in by_reason.items()
+        ]
         text = f"{count(len(result.left_out), 'row')} left out: {listing(reasons)}."
         yield Finding("left-out", "note", text, (Mend("Show them", tab="Left out"),))
 

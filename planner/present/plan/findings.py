@@ -123,7 +123,10 @@ def _of_goal(item: GoalPlan, words: Vocabulary) -> Iterator[Finding]:
         limit = words.show_amount(problem.risk.population.cap or 0.0, 4)
         text = f"This reaches past the limit of {limit}, so it is about the values as they would be without it."
         yield Finding("past-cap", "caution", text)
-    if problem.inflation != 1:
+    if problem.inflation != 1 and problem.risk.population.may_bend and not item.design.held:
+        text = f"Fix {words.the_scale} in advance: if the tail bends, a search for it breaks this promise."
+        yield Finding("searched-scale", "caution", text)
+    elif problem.inflation != 1:
         text = f"The size is doubled for choosing {words.the_scale} from the data. That is approximate, and cautious."
         yield Finding("approximate", "note", text)
     elif not (analysis.is_exact or isinstance(analysis, TopFit | ChangeTest)):

@@ -165,7 +165,8 @@ def chain(plan: Plan, words: Vocabulary) -> tuple[str, ...]:
     if missing != needed:  # what the effort yields is random, and it is sized to make sure of this many
         steps.append(f"{'at least ' if steps else ''}{missing:,} new + {needed - missing:,} in hand")
     if needed == sum(group.n for group in groups):
-        return (*steps, f"n = {sizes} {words.item}s") if steps else ()
+        which = f" from {words.the_scale} up" * (words.item == words.member)
+        return (*steps, f"n = {sizes} {words.item}s{which}") if steps else ()
     sure = "at least " if steps and missing == needed else ""
     return (*steps, sure + count(needed, words.item), f"worth n = {sizes} at random")
 
