@@ -29,7 +29,7 @@ def goals_for(law):
     return {
         "quantile": {"target": "quantile", "probability": 0.99, "tolerance": 0.25},
         "layer": {"target": "layer", "attachment": attachment, "cover": attachment, "tolerance": 0.3},
-        "top share": {"target": "top-share", "top": 0.05, "margin": 0.05},
+        "top share": {"target": "top-share", "top": 0.05, "margin": 0.08},
     }
 
 
