@@ -86,6 +86,7 @@ def test_a_check_with_only_two_points_to_draw_opens_on_what_may_go_wrong(open_wi
     study = treaty(LAYER, check={"effort": "quick"}).with_value(("population", "shape"), "bending")
     results = open_window(study).show_tab("Check").results
     assert results.departures.isVisible() and not results.pages.isTabVisible(results.pages.indexOf(results.stated))
+    assert not results.departures.plot.isVisible() and results.departures.table.isVisible()
 
 
 def test_a_far_goal_leads_with_what_is_within_reach_and_a_click_takes_another_way(open_window):

@@ -26,13 +26,14 @@ class PageView(QWidget):
     def __init__(self, plot_name: str, table_name: str, table_help: str) -> None:
         super().__init__()
         self.plot, self.table = PlotView(plot_name), TablePanel(table_name, table_help)
-        layout = column((self.plot, 1), self.table)
+        layout = column((self.plot, 1000), self.table, None)
         layout.setContentsMargins(0, 6, 0, 0)
         self.setLayout(layout)
 
     def show_page(self, figure: Figure, table: ResultTable, caption: str = "") -> None:
         self.plot.show_figure(figure)
-        self.table.show_table(table, caption)
+        self.plot.setVisible(not figure.note)  # it says why it is empty, which a line can do
+        self.table.show_table(table, caption or figure.note)
         self.table.fit_height()
 
 
