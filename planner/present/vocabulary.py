@@ -50,8 +50,8 @@ class Vocabulary(FieldTraits):
         """A parameter's value, or an array of them, as the field quotes it."""
         return value + int(self.quotes_exponent and parameter == "index")
 
-    def unquoted(self, value: float, parameter: str = "index") -> float:
-        return value - self.quoted(0, parameter)
+    def unquoted(self, value: float) -> float:
+        return value - self.quoted(0)
 
     def show_index(self, index: float, digits: int = 3) -> str:
         return number(self.quoted(index), digits)
@@ -81,18 +81,16 @@ _OF_COUNTS: dict[str, dict[str, Any]] = {
 }
 
 
+def of_magnitudes(words: Vocabulary) -> Vocabulary:
+    terms = tuple("index" if key == "exponent" and words.quotes_exponent else key for key in words.terms)
+    words = replace(words, scale="completeness magnitude", index="b-value", quotes_exponent=False, terms=terms, unit="")
+    return replace(words, value="magnitude", item="event", member="event", labels={**words.labels, **_OF_MAGNITUDES})
+
+
 def vocabulary(design: "Design") -> Vocabulary:
     words = _BY_FIELD[design.field]
     if design.population.values == "magnitudes":
-        names: dict[str, Any] = {
-            "scale": "completeness magnitude",
-            "index": "b-value",
-            "value": "magnitude",
-            "item": "event",
-            "member": "event",
-        }
-        terms = tuple("index" if key == "exponent" and words.quotes_exponent else key for key in words.terms)
-        return replace(words, **names, quotes_exponent=False, terms=terms, labels={**words.labels, **_OF_MAGNITUDES})
+        return of_magnitudes(words)
     if design.population.values == "counts":
         words = replace(words, **_OF_COUNTS[design.population.counted])
     words = replace(words, unit=design.population.unit) if design.population.unit else words

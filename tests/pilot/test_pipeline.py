@@ -14,8 +14,8 @@ from planner.pilot.pipeline import Memory, run_pilot
 from planner.pilot.resampling.bootstrap import bootstrap
 from planner.pilot.settings import PilotSettings, SimulatedPilot
 from planner.pilot.summary.pilot_summary import PilotSummary
+from planner.present.pilot.account import STAGES
 from planner.present.pilot.findings import pilot_findings
-from planner.present.pilot.sentences import STAGES
 from planner.table.sample import Groups, Reason
 from tests.pilot.samples import KINDS, draw_result, pareto, result_of, said
 

@@ -8,9 +8,9 @@ from planner.base.errors import InputError
 from planner.base.figure import Boxes, Line, Points, Rule
 from planner.cli.fit_json import result_data
 from planner.cli.output import Output
-from planner.present.pilot import sentences
+from planner.present.pilot.account import prior_sentence, result_sentence
 from planner.present.pilot.data_figures import hill_figure, histogram_figure, qq_figure, survival_figure
-from planner.present.pilot.estimate_figures import likelihood_figure
+from planner.present.pilot.estimate import likelihood_figure
 from planner.present.pilot.exhibits import figures, tables
 from planner.present.pilot.findings import pilot_findings
 from planner.present.vocabulary import vocabulary
@@ -79,10 +79,10 @@ def awkward_pilot(rng):
 
 
 def show_everything(result):
-    for say in (sentences.result_sentence, sentences.verdict, sentences.prior_sentence):
+    for say in (result_sentence, prior_sentence):
         assert "nan" not in say(result)
     for finding in pilot_findings(result):
-        assert finding.text
+        assert finding.text and "nan" not in finding.text
         for mend in finding.mends:
             assert mend.label and result.settings.changed(**mend.settings)
     for make in tables(result).values():
@@ -115,7 +115,7 @@ def test_awkward_data_give_a_result_or_a_plain_refusal(seed):
 def test_a_field_sees_its_own_words_and_quotes_its_own_number(field, name, shift):
     result = result_of(pareto(np.random.default_rng(4), 300, 0.8), resamples=400, full=True)
     words = vocabulary(new_study().changed(field=field))
-    texts = [say(result, words) for say in (sentences.result_sentence, sentences.verdict, sentences.prior_sentence)]
+    texts = [say(result, words) for say in (result_sentence, prior_sentence)]
     texts += [finding.text for finding in pilot_findings(result, words)]
     texts += [f"{make().title} {make().aligned()}" for make in tables(result, words).values()]
     drawn = {key: make() for key, make in figures(result, words).items()}

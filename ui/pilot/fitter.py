@@ -17,9 +17,8 @@ from planner.pilot.settings import PilotSettings
 from planner.pilot.summarising import leading_result
 from planner.present.finding import Finding
 from planner.present.pilot import exhibits
-from planner.present.pilot.account import Digest
+from planner.present.pilot.account import STAGES, Digest
 from planner.present.pilot.digest import if_taken, is_in_study, kept_digest, problem_digest, study_digest
-from planner.present.pilot.sentences import STAGES
 from planner.present.pilot.tail_figure import pilot_tail_figure, with_plausible_tails
 from planner.present.pilot.updates import looks_table
 from planner.present.pilot.verdict import kept_table

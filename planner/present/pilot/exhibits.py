@@ -8,12 +8,17 @@ from planner.base.tabular import ResultTable
 from planner.pilot.result import PilotResult
 from planner.present.pilot.claim_rate import yearly_counts_figure, years_table_of
 from planner.present.pilot.data_figures import hill_figure, histogram_figure, qq_figure, survival_figure
-from planner.present.pilot.estimate_figures import bootstrap_figure, intervals_figure, likelihood_figure
+from planner.present.pilot.estimate import (
+    bootstrap_figure,
+    estimates_table,
+    intervals_figure,
+    intervals_table,
+    likelihood_figure,
+)
 from planner.present.pilot.extremes import mean_excess_figure, return_level_figure
 from planner.present.pilot.history import history_figure, history_table
 from planner.present.pilot.labels import words_for
 from planner.present.pilot.published import published_figure, published_table
-from planner.present.pilot.tables import estimates_table, intervals_table
 from planner.present.pilot.thresholds import thresholds_figure, thresholds_table
 from planner.present.vocabulary import GENERAL, Vocabulary
 

@@ -46,12 +46,7 @@ def mean_excess_figure(fit: PilotFit) -> Figure:
 
 
 def return_level_figure(fit: PilotFit, events_per_year: float | None = None) -> Figure:
-    tail, label, confidence, rate = (
-        fit.estimate.sample,
-        fit.pilot.column,
-        fit.options.confidence,
-        events_per_year or 1.0,
-    )
+    tail, confidence, rate = fit.estimate.sample, fit.options.confidence, events_per_year or 1.0
     amounts, before, survival = fit.tail.survival()
     drops = np.flatnonzero(survival < before)
     shares = ((before + survival) / 2)[drops]  # Hazen's plotting positions
@@ -72,7 +67,7 @@ def return_level_figure(fit: PilotFit, events_per_year: float | None = None) -> 
     return Figure(
         "Return level",
         axis_around("Passed once in this many " + ("years" if events_per_year else "tail values"), periods, log=True),
-        axis_around(label or "Amount", low, high, y, log=True),
+        axis_around(fit.pilot.column or "Amount", low, high, y, log=True),
         (
             Band(periods, low, high, f"{stated_percent(confidence)} interval", 1),
             Line(periods, levels(fit.law), fit.law.LABEL, 1),

@@ -13,9 +13,10 @@ from planner.pilot.result import PilotResult
 from planner.pilot.sample.detection import rounding_grid
 from planner.pilot.threshold.other_models import CHOSEN_SCALE_WIDENING
 from planner.present.finding import Finding, Mend, by_severity, refit
-from planner.present.pilot import sentences
-from planner.present.pilot.labels import the_index
-from planner.present.pilot.verdict import LAWS, OF_VERDICT
+from planner.present.pilot.claim_rate import rate_sentences
+from planner.present.pilot.history import history_sentences
+from planner.present.pilot.labels import the_index, words_for
+from planner.present.pilot.verdict import LAWS, OF_VERDICT, verdict_sentence
 from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.table.questions import quoted
 
@@ -34,7 +35,7 @@ class ResultWithFindings(PilotResult):
 
 def pilot_findings(result: PilotResult, words: Vocabulary = GENERAL, dates: str | None = None) -> tuple[Finding, ...]:
     """The most severe first. `dates` is a column that seems to hold them."""
-    fit = result.fit
+    fit, words = result.fit, words_for(result.fit, words)
     found = [_verdict(result, words), *_on_the_law(result, words), *_on_the_rows(result)]
     found += [*_on_time(result, words, dates), *_on_the_values(fit), *_on_caps(fit), *_on_the_design(fit)]
     return by_severity([*found, *_on_the_scale(result, words), *_on_resampling(result), *_on_the_prior(result, words)])
@@ -47,7 +48,8 @@ def _verdict(result: PilotResult, words: Vocabulary) -> Finding:
     if result.verdict is None:
         return Finding("verdict", "note", "The interval and the test of fit are not final until resampling ends.")
     mends = () if result.verdict == "consistent" else _better_fit(result, words)
-    return Finding("verdict", OF_VERDICT[result.verdict], sentences.verdict(result, words), mends)
+    text = verdict_sentence(LAWS[result.settings.model], result.p_values)
+    return Finding("verdict", OF_VERDICT[result.verdict], text, mends)
 
 
 def _on_the_rows(result: PilotResult) -> Iterator[Finding]:
@@ -66,7 +68,8 @@ def _on_the_rows(result: PilotResult) -> Iterator[Finding]:
 
 def _on_time(result: PilotResult, words: Vocabulary, date_column: str | None) -> Iterator[Finding]:
     if rate := result.rate:
-        yield Finding("rate", "note" if rate.trend is None else "caution", sentences.rate_text(result, words))
+        text = " ".join(rate_sentences(rate, result.fit.pilot.indexed, words))
+        yield Finding("rate", "note" if rate.trend is None else "caution", text)
     elif date_column is not None and not result.settings.by:
         each = refit("Fit each year", by=date_column)
         if not words.interviews:
@@ -76,7 +79,7 @@ def _on_time(result: PilotResult, words: Vocabulary, date_column: str | None) ->
             text = f"Every year of column {quoted(date_column)} is pooled, so one fortune may count several times."
             yield Finding("years-pooled", "caution", text, (each,))
     if result.history:
-        yield Finding("history", "note", sentences.history_text(result, words))
+        yield Finding("history", "note", " ".join(history_sentences(result.history, result.settings.prior_from, words)))
 
 
 def _on_the_law(result: PilotResult, words: Vocabulary) -> Iterator[Finding]:

@@ -1,17 +1,13 @@
 """What a pilot's index and scale are called in the user's field."""
 
-from dataclasses import replace
-
 from planner.pilot.fit import PilotFit
-from planner.present.vocabulary import GENERAL, Vocabulary
+from planner.present.vocabulary import GENERAL, Vocabulary, of_magnitudes
 
 
 def words_for(fit: PilotFit, words: Vocabulary) -> Vocabulary:
     """The data decide whether the index is a b-value, whatever the study held before."""
     if fit.pilot.magnitudes:
-        return replace(
-            words, scale="completeness magnitude", index="b-value", quotes_exponent=False, item="event", unit=""
-        )
+        return of_magnitudes(words)
     return GENERAL if words.index == "b-value" else words
 
 

@@ -9,7 +9,6 @@ from planner.pilot.resampling import goodness_of_fit as goodness
 from planner.pilot.resampling.goodness_of_fit import goodness_of_fit
 from planner.pilot.summarising import summary_of
 from planner.present.pilot.findings import pilot_findings
-from planner.present.pilot.sentences import verdict
 from tests.pilot.samples import KINDS, draw_fit, fit_of, pareto, result_of, said
 
 
@@ -58,7 +57,7 @@ def test_cells_give_the_p_value_that_rows_give(scale, monkeypatch):
 def test_a_lognormal_sample_is_found_out(whole, size):
     values = np.random.default_rng(2).lognormal(2, 0.6, size)
     result = result_of(np.ceil(values) if whole else values, 6.0, resamples=120, counts=whole)
-    assert "not Pareto" in verdict(result)
+    assert "not Pareto" in next(found.text for found in pilot_findings(result) if found.kind == "verdict")
     assert (pilot_findings(result)[0].kind, pilot_findings(result)[0].severity) == ("verdict", "problem")
     assert result.summary.rejected and result.summary.rival in ("lognormal", "cut-off")
 

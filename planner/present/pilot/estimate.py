@@ -1,4 +1,4 @@
-"""How sure the estimate is: its likelihood, its bootstrap and its intervals."""
+"""The estimate and how sure it is, as figures and tables."""
 
 import math
 
@@ -7,11 +7,12 @@ import numpy as np
 from planner.base.arrays import floats
 from planner.base.figure import Axis, Boxes, Figure, Line, Mark, Points, Rule, axis_around
 from planner.base.formatting import capitalised, stated_percent
+from planner.base.tabular import Cell, ResultTable
 from planner.pilot.fit import PilotFit
+from planner.pilot.inference.index_intervals import METHODS
 from planner.pilot.resampling.bootstrap import Bootstrap
 from planner.pilot.resampling.intervals import headline, index_intervals
-from planner.present.pilot.labels import index_label, the_index
-from planner.present.pilot.tables import method_name
+from planner.present.pilot.labels import index_label, is_general, scale_label, the_index
 from planner.present.vocabulary import GENERAL, Vocabulary
 
 
@@ -64,7 +65,7 @@ def bootstrap_figure(fit: PilotFit, resampled: Bootstrap | None, words: Vocabula
 
 def intervals_figure(fit: PilotFit, resampled: Bootstrap | None = None, words: Vocabulary = GENERAL) -> Figure:
     intervals, lead = index_intervals(fit, resampled), headline(fit, resampled)
-    named = [(method_name(fit, method), interval, 0) for method, interval in intervals.items()]
+    named = [(_method_name(fit, method), interval, 0) for method, interval in intervals.items()]
     if lead.interval == intervals[lead.method]:
         place = list(intervals).index(lead.method)
         named[place] = (*named[place][:2], 1)
@@ -85,4 +86,49 @@ def intervals_figure(fit: PilotFit, resampled: Bootstrap | None = None, words: V
         Axis("", 0.4, len(named) + 0.9, named_ticks=ticks),
         (*marks, _estimate_rule(fit, words)),
         f"The intervals side by side. Only those from the bootstrap allow for choosing {words.the_scale}.",
+    )
+
+
+def _method_name(fit: PilotFit, method: str) -> str:
+    tail = fit.tail
+    is_plain = not tail.discrete and tail.censored is None and tail.weights is None and tail.clusters is None
+    return "Gamma (near exact)" if method == "exact" and not is_plain else METHODS[method]
+
+
+def estimates_table(fit: PilotFit, resampled: Bootstrap | None = None, words: Vocabulary = GENERAL) -> ResultTable:
+    rows: list[tuple[Cell, ...]] = [
+        ("Values", fit.rows.total),
+        (scale_label(words), fit.scale),
+        ("Values in the tail, n", fit.n),
+    ]
+    if fit.estimate.is_heavy:
+        rows.append((index_label(words), words.quoted(fit.index)))
+        rows += [("Exponent θ + 1", fit.exponent)] if is_general(words) else []
+    if fit.options.is_strict:
+        rows.append(("Kolmogorov–Smirnov distance", fit.ks))
+    for place, (key, parameter) in enumerate(fit.estimate.parameters(fit.options.confidence).items()):
+        of = "" if key == "index" else f" of {parameter.label.split()[-1]}"
+        rows += [(parameter.label, parameter.value)] if of else []
+        rows.append((f"Asymptotic standard error{of}", parameter.se))
+        rows += [(f"Bootstrap standard error{of}", resampled.errors[place])] if resampled else []
+    if resampled is not None:
+        rows.append(("Resamples", resampled.resamples))
+    if fit.capped:
+        rows.append(("Capped values in the tail", fit.capped))
+    if fit.step:
+        rows.append(("Rounded to", fit.step))
+    if fit.tail.weights is not None or fit.clusters:
+        rows += [("Effective sample size", fit.effective_n), ("Design effect", fit.design_effect)]
+    return ResultTable("The fit", ("Quantity", "Value"), tuple(rows))
+
+
+def intervals_table(fit: PilotFit, resampled: Bootstrap | None = None, words: Vocabulary = GENERAL) -> ResultTable:
+    intervals = index_intervals(fit, resampled).items()
+    return ResultTable(
+        f"{stated_percent(fit.options.confidence)} intervals for {the_index(words)}",
+        ("Method", "From", "To", "Length"),
+        tuple(
+            (_method_name(fit, method), words.quoted(low), words.quoted(high), high - low)
+            for method, (low, high) in intervals
+        ),
     )
