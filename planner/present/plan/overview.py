@@ -27,7 +27,8 @@ from planner.present.figures.margin import margin_at, margin_density_figure, mar
 from planner.present.figures.risk import density_figure, size_figure, truth_figure
 from planner.present.plan.answer import Answer, answer
 from planner.present.plan.layers import layers_table
-from planner.present.plan.ways import WAYS, offered_ways
+from planner.present.plan.offers import offered_ways
+from planner.present.plan.ways import WAYS
 from planner.present.vocabulary import vocabulary
 from planner.present.words.collection import collection_table, strata_table
 from planner.present.words.goals import measure, plus_or_minus

@@ -1,7 +1,6 @@
 """The table "Ways to get there": the study as it could be run, each way with what it takes, gives and assumes."""
 
 import math
-from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,9 +14,7 @@ from planner.plan.horizon import horizon_of, size_at_horizon
 from planner.plan.plan import Plan, make_plan
 from planner.plan.precision import detectable, reached
 from planner.plan.recruiting import Collection, collection_at
-from planner.present.plan.claim_ways import claim_ways
-from planner.present.plan.survey_ways import survey_ways
-from planner.present.plan.way import Way
+from planner.present.plan.offers import Way, offered_ways
 from planner.present.vocabulary import vocabulary
 from planner.present.words.collection import duration, with_currency
 from planner.present.words.goals import measure, plus_or_minus
@@ -27,8 +24,6 @@ from planner.solver.solve import largest_size
 from planner.targets.change import Change
 
 WAYS = "Ways to get there"
-# Each is given the plan and the place of the goal in view, and offers ways only where they apply.
-_SOURCES: tuple[Callable[[Plan, int], Iterable[Way]], ...] = (survey_ways, claim_ways)
 
 
 @dataclass(frozen=True)
@@ -65,9 +60,7 @@ class Route:
 
     @property
     def cost(self) -> float | None:
-        collection = self.collection
-        cost = collection.cost if collection else None
-        return (self.way.price or None) if cost is None else _finite(cost + self.way.price)
+        return _finite(self.collection.cost if self.collection else None)
 
     @property
     def years(self) -> float | None:
@@ -103,10 +96,6 @@ class Route:
 
 def _finite(amount: float | None) -> float | None:
     return amount if amount is not None and math.isfinite(amount) else None
-
-
-def offered_ways(plan: Plan, goal_index: int) -> list[Way]:
-    return [way for source in _SOURCES for way in source(plan, goal_index)]
 
 
 def ways(plan: Plan, goal_index: int = 0, progress: Progress = no_progress) -> tuple[Route, ...]:

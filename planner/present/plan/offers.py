@@ -1,15 +1,16 @@
-"""The ways to a goal that one portfolio's own claims would take too long to reach."""
+"""The ways in which a study could be run: a survey's designs, and the helps for claims that come too slowly."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from planner.analyses.simulated.top_fit import TopFit
 from planner.base.errors import InputError
 from planner.base.formatting import number, stated
 from planner.goals.questions import revised
 from planner.plan.horizon import horizon_of, is_beyond_horizon
 from planner.plan.plan import Plan, make_plan
-from planner.present.plan.way import Way
 from planner.present.vocabulary import vocabulary
 from planner.present.words.collection import pool_phrase
 from planner.present.words.doubt import law_label
@@ -17,13 +18,58 @@ from planner.priors.gamma import Gamma
 from planner.priors.prior import Prior
 from planner.study.design import Design
 from planner.study.editing import first_pool
-from planner.study.recruitment import Recruitment, pool_in_use
+from planner.study.recruitment import Recruitment, pool_in_use, recruitment_in_force, sampled_as
+from planner.targets.change import Change
 
+_LONGEST_LIST, _LISTED_SHARE = 500, 0.005  # of the tail, in a first suggestion
 _BENDING = {"shape": "bending", "model": "pareto"}
 _FIRST_DOUBT = 0.1  # of a benchmark that is not stated yet, as a share of it
 
 
-def claim_ways(plan: Plan, goal_index: int) -> Iterator[Way]:
+@dataclass(frozen=True)
+class Way:
+    name: str
+    assumes: str
+    change: Callable[[Any], Any]  # from a study to the study run this way, which for the way in use is itself
+
+
+def offered_ways(plan: Plan, goal_index: int) -> list[Way]:
+    return [*_survey_ways(plan, goal_index), *_claim_ways(plan)]
+
+
+def _survey_ways(plan: Plan, goal_index: int) -> Iterator[Way]:
+    design, words, how = plan.design, vocabulary(plan.design), recruitment_in_force(plan.design)
+    if how is None or not how.states_survey:
+        return
+    population, has_strata = design.population, bool(design.recruitment and design.recruitment.strata)
+    if design.pilot and design.pilot.survey and design.pilot.survey.effective:
+        yield Way("As the last wave", "The same oversampling and clusters", partial(_sampled, "pilot"))
+    if has_strata:
+        yield Way("By strata", "The frame gives each unit's stratum", partial(_sampled, "strata"))
+    yield Way("At random", "Everyone is as likely to be invited", partial(_sampled, "random"))
+    if not (words.has_samples and population.family.IS_STRICT and TopFit.takes(design.goals[goal_index].TARGET)):
+        return
+    if isinstance(target := design.goals[goal_index].as_target, Change):
+        name, overlap = ("With a fresh sample", 0.0) if target.overlap else ("With half interviewed again", 0.5)
+        assumes = f"A correlation of {number(target.correlation)} between waves" if overlap else "Independent waves"
+        yield Way(name, assumes, lambda study: study.with_value(("goals", goal_index, "overlap"), overlap))
+    elif population.known_top:
+        yield Way("Without the list", "The sample must find the largest", partial(_listing, None))
+    elif listed := min(int((population.tail_size or 0) * _LISTED_SHARE), _LONGEST_LIST):
+        yield Way(f"With a list of the top {listed:,}", "The list is complete and right", partial(_listing, listed))
+
+
+def _sampled(name: str, design: Design) -> Design:
+    if sampled_as(design) == name:
+        return design
+    return design.changed(recruitment=(design.recruitment or Recruitment()).changed(design=name))
+
+
+def _listing(listed: int | None, design: Design) -> Design:
+    return design.with_value(("population", "known_top"), listed)
+
+
+def _claim_ways(plan: Plan) -> Iterator[Way]:
     design, words = plan.design, vocabulary(plan.design)
     if not (words.insures and horizon_of(design) and design.population.events_per_year and design.priors.index):
         return
