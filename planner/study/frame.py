@@ -18,6 +18,8 @@ from planner.study.recruitment import Recruitment
 _TOP_HAZARD = 10.0  # up to which the strata's means are matched
 _HAZARDS = np.arange(0.125, _TOP_HAZARD, 0.25)
 _MASSES = special.softmax(-_HAZARDS)
+_BODY_SCORES = np.arange(-7.99, 0, 0.02)  # normal, and counted from the scale
+_POOREST = 0.05  # of the whole's tail share: a stratum with none may only have shown none
 _MATCHING_STEPS, _STEEPEST = 150, 4.0
 _LEAST_SPREAD = 0.1  # of the average, so that no part of the population goes unsampled
 
@@ -88,12 +90,28 @@ class Frame(Sampling):
             levels, slopes = levels + used * np.log((self.shares + 1e-300) / totals) - step * middle, slopes + step
         return levels, slopes
 
+    @cached_property
+    def _body_mix(self) -> tuple[Floats, Floats]:
+        """Rising hazards below the scale, and each stratum's units there.
+
+        A probit: the strata's scores are normal and equally spread, each about the mean that gives its tail share.
+        """
+        in_tail = self.sizes @ self._tail_shares
+        centres = special.ndtri(self._tail_shares.clip(_POOREST * in_tail / self.sizes.sum(), 0.999))
+        units = special.softmax(-((_BODY_SCORES - centres[:, None]) ** 2) / 2, axis=1)
+        units = units * (self.sizes * (1 - self._tail_shares))[:, None] + 1e-300
+        return -np.log1p(units.sum(axis=0)[::-1].cumsum()[::-1] / in_tail - units.sum(axis=0) / in_tail), units
+
     def _mix(self, hazards: Floats) -> Floats:
         """A row for each stratum: its share of the units at each hazard."""
         levels, slopes = self._logit
         in_tail = special.softmax(levels[:, None] + slopes[:, None] * np.minimum(hazards, _TOP_HAZARD), axis=0)
-        below = self.sizes * (1 - self._tail_shares) + 1e-300
-        return np.where(hazards < 0, (below / below.sum())[:, None], in_tail)
+        hazards_below, mix = self._body_mix
+        if np.count_nonzero(hazards < 0) < 2:  # the body is one cell
+            in_body = (self.sizes * (1 - self._tail_shares) + 1e-300)[:, None]
+        else:
+            in_body = mix[:, np.searchsorted(hazards_below, hazards).clip(max=hazards_below.size - 1)]
+        return np.where(hazards < 0, in_body / in_body.sum(axis=0), in_tail)
 
     @cached_property
     def index_spreads(self) -> Floats:

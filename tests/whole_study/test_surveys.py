@@ -107,8 +107,9 @@ def errors_of(plan, seed, draw, studies):
 def assert_promise_holds(name, outcomes):
     """Nor may the margin be twice too wide. A share does pay for the heavier tails that its pilot cannot rule out."""
     errors, held = zip(*outcomes, strict=True)
-    print(f"\n{name}: {np.mean(np.array(errors) <= 1):.1%} hit, and today held {np.mean(held):.0%}", end=" ")
-    assert 0.5 < np.quantile(errors, 0.9) < 1.12 and np.mean(held) > 0.6
+    hit, reach = np.mean(np.array(errors) <= 1), np.quantile(errors, 0.9)
+    print(f"\n{name}: {hit:.1%} hit, 90% within {reach:.2f} margins, and today held {np.mean(held):.0%}", end=" ")
+    assert 0.5 < reach < 1.12 and np.mean(held) > 0.6
 
 
 @pytest.mark.parametrize("name", GOALS)

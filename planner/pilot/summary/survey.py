@@ -63,7 +63,7 @@ def _variances(rows: Everyone, figures: Floats | Mask) -> tuple[float, float]:
 def _variance_above(rows: Everyone, above: Mask, shift: float = 0.0) -> float:
     """The sum of those rows' squared shares, times what clusters do to their total share beyond that shift."""
     apart, together = _variances(rows, above)
-    of_shift = shift**2 * np.exp(-(special.ndtri(min(rows.shares @ above, 1.0)) ** 2)) / (2 * np.pi)
+    of_shift = shift**2 * np.exp(-(special.ndtri(min(float(rows.shares @ above), 1.0)) ** 2)) / (2 * np.pi)
     return float((rows.shares**2 / rows.times) @ above * ((together - of_shift) / apart if apart > 1e-30 else 1.0))
 
 
