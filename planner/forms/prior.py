@@ -196,7 +196,7 @@ def prior_feedback(study: Study, goal_index: int, expert: int = 0) -> str:
     if groups.has_two_values(study, goal):
         return groups.difference_sentence(study)
     problem, pilot = study.problem(goal), study.pilot if goal.parameter == "index" else None
-    if pilot and problem.degree != 0 and has_pilots_prior(study, pilot):
+    if pilot and (problem.degree != 0 or (goal.is_test and goal.quantity)) and has_pilots_prior(study, pilot):
         return f"This comes from the {words.pilot}."
     is_said = pilot or goal.TARGET.IS_THE_INDEX or goal.TARGET.IS_THE_SCALE  # the answer has a pilot's one estimate
     value = "" if is_said else expected_phrase(problem, words)

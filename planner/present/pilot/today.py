@@ -44,6 +44,8 @@ def estimate_sentences(design: Design, now: Today, name: str = "it") -> list[str
     words, pilot = vocabulary(design), design.pilot
     assert pilot is not None
     data = "The table's rows" if pilot.published else f"The {count(now.n, words.item)} so far"
+    if pilot.survey and pilot.survey.body and not pilot.published:  # the estimate rests on the body too
+        data = f"The {count(pilot.survey.households, words.member)} sampled"
     if design.recruitment and design.recruitment.held:
         data += " and the benchmark" * any(
             goal.method == "bayes" and goal.quantity == now.target for goal in design.goals
