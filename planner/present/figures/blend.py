@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from planner.base.arrays import floats
 from planner.base.formatting import capitalised, number, percent, stated_percent
-from planner.base.rounding import rounded_down, rounded_up
+from planner.base.rounding import rounded_up
 from planner.base.tabular import Cell, ResultTable
 from planner.goals.questions import revised
 from planner.plan.doubt import if_exact
@@ -14,6 +14,7 @@ from planner.plan.recruiting import collection_at
 from planner.plan.today import today
 from planner.present.finding import Finding, Mend
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.headline import sizes_within_reach
 from planner.present.words.requirement import reached_width
 from planner.present.words.targets import show_value
 from planner.risk.problem import Problem
@@ -30,17 +31,15 @@ def blend_table(plan: Plan, goal_index: int) -> ResultTable | None:
     if benchmark is None or not n:
         return None
     alone = design.problem(revised(item.goal, method="ml"))
-    held = rounded_down(design.recruitment.held / design.design_effect) if design.recruitment else 0
-    blended, plain = (
-        _needs(design, item.solution.n, words),
-        _needs(design, solve_goal(alone, near=item.solution.n).n, words),
-    )
+    held = sizes_within_reach(design)["today"]
+    blended = _needs(design, item.solution.n, words)
+    plain = _needs(design, solve_goal(alone, near=item.solution.n).n, words)
     rows: list[tuple[Cell, ...]] = [(what, blended.get(what, "–"), plain.get(what, "–")) for what in blended | plain]
     nows = item.today, today(design, alone.goal)
     if held and all(nows):
         rows.insert(0, ("Estimate today", *(show_value(now.target, now.estimate, words) for now in nows if now)))
     if held and item.goal.has_margin:
-        rows.append(("Margin today", _margin(problem, held, words), _margin(alone, held, words)))
+        rows.append(("Margin today", *(reached_width(each, held, words) or "–" for each in (problem, alone))))
     for when, size in (("today", held), ("at the end", max(n, held))):
         if size:
             rows.append((f"Weight of the data {when}", percent(_weight(problem, size, benchmark.rate), 2), "100%"))
@@ -84,10 +83,6 @@ def _needs(design: Design, n: int | None, words: Vocabulary) -> dict[str, str]:
     if collection and collection.years is not None:
         needs["More years" if collection.how.held else "Years"] = number(collection.years)
     return needs
-
-
-def _margin(problem: Problem, n: int, words: Vocabulary) -> str:
-    return reached_width(problem, n, words) or "–"
 
 
 def _weight(problem: Problem, n: int, benchmark_rate: float) -> float:

@@ -103,13 +103,7 @@ class EffortAxis:
     def rule(self) -> Rule:
         """A line at the planned size, with its cost. Dragging it gives the study that much."""
         amount, collection = float(self.at(floats([self.n]))[0]), self.plan.collection
-        label = (
-            f"n = {self.n:,}"
-            if self.key == "n"
-            else f"{number(amount)} years"
-            if self.key == "years"
-            else number(amount)
-        )
+        label = f"n = {self.n:,}" if self.key == "n" else number(amount) + " years" * (self.key == "years")
         if collection and math.isfinite(cost := effort_of(collection, "budget")):
             label = money(collection.how, cost) if self.key == "budget" else f"costs {money(collection.how, cost)}"
         return Rule(amount, True, label, handle=self.key)

@@ -3,7 +3,7 @@
 import math
 
 from planner.base.formatting import capitalised, count, stated_percent
-from planner.base.tabular import ResultTable
+from planner.base.tabular import Cell, ResultTable, table_of
 from planner.plan.tested import tested
 from planner.plan.today import CONFIDENCE, Today, today
 from planner.present.pilot.verdict import shown_p
@@ -88,18 +88,12 @@ def today_table(design: Design) -> ResultTable | None:
     found = list({now.target: now for goal in design.goals if (now := today(design, goal))}.values())
     if len(found) < 2:  # a sentence says it
         return None
-    rows = [
-        (
-            capitalised(target_name(now.target, words).removeprefix("the ")),
-            *(_shown(now, value, words) for value in (now.estimate, now.low, now.high)),
-            None if now.own is None else _shown(now, now.own, words),
-        )
-        for now in found
-    ]
     own = "Burning cost" if all(now.target.IS_A_PRICE for now in found) else "Values alone"
-    width = 5 if any(now.own is not None for now in found) else 4
-    return ResultTable(
-        f"What the data say today, with {stated_percent(CONFIDENCE)} intervals",
-        ("Target", "Estimate", f"{stated_percent(CONFIDENCE)} from", "To", own)[:width],
-        tuple(row[:width] for row in rows),
-    )
+    columns: dict[str, list[Cell]] = {
+        "Target": [capitalised(target_name(now.target, words).removeprefix("the ")) for now in found],
+        "Estimate": [_shown(now, now.estimate, words) for now in found],
+        f"{stated_percent(CONFIDENCE)} from": [_shown(now, now.low, words) for now in found],
+        "To": [_shown(now, now.high, words) for now in found],
+        own: [None if now.own is None else _shown(now, now.own, words) for now in found],
+    }
+    return table_of(f"What the data say today, with {stated_percent(CONFIDENCE)} intervals", columns)

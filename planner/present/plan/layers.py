@@ -58,13 +58,7 @@ def _row(item: GoalPlan, margins: dict[str, Cell], words: Vocabulary) -> dict[st
     row |= margins
     collection = collection_at(item.design, item.solution.n) if item.solution.n else None
     years = collection.years if collection else None
-    wait = (
-        duration(years)
-        if years
-        else "no wait"
-        if years == 0
-        else f"n = {item.solution.n:,}"
-        if item.solution.n
-        else "never"
-    )
+    wait = f"n = {item.solution.n:,}" if item.solution.n else "never"
+    if years is not None:
+        wait = duration(years) if years else "no wait"
     return row | {"Goal": plus_or_minus(item.goal, words), "Chance": percent(1 - item.goal.max_risk), "It takes": wait}

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from planner.base.formatting import capitalised, count, number, percent, stated, stated_percent, with_article
-from planner.base.tabular import Cell, Percent, ResultTable
+from planner.base.tabular import Cell, Percent, ResultTable, table_of
 from planner.plan.plan import Plan
 from planner.plan.recruiting import Collection, Effort, Shortage
 from planner.plan.strata import Split
@@ -51,20 +51,16 @@ def strata_table(plan: Plan) -> ResultTable | None:
     how, items = plan.collection.how, capitalised(f"{vocabulary(plan.design).item}s")
     lines = [_stratum_fields(splits, place) for place in range(len(how.strata))]
     total = {key: sum(line[key] or 0 for line in lines) for key in ("size", "invitations", "observations", "cost")}
-    columns = ("Stratum", "Size", "Invitations", "Share invited", items, with_currency("Cost", how))
-    rows = [
-        (
-            line["name"],
-            line["size"],
-            line["invitations"],
-            Percent(line["invitations"] / line["size"]),
-            line["observations"],
-            line["cost"],
-        )
-        for line in (*lines, total | {"name": "All strata"})
-    ]
-    shown = len(columns) if how.has_costs else -1
-    return ResultTable("Invitations by stratum", columns[:shown], tuple(row[:shown] for row in rows))
+    lines.append(total | {"name": "All strata"})
+    columns: dict[str, list[Cell]] = {
+        "Stratum": [line["name"] for line in lines],
+        "Size": [line["size"] for line in lines],
+        "Invitations": [line["invitations"] for line in lines],
+        "Share invited": [Percent(line["invitations"] / line["size"]) for line in lines],
+        items: [line["observations"] for line in lines],
+        with_currency("Cost", how): [line["cost"] for line in lines if how.has_costs],
+    }
+    return table_of("Invitations by stratum", columns)
 
 
 def price_phrase(how: Recruitment, words: Vocabulary) -> str:

@@ -41,13 +41,9 @@ def expected_phrase(problem: Problem, words: Vocabulary) -> str:
 def precision_phrase(problem: Problem, words: Vocabulary, width: float | None = None) -> str:
     """A relative precision says so."""
     shown = width_phrase(problem, words, width)
-    return (
-        shown
-        if problem.goal.margin is not None
-        else f"within {shown}"
-        if is_factor(problem)
-        else f"{shown} of its value"
-    )
+    if problem.goal.margin is not None:
+        return shown
+    return f"within {shown}" if is_factor(problem) else f"{shown} of its value"
 
 
 def promise(
