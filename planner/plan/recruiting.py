@@ -45,6 +45,18 @@ class Collection:
     pool: Pool | None = None
 
     @property
+    def needed(self) -> int:
+        return sum(group.needed for group in self.groups)
+
+    @property
+    def missing(self) -> int:
+        return sum(group.missing for group in self.groups)
+
+    @property
+    def respondents(self) -> float:
+        return sum(group.respondents or 0 for group in self.groups)
+
+    @property
     def invitations(self) -> int | float | None:
         """The invitations of all groups together."""
         counts = [group.invitations for group in self.groups if group.invitations is not None]
@@ -75,8 +87,8 @@ class Collection:
             return sum(float(group.split.costs.sum()) for group in self.groups if group.split)
         units = {
             "invitation": self.invitations,
-            "respondent": sum(group.respondents or 0 for group in self.groups),
-            "observation": sum(group.missing for group in self.groups),
+            "respondent": self.respondents,
+            "observation": self.missing,
             "year": self.years,
         }
         return (self.how.unit_cost or 0.0) * (units[self.how.cost_unit] or 0) + self.pool_cost

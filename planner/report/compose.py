@@ -10,7 +10,8 @@ from planner.base.progress import Progress, in_stages, no_progress, stage
 from planner.plan.plan import Plan, make_plan
 from planner.present.plan.answer import Answer, answer
 from planner.present.vocabulary import vocabulary
-from planner.report.first_page import first_page, key_facts, report_headline
+from planner.present.words.headline import headline
+from planner.report.first_page import first_page, key_facts
 from planner.report.goals import is_disputed
 from planner.report.justification import justification
 from planner.report.listing import shareable, study_listing
@@ -75,7 +76,7 @@ def compose_report(study: Study, progress: Progress = no_progress) -> Report:
         printable(study.title) or "Sample-size plan",
         printable(settings.author),
         f"{today.day} {_MONTHS[today.month - 1]} {today.year} · {SOFTWARE}",
-        printable(report_headline(plan)),
+        printable(headline(plan, vocabulary(study), is_disputed(plan, said), is_addressed=False)),
         tuple((label, printable(text)) for label, text in key_facts(study, plan, said)),
         tuple(numbered([*items, *_appendices(parts, vocabulary(study).data_heading)])),
         settings.paper,

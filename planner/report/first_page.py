@@ -7,17 +7,15 @@ from planner.forms.items import departures
 from planner.forms.plan import plan_sections
 from planner.plan.horizon import is_beyond_horizon
 from planner.plan.plan import Plan
-from planner.plan.recruiting import shortage_for
 from planner.present.finding import Finding
 from planner.present.pilot.today import estimate_sentences
-from planner.present.plan.answer import Answer, answer, goal_sentence
+from planner.present.plan.answer import Answer, goal_sentence
 from planner.present.plan.layers import layers_table
 from planner.present.plan.overview import main_figure
 from planner.present.plan.ways import ways, ways_table
 from planner.present.vocabulary import vocabulary
 from planner.present.words.collection import pool_sentence, price_phrase
 from planner.present.words.goals import subject
-from planner.present.words.headline import effort_phrase
 from planner.present.words.promise import expected_phrase
 from planner.present.words.survey import allocation_sentence, share_sentence
 from planner.present.words.targets import target_name
@@ -31,16 +29,6 @@ from planner.report.text import full_stop, sentences
 from planner.study.study import Study
 
 _FACTOR = "Within a factor of 2 means from half to twice the true value."
-
-
-def report_headline(plan: Plan) -> str:
-    """The window's, but not addressed to the reader."""
-    design, words, collection = plan.design, vocabulary(plan.design), plan.collection
-    has_enough = collection is not None and not any(group.missing for group in collection.groups)
-    has_enough = has_enough and not (collection and collection.pool and collection.pool.bought)
-    if plan.n is None or design.given or has_enough or is_beyond_horizon(plan) or shortage_for(design, plan.n):
-        return answer(plan).headline
-    return f"The study needs {effort_phrase(design, plan.n, words)}"
 
 
 def key_facts(study: Study, plan: Plan, said: Answer) -> list[tuple[str, str]]:

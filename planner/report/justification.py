@@ -196,7 +196,7 @@ def _size(plan: Plan, words: Vocabulary) -> str:
     item = plan.goals[plan.binding]
     name = f"goal {item.place + 1}" if several else "this goal"
     if n is None and item.solution.n is None:
-        return f"No sample size meets {name}. {explain_unmet(item.problem, item.solution, words, design)}"
+        return f"No sample size meets {name}. {explain_unmet(item.problem, words, design)}"
     if n is None:
         return "Each goal can be met alone, but no single sample size meets them all."
     factor = item.problem.inflation
@@ -227,10 +227,9 @@ def _collecting(plan: Plan, words: Vocabulary, with_effort: bool = True) -> str:
     if collection is None:
         others = ", with no allowance for non-response or weighting" * words.has_samples
         return f"That counts usable, independent {words.value}s{others}."
-    how, missing = collection.how, sum(group.missing for group in collection.groups)
+    how, missing = collection.how, collection.missing
     if collection.shortage or not missing:
         return sentences(pool_sentence(plan), collection_sentence(plan))
-    needed = sum(group.needed for group in collection.groups)
     source = "" if how.design_effect else ", from the pilot's weights,"
     basis = f" ({rate_doubt(how)})" if how.rate_basis else ""
     response, share, rate = None if how.strata else how.response_rate, how.tail_share, how.events_per_year
@@ -243,8 +242,8 @@ def _collecting(plan: Plan, words: Vocabulary, with_effort: bool = True) -> str:
     ]
     if how.invites and not (how.strata or share) and how.states_survey:
         rates.append("that every respondent is in the tail")
-    answers = round(sum(group.respondents or 0 for group in collection.groups) if how.states_survey else 0)
-    inflated = f"A design effect of {number(effect, 4)}{source} makes that {count(needed, words.item)}."
+    answers = round(collection.respondents if how.states_survey else 0)
+    inflated = f"A design effect of {number(effect, 4)}{source} makes that {count(collection.needed, words.item)}."
     return sentences(
         inflated if effect != 1 else "",
         pool_sentence(plan),

@@ -15,7 +15,7 @@ from planner.present.words.collection import money
 from planner.present.words.doubt import assumes_the_law, law_label, shape_sentence
 from planner.present.words.goals import plus_or_minus
 from planner.present.words.headline import chain, effort_phrase, headline
-from planner.present.words.notes import collection_notes, goal_notes
+from planner.present.words.notes import goal_notes
 from planner.present.words.obstacles import explain_unmet
 from planner.present.words.promise import promise, purchase, reach_phrase
 from planner.present.words.survey import last_wave_sentence
@@ -75,10 +75,7 @@ def _answer(plan: Plan, goal_index: int, found: tuple[Finding, ...]) -> Answer:
         money(collection.how, cost) if collection and cost is not None and math.isfinite(cost) else "",
         comparison(plan, goal_index, words),
         found,
-        (
-            *goal_notes(item.problem, words, None if plan.design.given else plan.n or item.solution.n),
-            *collection_notes(plan),
-        ),
+        tuple(goal_notes(item.problem, words, None if plan.design.given else plan.n or item.solution.n)),
         shape_sentence(item, plan.size or item.solution.n, words),
         " ".join(estimate_sentences(plan.design, item.today)) if item.today else "",
     )
@@ -89,7 +86,7 @@ def goal_sentence(plan: Plan, goal_index: int, words: Vocabulary) -> str:
     if plan.design.given and plan.size:
         return _conditional(purchase(item, plan.size, words), item.problem, words)
     if item.solution.n is None:
-        return explain_unmet(item.problem, item.solution, words, plan.design)
+        return explain_unmet(item.problem, words, plan.design)
     said = promise(item.problem, words, is_known=item.today is not None) + _as_a_difference(
         plan, item.problem.risk.target, words
     )
@@ -118,7 +115,7 @@ def comparison(plan: Plan, goal_index: int, words: Vocabulary) -> str:
     design, item = plan.design, plan.goals[goal_index]
     if design.given or (plan.n and is_beyond_horizon(plan)):
         if item.solution.n is None:
-            return f"No sample size meets this goal. {explain_unmet(item.problem, item.solution, words, design)}"
+            return f"No sample size meets this goal. {explain_unmet(item.problem, words, design)}"
         if plan.n is None:
             return ""
         needed = collection_at(design, plan.n)

@@ -49,8 +49,7 @@ class Route:
         collection = self.collection
         if collection is None or collection.shortage:
             return None if collection else self.plan.size
-        counts = [group.respondents if self.is_survey else group.missing for group in collection.groups]
-        total = _finite(sum(amount or 0 for amount in counts))
+        total = _finite(collection.respondents if self.is_survey else collection.missing)
         return None if total is None else round(total)
 
     @property

@@ -76,13 +76,12 @@ def collection_sentence(plan: Plan) -> str:
     how, two, item = collection.how, len(collection.groups) > 1, vocabulary(plan.design).item
     if collection.shortage:
         return shortage_sentence(plan.design, collection.shortage)
-    missing = sum(group.missing for group in collection.groups)
-    if not missing:
+    if not collection.missing:
         return f"The {_in_hand(plan.design, how, f' {item}s')} are enough."
     cost = "" if collection.cost is None else f", and costs {money(how, collection.cost)}"
     in_all = " in all" if two else ""
     if not (how.states_survey or how.events_per_year):
-        return f"That takes {count(missing, f'more {item}' if how.held else item)}{in_all}{cost}."
+        return f"That takes {count(collection.missing, f'more {item}' if how.held else item)}{in_all}{cost}."
     actions = []
     if collection.invitations is not None:
         if math.isinf(collection.invitations):

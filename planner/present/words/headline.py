@@ -14,17 +14,12 @@ from planner.present.words.requirement import A_FACTOR, briefly, reached_widths
 from planner.present.words.targets import layer_name
 from planner.study.design import Design
 from planner.study.recruitment import Recruitment, recruitment_in_force
-from planner.targets.hypotheses import TwoGroupTest
 from planner.targets.layer import Layer
-
-
-def _pair(design: Design) -> TwoGroupTest | None:
-    return design.two_groups
 
 
 def observations(design: Design, n: int, noun: str = "observation") -> str:
     """A size in words, with the second group's if there is one, and with the groups' names if they have any."""
-    second, pair = second_size(design, n), _pair(design)
+    second, pair = second_size(design, n), design.two_groups
     if pair is None or second == n:
         return count(n, noun) + (" in each group" if pair else "")
     if not second:
@@ -64,12 +59,12 @@ def effort_phrase(design: Design, n: int, words: Vocabulary) -> str:
     if collection.pool and collection.pool.bought and collection.groups[0].needed > collection.how.held:
         wait = f", and {duration(collection.years)} more" if collection.years else ""
         return f"{past_years(collection.how)} of a pool{wait}"
-    if not any(group.missing for group in collection.groups):
+    if not collection.missing:
         return f"no more than the {collection.how.held:,} in hand"
     more = "more " if collection.how.held else ""
     if _screens(design, collection) and math.isfinite(invited := collection.invitations or 0):
         noun = approached(collection.how, words)
-        pair = _pair(design)
+        pair = design.two_groups
         if pair and pair.second_n:
             return f"{count(int(invited), more + noun)} in {pair.first_name or 'the new group'}"
         in_all = " in all" if len(collection.groups) > 1 or noun == words.member else ""
@@ -77,13 +72,13 @@ def effort_phrase(design: Design, n: int, words: Vocabulary) -> str:
     if len(collection.groups) > 1 and design.design_effect == 1 and not more:
         missing = observations(design, n, _item(words))
     else:
-        missing = count(sum(group.missing for group in collection.groups), more + _item(words))
+        missing = count(collection.missing, more + _item(words))
     source = " from a pool" if collection.pool and not collection.pool.bought else ""
     return missing if collection.years is None else f"{missing}{source} in {duration(collection.years)}"
 
 
-def headline(plan: Plan, words: Vocabulary, is_disputed: bool = False) -> str:
-    """The answer in one line. Nothing is called enough while a problem disputes it."""
+def headline(plan: Plan, words: Vocabulary, is_disputed: bool = False, is_addressed: bool = True) -> str:
+    """The answer in one line. Nothing is called enough while a problem disputes it. A report's addresses nobody."""
     design, n = plan.design, plan.n
     if design.given is not None and plan.size is not None:
         if not plan.size:
@@ -101,13 +96,11 @@ def headline(plan: Plan, words: Vocabulary, is_disputed: bool = False) -> str:
     if shortage_for(design, n):
         return "There are too few units to meet this goal"
     collection = plan.collection
-    if (
-        collection
-        and not any(group.missing for group in collection.groups)
-        and collection.groups[0].needed <= collection.how.held
-    ):
+    if collection and not collection.missing and collection.groups[0].needed <= collection.how.held:
         verb = "may not be" if is_disputed else "are"
         return f"The {count(collection.how.held, _item(words))} in hand {verb} enough"
+    if not is_addressed:
+        return f"The study needs {effort_phrase(design, n, words)}"
     if collection and words.interviews and _screens(design, collection) and math.isfinite(collection.invitations or 0):
         invited = count(int(collection.invitations or 0), f"{'more ' if collection.how.held else ''}{words.member}")
         return f"{'Invite' if has_response(collection.how) else 'Interview'} {invited}"
@@ -144,16 +137,15 @@ def chain(plan: Plan, words: Vocabulary) -> tuple[str, ...]:
     if collection is None or not n or collection.shortage or is_beyond_horizon(plan):
         return ()
     groups, steps = collection.groups, []
-    missing, needed = (sum(getattr(group, key) for group in groups) for key in ("missing", "needed"))
+    missing, needed = collection.missing, collection.needed
     sizes = " + ".join(f"{group.n:,}" for group in groups)
     bought = f" + {collection.pool.bought:,} bought" if collection.pool and collection.pool.bought else ""
     if not missing:
         return (f"{collection.how.held:,} in hand{bought}", f"n = {sizes} needed")
     if _screens(design, collection) and math.isfinite(invited := collection.invitations or 0):
-        respondents = round(sum(group.respondents or 0 for group in groups))
         steps += [f"{int(invited):,} invited"] if has_response(collection.how) else []
         is_survey = has_response(collection.how) or words.interviews
-        steps.append(count(respondents, words.respondent if is_survey else words.member))
+        steps.append(count(round(collection.respondents), words.respondent if is_survey else words.member))
     elif collection.years is not None:
         steps.append(duration(design.given.years if design.given and design.given.years else collection.years))
     if splits := [group.split for group in groups if group.split and group.split.frame.has_formulas]:

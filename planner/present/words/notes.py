@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from planner.base.formatting import capitalised, listing, number, percent, stated_percent, with_article
-from planner.plan.plan import Plan
-from planner.present.vocabulary import GENERAL, Vocabulary, vocabulary
+from planner.base.formatting import capitalised, listing, number, percent, stated_percent
+from planner.present.vocabulary import GENERAL, Vocabulary
 from planner.present.words.obstacles import explain_infinite
 from planner.present.words.targets import level_name
 from planner.risk.problem import Problem
@@ -54,14 +53,6 @@ def _other_summaries(problem: Problem, n: int) -> Iterator[str]:
 def _share_met(problem: Problem, n: int) -> str:
     share = problem.distribution(n).chance(problem.goal.max_risk)
     return f" The goal is met for {percent(share, 2)} of the tails that it allows." if 0.01 < share < 0.99 else ""
-
-
-def collection_notes(plan: Plan) -> Iterator[str]:
-    collection = plan.collection
-    if collection and (collection.how.states_survey or collection.years):
-        sure = with_article(stated_percent(collection.how.assurance))
-        effort = "years allow" if collection.years else "total allows"
-        yield f"The {effort} {sure} chance of ending with enough {vocabulary(plan.design).item}s."
 
 
 def _facts(problem: Problem, words: Vocabulary) -> str:

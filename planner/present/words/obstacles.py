@@ -9,7 +9,7 @@ from planner.present.words.requirement import detectable_phrase, reached_width
 from planner.present.words.targets import change_phrase, claim
 from planner.risk.problem import Problem
 from planner.risk.simulated import SimulatedProblem
-from planner.solver.solve import LARGEST_SIZE, Solution, has_infinite_bayes_risk, is_above_ceiling, largest_size
+from planner.solver.solve import LARGEST_SIZE, has_infinite_bayes_risk, is_above_ceiling, largest_size
 from planner.study.design import Design
 from planner.targets.change import Change
 from planner.targets.hypotheses import Hypothesis, PointHypothesis, TwoGroupTest
@@ -24,9 +24,7 @@ def explain_infinite(problem: Problem, n: int) -> str:
     return "the Bayes risk is infinite at every size, because the prior gives too much weight to an index near zero"
 
 
-def explain_unmet(
-    problem: Problem, solution: Solution, words: Vocabulary = GENERAL, design: Design | None = None
-) -> str:
+def explain_unmet(problem: Problem, words: Vocabulary, design: Design) -> str:
     goal, target, ceiling = problem.goal, problem.risk.target, problem.ceiling
     if has_infinite_bayes_risk(problem):
         return (
@@ -52,13 +50,8 @@ def explain_unmet(
         earlier = target.second_name or "the finished group"
         return f"With just {target.second_n:,} in {earlier}, even an endless new sample would {best}."
     cap, value = problem.risk.population.cap, expected(problem)
-    if (
-        cap
-        and value
-        and not problem.risk.analysis.FITS_THE_MODEL
-        and not isinstance(problem, SimulatedProblem)
-        and value.high >= cap
-    ):
+    is_from_the_sample = not (problem.risk.analysis.FITS_THE_MODEL or isinstance(problem, SimulatedProblem))
+    if is_from_the_sample and cap and value and value.high >= cap:
         return f"The quantile may lie above the cap of {words.show_amount(cap, 4)}, where a sample cannot show it."
     everything = "a billion observations"
     everything = everything if most == LARGEST_SIZE else f"all {most:,} units of the tail"

@@ -28,7 +28,7 @@ _MOST_PARTS = 4  # of an allocation that a sentence names
 
 
 def _respondents(collection: Collection | None) -> float:
-    total = sum(group.respondents or 0 for group in collection.groups) if collection else 0
+    total = collection.respondents if collection else 0
     return total if math.isfinite(total) else 0
 
 
