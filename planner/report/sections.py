@@ -9,12 +9,9 @@ from planner.base.tabular import ResultTable
 from planner.plan.plan import Plan
 from planner.present.check.section import check_section
 from planner.present.figures.blend import blend_table
-from planner.present.figures.change import change_figure
 from planner.present.figures.comparison import goals_table, method_curves, other_methods, size_curves, summary_table
-from planner.present.figures.margin import margin_density_figure
-from planner.present.figures.risk import density_figure, truth_figure
 from planner.present.plan.answer import answer
-from planner.present.plan.overview import main_figure, sizes_table
+from planner.present.plan.overview import AS_PRINTED, View, goal_picture, main_figure, pictures_on_offer, sizes_table
 from planner.present.vocabulary import vocabulary
 from planner.present.words.collection import collection_table, strata_table
 from planner.present.words.goals import measure, subject
@@ -22,7 +19,6 @@ from planner.present.words.headline import given_phrase
 from planner.present.words.notes import goal_notes
 from planner.present.words.priors import describe_prior, heavy_tail_chances, implications, prior_figure
 from planner.present.words.requirement import bound_clause, requirement
-from planner.present.words.rivals import rival_figure
 from planner.report.assumptions import assumptions
 from planner.report.formulas import formulas
 from planner.report.goals import MOST_DRAWN, caption, drawn_places, with_caveat
@@ -92,19 +88,13 @@ def _against_n(study: Study, plan: Plan, progress: Progress) -> Content:
 
 
 def _densities(study: Study, plan: Plan, progress: Progress) -> Content:
-    words = vocabulary(study)
+    """The picture that the window shows first, unless that is only the spike of a certain risk."""
     for place, _ in in_stages(drawn_places(plan), progress):
-        item, curves = plan.goals[place], size_curves(plan, place, study.compare)
-        if laws := rival_figure(item.problem, plan.size, words):
-            yield with_caveat(replace(laws, caption=f"{laws.caption} {laws.title}."), plan, place)
-        elif powers := change_figure(curves, words):
-            yield with_caveat(powers, plan, place)
-        elif item.goal.has_margin:
-            yield with_caveat(margin_density_figure(curves, words, item.solution.n), plan, place)
-        elif not item.problem.is_certain:
-            yield with_caveat(density_figure(curves, words=words), plan, place)
-        elif item.problem.degree != 0:
-            yield with_caveat(truth_figure(curves, words), plan, place)
+        picture = next(key for key in (*pictures_on_offer(study, place), "density") if key != AS_PRINTED)
+        if picture != "density" or not plan.goals[place].problem.is_certain:
+            figure = goal_picture(plan, View(place), picture, size_curves(plan, place, study.compare))
+            text = f"{figure.caption} {figure.title}." if picture == "laws" else figure.caption
+            yield with_caveat(replace(figure, caption=text), plan, place)
 
 
 def _check(study: Study, plan: Plan, progress: Progress) -> Content:

@@ -24,7 +24,7 @@ from planner.present.figures.comparison import (
 )
 from planner.present.figures.effort import effort_name, effort_of, natural_effort
 from planner.present.figures.margin import margin_at, margin_density_figure, margin_effort_figure
-from planner.present.figures.risk import density_figure, size_figure, truth_figure
+from planner.present.figures.risk import density_figure, paper_figures, size_figure, truth_figure
 from planner.present.plan.answer import Answer, answer
 from planner.present.plan.layers import layers_table
 from planner.present.plan.offers import offered_ways
@@ -140,19 +140,21 @@ def _looks(study: Study) -> ResultTable | None:
 def _figures(
     plan: Plan, view: View, picture: str, curves: Sequence[Curve], progress: Progress
 ) -> tuple[Figure, Figure | None]:
-    item, words = plan.goals[view.goal], vocabulary(plan.design)
     if picture == AS_PRINTED:
-        from planner.present.figures.risk import paper_figures  # not needed to start
-
         return paper_figures(plan, view.goal)
+    right = _margin_or_chance if picture == "margin" else size_figure
+    return goal_picture(plan, view, picture, curves), right(plan, view.goal, progress)
+
+
+def goal_picture(plan: Plan, view: View, picture: str, curves: Sequence[Curve]) -> Figure:
+    """`picture` is one of those on offer."""
+    item, words = plan.goals[view.goal], vocabulary(plan.design)
     if picture == "margin":
-        return margin_density_figure(curves, words, item.solution.n), _margin_or_chance(plan, view.goal, progress)
+        return margin_density_figure(curves, words, item.solution.n)
     if picture == "truth":
-        left = truth_figure(curves, words)
-    else:
-        laws = rival_figure(item.problem, plan.size, words) if picture == "laws" else None
-        left = laws or change_figure(curves, words) or density_figure(curves, view.cumulative, words)
-    return left, size_figure(plan, view.goal, progress)
+        return truth_figure(curves, words)
+    laws = rival_figure(item.problem, plan.size, words) if picture == "laws" else None
+    return laws or change_figure(curves, words) or density_figure(curves, view.cumulative, words)
 
 
 def _with_usual_tables(plan: Plan, goal_index: int, tables: Mapping[str, ResultTable | None]) -> dict[str, ResultTable]:
