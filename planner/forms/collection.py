@@ -8,13 +8,13 @@ from planner.analyses.simulated.top_fit import TopFit
 from planner.base.formatting import capitalised, listing, number, percent
 from planner.base.inputs import Choice, Input
 from planner.forms.items import Item, Section, Values, choice, item_of
-from planner.forms.pool import waiting_items
 from planner.forms.population import facts_asked, is_about_this_population
+from planner.plan.horizon import horizon_of
 from planner.plan.plan import Plan
 from planner.present.vocabulary import OWN_RATES, Vocabulary, vocabulary
 from planner.priors.prior import tidy
 from planner.study.editing import FIRST_FACTS, first_pool, keeping_given, with_population, with_recruitment
-from planner.study.recruitment import COST_UNITS, Recruitment, Stratum, recruitment_in_force, sampled_as
+from planner.study.recruitment import COST_UNITS, Recruitment, Stratum, pool_in_use, recruitment_in_force, sampled_as
 from planner.study.refitting import share_in_use
 from planner.study.study import Study
 
@@ -100,7 +100,7 @@ def collection_section(study: Study, goal_index: int) -> Section:
     if way not in ("none", "strata", "pilot"):
         pilots = how.rate_basis if study.pilot and study.pilot.rate_basis else None
         items.append(_basis_item(how, "yearly rate" if way == "events" else "tail share", words).rare(default=pilots))
-    items += waiting_items(study, words) if way == "events" else []
+    items += _waiting_items(study, words) if way == "events" else []
     note = _strata_note(study, how) if way == "strata" else ""
     if way == "events" and study.pilot and not study.pilot.events_per_year:
         note = f"The {words.pilot} has no dates, so the yearly rate is not from it. Type your own."
@@ -268,3 +268,18 @@ def given_section(study: Study, plan: Plan | None) -> Section:
     items = choice("given", "I have", "What is fixed. The answer says what it buys.", options, given.key)
     amount = item_of(given, given.key, words)
     return Section([*items, amount.joined() if items else amount], edited, part="given")
+
+
+def _waiting_items(study: Study, words: Vocabulary) -> list[Item]:
+    """How long the study can wait, and a market pool that may shorten that."""
+    how, pool = study.recruitment or Recruitment(), pool_in_use(study)
+    items = [item_of(how, "horizon", words).rare(not words.insures, Recruitment().horizon)] if horizon_of(study) else []
+    if study.population.events_per_year:
+        items.append(Item("pool", how.inputs()["pool"], pool).rare(not words.insures, "none"))
+    if pool != "none":
+        rate = item_of(how, "events_per_year", words, label=f"Its {words.item}s a year")
+        own = [replace(rate, key="own_events_per_year", kind=replace(rate.kind, help="Yours among them."))]
+        own += [item_of(how, "pool_years", words)] if pool == "past" else []
+        own += [item_of(how, "pool_price", words, "no cost"), item_of(how, "pool_difference", words)]
+        items += [item.rare(not words.insures) for item in own]
+    return items
