@@ -62,6 +62,10 @@ def test_each_step_is_the_plan_of_that_study(goals, rest):
         assert list(row) == [planned(study_of(*goals, index=prior, **rest)) for prior in priors]
 
 
+def corners(study):
+    return suggested_sweep(study).with_value(("first", "steps"), 2).with_value(("second", "steps"), 2)
+
+
 def every_study():
     for question in all_questions().values():
         for loss in question.target.LOSSES:
@@ -90,14 +94,14 @@ def test_every_input_of_every_goal_and_prior_can_be_varied(study):
         ends = {"low": variable.value, "high": span.high} if variable.value < span.high else {}
         cells = run_sweep(study, Sweep.parse({"first": span.changed(steps=2, **ends)})).cells[0]
         assert cells[0 if ends else 1] == n, variable.label
-    assert run_sweep(study, suggested_sweep(study).changed(result="n").with_value(("first", "steps"), 2)).present == n
+    assert run_sweep(study, corners(study).changed(result="n")).present == n
 
 
 @pytest.mark.parametrize("field", ["wealth", "claims", "science", "general"])
 def test_both_inputs_of_a_suggested_sweep_move_the_answer(field):
     for label, question in first_questions(field).items():
         study = first_study(field, question)
-        sweep = suggested_sweep(study).with_value(("first", "steps"), 2).with_value(("second", "steps"), 2)
+        sweep = corners(study)
         (a, b), (c, d) = run_sweep(study, sweep).cells
         assert (a, c) != (b, d) and (a, b) != (c, d), label
         assert field != "wealth" or (sweep.second.label, sweep.result) == ("Response rate", "invitations")
