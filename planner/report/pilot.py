@@ -115,7 +115,6 @@ def pilot_section(study: Study, plan: Plan, progress: Progress) -> Iterator[Item
     if not (pilot and pilot.published) and (choices := threshold_choices(study, place, progress)):
         of_goal = f", for goal {place + 1}" if len(plan.goals) > 1 else ""
         yield replace(choices.table, title=choices.table.title + of_goal)
-        yield choices.figure
 
 
 def _fit_in_use(design: Design, pilot: PilotSummary, words: Vocabulary) -> str:

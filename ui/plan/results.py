@@ -7,7 +7,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QRadioButton, QSizePolicy, QWidget
 
 from planner.base.errors import InputError
-from planner.base.figure import Figure
 from planner.forms.collection import given_section, givens_on_offer, with_given
 from planner.forms.hiding import choosing
 from planner.forms.plan import sizes_section
@@ -123,14 +122,11 @@ class PlanResults(QWidget):
         show_text(self.comparison, " ".join(filter(None, (said.comparison, *said.asides.values()))))
         self.findings.show_findings(said.findings)
         self.distribution.show_figure(overview.distribution)
-        self.show_right_plot(overview.against_n)
+        self.against_n.setVisible(overview.against_n is not None)
+        if overview.against_n is not None:
+            self.against_n.show_figure(overview.against_n)
         if self._session.study.given:
             self.refresh_controls(self._place)
-
-    def show_right_plot(self, figure: Figure | None) -> None:
-        self.against_n.setVisible(figure is not None)
-        if figure is not None and figure is not self.against_n.figure:
-            self.against_n.show_figure(figure)
 
     def _mend(self, mend: Mend) -> None:
         if mend.apply is None:

@@ -144,11 +144,10 @@ class PlanTab(StudyTab):
         tables.show_tables(every, choices)
         self.results.give_table_room(tables.name == THRESHOLDS)
         if tables.name != THRESHOLDS:
-            self._thresholds = self._thresholds_of = found = None
+            self._thresholds = self._thresholds_of = None
         elif self._thresholds_of is not overview:
             self._thresholds_of = overview
             self._threshold_runner.start(lambda job: threshold_choices(design, place, job), self._show_thresholds)
-        self.results.show_right_plot(found.figure if found else overview.against_n)
         self._draw_prior()
 
     def _show_ways(self, routes: tuple[Route, ...]) -> None:

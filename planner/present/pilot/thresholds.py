@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from planner.base.arrays import Floats, floats
+from planner.base.arrays import floats
 from planner.base.figure import Axis, Band, Figure, Line, Mark, Points, Rule, axis_around
 from planner.base.formatting import stated
 from planner.base.tabular import Cell, ResultTable, table_of
@@ -17,19 +17,6 @@ MODELS = {"pareto": "Pareto", "generalized": "Generalized"}
 
 def fit_word(fit: ThresholdFit) -> str:
     return VERDICTS[fit.verdict] if fit.xi > 0 else "Not heavy"
-
-
-def marks_by_model(fits: Sequence[ThresholdFit], heights: Floats, margins: Floats | None = None) -> list[Mark]:
-    """A line through each model's heights, with the rejected fits marked."""
-    x, marks = floats([fit.threshold for fit in fits]), list[Mark]()
-    for colour, (model, name) in enumerate(MODELS.items()):
-        if (own := np.array([fit.model == model for fit in fits])).any():
-            if margins is not None:
-                marks.append(Band(x[own], (heights - margins)[own], (heights + margins)[own], "", colour))
-            marks += [Line(x[own], heights[own], name, colour), Points(x[own], heights[own], "", colour)]
-    if (rejected := np.array([fit.verdict == "rejected" for fit in fits])).any():
-        marks.append(Points(x[rejected], heights[rejected], "Fit rejected", 7))
-    return marks
 
 
 def thresholds_table(rows: Sequence[ThresholdFit], words: Vocabulary = GENERAL) -> ResultTable:
@@ -53,7 +40,13 @@ def thresholds_figure(rows: Sequence[ThresholdFit], scale: float, words: Vocabul
     if len({row.threshold for row in rows}) < 2:
         return Figure(title, Axis("Threshold", 0, 1), Axis("ξ", 0, 1), (), note="There are too few values to compare.")
     x, xi, se = floats([(row.threshold, row.xi, row.xi_se) for row in rows]).T
-    marks = marks_by_model(rows, xi, 1.96 * se)
+    marks: list[Mark] = []
+    for colour, (model, name) in enumerate(MODELS.items()):
+        if (own := np.array([row.model == model for row in rows])).any():
+            marks.append(Band(x[own], (xi - 1.96 * se)[own], (xi + 1.96 * se)[own], "", colour))
+            marks += [Line(x[own], xi[own], name, colour), Points(x[own], xi[own], "", colour)]
+    if (rejected := np.array([row.verdict == "rejected" for row in rows])).any():
+        marks.append(Points(x[rejected], xi[rejected], "Fit rejected", 7))
     margin = 2 * float(np.median(se))
     return Figure(
         title,
