@@ -8,6 +8,7 @@ from planner.plan.tested import tested
 from planner.plan.today import CONFIDENCE, Today, today
 from planner.present.pilot.verdict import shown_p
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.survey import population_size
 from planner.present.words.targets import claim, show_value, target_name
 from planner.study.design import Design
 from planner.targets.hypotheses import Hypothesis
@@ -45,7 +46,8 @@ def estimate_sentences(design: Design, now: Today, name: str = "it") -> list[str
     assert pilot is not None
     data = "The table's rows" if pilot.published else f"The {count(now.n, words.item)} so far"
     if pilot.survey and pilot.survey.body and not pilot.published:  # the estimate rests on the body too
-        data = f"The {count(pilot.survey.households, words.member)} sampled"
+        among = f" from {size}" if (size := population_size(design)) else ""
+        data = f"The {count(pilot.survey.households, words.member)} sampled{among}"
     if design.recruitment and design.recruitment.held:
         data += " and the benchmark" * any(
             goal.method == "bayes" and goal.quantity == now.target for goal in design.goals

@@ -1,5 +1,6 @@
 """What a plan says of the tail's shape: the analysis that it chose and the price of its doubt, or what it assumes."""
 
+from planner.analyses.simulated.survey_fit import SurveyFit
 from planner.base.formatting import percent, with_article
 from planner.models.catalogue import MODEL_LABELS
 from planner.plan.doubt import chance_if_bent
@@ -32,7 +33,9 @@ def assumes_the_law(problem: Problem, words: Vocabulary) -> bool:
 def chosen_analysis(problem: Problem, fit_top: int, n: int, words: Vocabulary) -> str:
     """It follows "The study will"."""
     if not fit_top:
-        return "take the burning cost" if problem.risk.target.IS_A_PRICE else "use the values alone, with no fit"
+        is_weighted = isinstance(analysis := problem.risk.analysis, SurveyFit) and not analysis.sampling.is_simple
+        values = "the weighted values" if is_weighted else "the values alone"
+        return "take the burning cost" if problem.risk.target.IS_A_PRICE else f"use {values}, with no fit"
     if fit_top >= n:
         return f"fit a Pareto law to all its {words.item}s"
     return f"fit a Pareto law to the largest {fit_top:,} values"

@@ -32,10 +32,10 @@ def _respondents(collection: Collection | None) -> float:
     return total if math.isfinite(total) else 0
 
 
-def _everyone(design: Design, words: Vocabulary) -> str:
-    """The population's size, if it is known."""
+def population_size(design: Design) -> str:
+    """Empty if it is not known."""
     size = (design.population.tail_size or 0) / (design.population.tail_share or 1)
-    return f"{number(to_digits(size, 3))} {words.member}s" if size else ""
+    return number(to_digits(size, 3)) if size else ""
 
 
 def last_wave_sentence(plan: Plan, goal_index: int, words: Vocabulary) -> str:
@@ -45,7 +45,7 @@ def last_wave_sentence(plan: Plan, goal_index: int, words: Vocabulary) -> str:
     if not (survey and survey.body and halvings and last_wave(design) and words.has_samples):
         return ""
     had, planned = count(survey.households, words.respondent), _respondents(plan.collection)
-    said = f"The last wave had {had}" + (f" among {everyone}" if (everyone := _everyone(design, words)) else "")
+    said = f"The last wave had {had}"
     if item.goal.has_margin and item.goal.parameter == "index":
         wave = wave_of(design, item.goal, design.priors.of("index"), is_pilots=True)
         worth = 1 if isinstance(wave, SimulatedProblem) else halvings.pilot.design_effect
@@ -87,7 +87,7 @@ def share_sentence(design: Design, goal_index: int, words: Vocabulary) -> str:
     survey, top = design.pilot and design.pilot.survey, f"What the top {stated_percent(target.top)} hold, out of"
     if target.meaning == "tail":
         return f"{top} the total of {words.tail}."
-    everyone = f"all {_everyone(design, words) or f'{words.member}s'}"
+    everyone = f"all {size} {words.member}s" if (size := population_size(design)) else f"all {words.member}s"
     debts = ", zeros and debts included" if survey and survey.body and survey.body[-1].mean <= 0 else ""
     return f"{top} the total of {everyone}{debts}."
 
