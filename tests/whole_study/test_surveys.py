@@ -12,6 +12,8 @@ from tests.whole_study.simulation import TIMES
 
 AREAS, EACH, SCALE, PILOT = 12_000, 25, 4e5, 3000
 PILOTS, STUDIES = range(3 * TIMES), 60
+# Three pilots leave much to luck, and thirty do not.
+LEAST_REACH, MOST_POWER = (0.78, 0.86) if TIMES >= 10 else (0.5, 0.97)
 SHARE = {"target": "top-share", "meaning": "population"}
 GOALS = {
     "top 1%": SHARE | {"top": 0.01, "margin": 0.03},
@@ -109,7 +111,7 @@ def assert_promise_holds(name, outcomes):
     errors, held = zip(*outcomes, strict=True)
     hit, reach = np.mean(np.array(errors) <= 1), np.quantile(errors, 0.9)
     print(f"\n{name}: {hit:.1%} hit, 90% within {reach:.2f} margins, and today held {np.mean(held):.0%}", end=" ")
-    assert 0.5 < reach < 1.12 and np.mean(held) > 0.6
+    assert LEAST_REACH < reach < 1.12 and np.mean(held) > 0.6
 
 
 @pytest.mark.parametrize("name", GOALS)
@@ -191,4 +193,4 @@ def test_a_change_is_detected_by_the_test_that_an_analyst_would_run(overlap):
             found.append((abs(gap) > 1.96 * error, abs(gap + asked.change) > 1.96 * error))
     false_alarms, power = np.mean(found, axis=0)
     print(f"\nchange, overlap {overlap}: power {power:.1%}, false alarms {false_alarms:.1%}, {size:.0f}", end=" ")
-    assert 0.73 < power < 0.99 and false_alarms < 0.11
+    assert 0.73 < power < MOST_POWER and false_alarms < 0.11
