@@ -1,7 +1,9 @@
 """The answer as the window, the command line and the report's first page give it."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
 
 from planner.base.formatting import number
 from planner.plan.horizon import is_beyond_horizon
@@ -34,9 +36,14 @@ class Answer:
     cost: str
     comparison: str  # beside what is given, what the goal would take; beside what is needed, what is in hand
     cautions: tuple[Finding, ...]  # all that is known for or against the plan
-    notes: tuple[str, ...]  # on how it was worked out
+    _notes: Callable[[], Iterable[str]] = field(repr=False, compare=False)
     shape: str = ""  # the analysis and the price of doubting the law; or the chance if an assumed law fails
     today: str = ""  # the pilot's estimate of the target. The sentence then gives no other
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """How it was worked out. Some take a simulation of their own, which the window never waits for."""
+        return tuple(self._notes())
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -75,7 +82,7 @@ def _answer(plan: Plan, goal_index: int, found: tuple[Finding, ...]) -> Answer:
         money(collection.how, cost) if collection and cost is not None and math.isfinite(cost) else "",
         comparison(plan, goal_index, words),
         found,
-        tuple(goal_notes(item.problem, words, None if plan.design.given else plan.n or item.solution.n)),
+        partial(goal_notes, item.problem, words, None if plan.design.given else plan.n or item.solution.n),
         shape_sentence(item, plan.size or item.solution.n, words),
         " ".join(estimate_sentences(plan.design, item.today)) if item.today else "",
     )
