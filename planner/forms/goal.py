@@ -15,7 +15,7 @@ from planner.forms.items import Item, Section, Values, choice, item_of
 from planner.forms.margin import margin_items, with_typed_width, with_unit
 from planner.forms.population import facts_asked
 from planner.forms.rival import rival_items, rival_keys
-from planner.forms.terms import following_goal, in_field_terms
+from planner.forms.terms import following_goal
 from planner.goals.assembly import methods_for, needed_facts
 from planner.goals.goal import CRITERIA, Goal
 from planner.goals.questions import GoalQuestion, all_questions, question_of, revised
@@ -23,7 +23,7 @@ from planner.models.population import LOCAL_FACTS
 from planner.present.limits import limits_of
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.present.words.goals import methods_offered
-from planner.present.words.priors import parameter_name
+from planner.present.words.priors import in_field_terms, parameter_name
 from planner.present.words.questions import offered_questions, question_label, question_topic
 from planner.present.words.rivals import own_parameters_sentence
 from planner.priors.fixed import Fixed

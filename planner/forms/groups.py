@@ -8,10 +8,11 @@ from planner.base.errors import InputError
 from planner.base.formatting import number
 from planner.base.inputs import Number
 from planner.forms.items import Item, Values, choice, item_of
-from planner.forms.terms import in_field_terms, terms_options, with_terms, without_idle_facts
+from planner.forms.terms import terms_options, with_terms, without_idle_facts
 from planner.goals.goal import Goal
 from planner.goals.questions import revised
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
+from planner.present.words.priors import in_field_terms
 from planner.priors.fixed import Fixed
 from planner.priors.mixture import Mixture
 from planner.priors.prior import Prior, tidy

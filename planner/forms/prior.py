@@ -11,17 +11,10 @@ from planner.base.errors import KeyPath
 from planner.base.inputs import Choice, Number
 from planner.forms import groups
 from planner.forms.items import Item, Section, Segments, Values, choice, item_of
-from planner.forms.terms import (
-    GOALS_SHARE,
-    chosen_terms,
-    in_field_terms,
-    terms_options,
-    with_terms,
-    without_idle_facts,
-)
+from planner.forms.terms import GOALS_SHARE, chosen_terms, terms_options, with_terms, without_idle_facts
 from planner.present.vocabulary import Vocabulary, heading_word, vocabulary
 from planner.present.words import goals
-from planner.present.words.priors import belief_sentence, heavy_tail_chances
+from planner.present.words.priors import belief_sentence, heavy_tail_chances, in_field_terms
 from planner.present.words.promise import expected_phrase
 from planner.priors.elicited import Elicited
 from planner.priors.families import SINGLE_FAMILIES

@@ -1,45 +1,21 @@
 """The terms in which a prior about the index is stated, as each field offers them."""
 
 from contextlib import suppress
-from typing import Any
 
 from planner.base.errors import InputError
 from planner.base.formatting import capitalised
 from planner.goals.goal import Goal
 from planner.present.vocabulary import Vocabulary, vocabulary
+from planner.present.words.priors import index_terms
 from planner.present.words.targets import target_name
 from planner.priors.mixture import Mixture
-from planner.priors.prior import Prior, tidy
+from planner.priors.prior import Prior
 from planner.priors.terms import TERMS
 from planner.study.editing import fact_in_force
 from planner.study.study import Study
 from planner.targets.top_share import TopShare
 
 GOALS_SHARE = "goal"  # a top share that is the goal's own
-
-
-def index_terms(words: Vocabulary) -> str:
-    return "exponent" if words.quotes_exponent else "index"
-
-
-def in_field_terms(prior: Prior, words: Vocabulary) -> Prior:
-    """The same belief, as an exponent where the field speaks of exponents, and as an index where it does not."""
-    wanted = index_terms(words)
-    if words.is_technical or isinstance(prior, Mixture) or {prior.terms, wanted} != {"index", "exponent"}:
-        return prior
-    with suppress(InputError):  # an index of exactly 0 has no exponent that can be typed
-        if wanted not in prior.WAYS[prior.way].terms:
-            return prior.restated(terms=wanted)
-        keys = set(prior.IN_TERMS) & set(prior.WAYS[prior.way].keys)
-        shift = 1 if wanted == "exponent" else -1
-        return prior.changed(terms=wanted, **{key: _shifted(getattr(prior, key), shift) for key in keys})
-    return prior
-
-
-def _shifted(value: Any, shift: int) -> Any:
-    if isinstance(value, tuple):
-        return [(level, tidy(amount + shift)) for level, amount in value]
-    return tidy(value + shift)
 
 
 def _is_about(prior: Prior, goal: Goal) -> bool:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from planner.base.formatting import count, listing, number, percent, stated_percent
-from planner.forms.terms import in_field_terms
 from planner.goals.assembly import needed_facts
 from planner.plan.plan import GoalPlan, Plan
 from planner.present.plan.answer import goal_sentence
@@ -13,7 +12,7 @@ from planner.present.words.doubt import shape_sentence
 from planner.present.words.goals import analysis_phrase
 from planner.present.words.headline import effort_phrase, given_phrase, observations
 from planner.present.words.obstacles import explain_unmet
-from planner.present.words.priors import LEVELS, parameter_name, with_the
+from planner.present.words.priors import LEVELS, in_field_terms, parameter_name, with_the
 from planner.present.words.requirement import bound_clause, criterion_clause, requirement
 from planner.present.words.rivals import own_parameters_sentence, rival_name
 from planner.present.words.targets import target_name

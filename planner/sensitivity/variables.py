@@ -5,9 +5,8 @@ others come and go, and lapses when its units or meaning change.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from planner.base.errors import KeyPath
 from planner.base.formatting import capitalised, stated_percent
@@ -19,6 +18,7 @@ from planner.goals.questions import question_of
 from planner.models.population import LOCAL_FACTS
 from planner.present.limits import limits_of
 from planner.present.vocabulary import OWN_RATES, Vocabulary, vocabulary
+from planner.present.words.priors import in_field_terms
 from planner.priors.elicited import LEVEL, MOST_CHIPS, VALUE, Chips, Quantiles
 from planner.priors.mixture import Mixture
 from planner.priors.prior import Prior, tidy
@@ -65,48 +65,16 @@ def _about(prior: Prior, parameter: str, words: Vocabulary) -> str:
     """What a prior's values are of, without an article."""
     if prior.terms == "top-share":
         return f"top {stated_percent(prior.top)} share"
-    if prior.terms != "index":
-        return prior.quantity.range.label.removeprefix("the ")
-    return words.parameter(parameter) if _shift(prior, parameter, words) else words.unshifted(parameter)
-
-
-def _shift(prior: Prior, parameter: str, words: Vocabulary) -> int:
-    """A prior on the index is shown as one on the exponent, where the field quotes that and its keys allow."""
-    can_shift = parameter == "index" and prior.terms == "index" and "exponent" in prior.WAYS[prior.way].terms
-    return int(words.quotes_exponent and can_shift)
-
-
-def _as_shown(variables: Iterator[Variable], prior: Prior, design: Design, parameter: str) -> Iterator[Variable]:
-    shift = _shift(prior, parameter, vocabulary(design))
-    nulls = nulls_of(design, parameter)
-    nulls = tuple(null + shift if prior.terms == "index" else prior.quantity.from_index(null) for null in nulls)
-    for variable in variables:
-        is_centre = variable.field[0] in ("mean", "value")
-        variable = replace(variable, nulls=nulls) if is_centre else variable
-        if shift and variable.is_position:
-            kind = replace(variable.kind, low=variable.kind.low + shift)
-            value = tidy(variable.value + shift)
-            variable = replace(variable, kind=kind, value=value, stored=lambda shown: tidy(shown - shift))
-        yield variable
-
-
-def _prior_title(design: Design, parameter: str) -> str:
-    prior, words = design.priors.of(parameter), vocabulary(design)
-    if words.is_technical and prior.terms == "index":
-        return f"{capitalised(parameter)} prior" if len(design.parameters) > 1 else "Prior"
-    return f"{_EXPECTED} {_about(prior, parameter, words)}"
+    return words.unshifted(parameter) if prior.terms == "index" else prior.quantity.range.label.removeprefix("the ")
 
 
 def _within(
-    variables: Iterator[Variable], names: list[str], title: str, part: KeyPath, expert: int | None = None
+    variables: Iterable[Variable], names: list[str], title: str, part: KeyPath, expert: int | None = None
 ) -> list[Variable]:
     found = []
     for variable in variables:
-        name, exact, label = (
-            f"{names[0]}: {variable.name}",
-            f"{names[-1]}: {variable.name}",
-            titled(title, variable.label),
-        )
+        name, exact = (f"{owner}: {variable.name}" for owner in (names[0], names[-1]))
+        label = titled(title, variable.label)
         found.append(replace(variable, name=name, exact_name=exact, label=label, part=part, expert=expert))
     return found
 
@@ -122,27 +90,37 @@ def _variable(key: str, kind: Number, value: float) -> Variable:
     return Variable(key, kind.label, kind, value, (), (key,))
 
 
-def _entry(prior: Prior, parameter: str, words: Vocabulary) -> str:
-    """What settles the meaning of a prior's keys: "low" is one thing in an interval, and another on a grid."""
-    terms = "exponent" if _shift(prior, parameter, words) else prior.terms
-    return prior.way if terms == "index" else f"{prior.way}, {terms}"
-
-
-def _pool_variables(design: Design, parameter: str) -> list[Variable]:
-    part, prior, words = ("priors", parameter), design.priors.of(parameter), vocabulary(design)
+def _pool_variables(design: Design, parameter: str) -> Iterator[Variable]:
+    prior = design.priors.of(parameter)
     if not isinstance(prior, Mixture):
-        title = _prior_title(design, parameter)
-        own = _as_shown(_prior_variables(prior, ()), prior, design, parameter)
-        return _within(own, [f"prior {parameter} ({_entry(prior, parameter, words)})"], title, part)
-    found = []
+        yield from _belief_variables(design, parameter, prior, [f"prior {parameter}"])
+        return
     apart = _told_apart([expert.name or "expert" for expert in prior.parts], prior.parts)
     for place, (expert, who) in enumerate(zip(prior.parts, _short_names(prior), strict=True)):
-        names = [f"prior {parameter}, {name} ({_entry(expert, parameter, words)})" for name in apart[place]]
-        is_plain = words.is_technical and expert.terms == "index" and len(design.parameters) == 1
-        own_title = who if is_plain else f"{who}, on {_about(expert, parameter, words)}"
-        own = _as_shown(_prior_variables(expert, ("weight",)), expert, design, parameter)
-        found += _within(own, names, own_title, part, place)
-    return found
+        names = [f"prior {parameter}, {name}" for name in apart[place]]
+        yield from _belief_variables(design, parameter, expert, names, who, place)
+
+
+def _belief_variables(
+    design: Design, parameter: str, kept: Prior, names: list[str], who: str = "", expert: int | None = None
+) -> list[Variable]:
+    """Those of a prior or of one expert. They are shown as the form shows them, where the same keys allow it."""
+    words, is_only = vocabulary(design), len(design.parameters) == 1
+    can_shift = parameter == "index" and kept.terms == "index" and "exponent" in kept.WAYS[kept.way].terms
+    prior = in_field_terms(kept, words) if can_shift else kept
+    nulls = tuple(map(prior.quantity.from_index, nulls_of(design, parameter)))
+    found = []
+    for variable in _prior_variables(prior, ("weight",) if who else ()):
+        if prior is not kept and variable.is_position:
+            variable = replace(variable, stored=lambda exponent: tidy(words.unquoted(exponent)))
+        found.append(replace(variable, nulls=nulls) if variable.field[0] in ("mean", "value") else variable)
+    if words.is_technical and prior.terms == "index" and (is_only or not who):
+        title = who or ("Prior" if is_only else f"{capitalised(parameter)} prior")
+    else:
+        title = f"{f'{who}, on' if who else _EXPECTED} {_about(prior, parameter, words)}"
+    # These settle the meaning of its keys: "low" is one thing in an interval, and another on a grid.
+    entry = prior.way if prior.terms == "index" else f"{prior.way}, {prior.terms}"
+    return _within(found, [f"{name} ({entry})" for name in names], title, ("priors", parameter), expert)
 
 
 def _short_names(pool: Mixture) -> list[str]:
@@ -156,9 +134,8 @@ def _prior_variables(prior: Prior, extra: tuple[str, ...]) -> Iterator[Variable]
     for key in dict.fromkeys((*keys, *prior.keys_in_use(), *extra)):
         kind, value = prior.inputs().get(key), getattr(prior, key)
         if isinstance(kind, Number):
-            yield (
-                _position(prior, _variable(key, kind, value)) if key in prior.IN_TERMS else _variable(key, kind, value)
-            )
+            variable = _variable(key, kind, value)
+            yield _position(prior, variable) if key in prior.IN_TERMS else variable
         elif isinstance(kind, Quantiles):
             for place, (level, amount) in enumerate(value):
                 label = f"{stated_percent(level)} point"
@@ -187,6 +164,7 @@ def _named(key: str, kind: Number, value: float, words: Vocabulary) -> Variable:
 
 
 def goal_variables(goal: Goal, words: Vocabulary) -> Iterator[Variable]:
+    in_points = getattr(goal.TARGET, "UNIT", "") == "share"
     for key in goal.keys_in_use():
         kind, value = goal.inputs().get(key), getattr(goal, key)
         if key == "max_risk":
@@ -195,19 +173,15 @@ def goal_variables(goal: Goal, words: Vocabulary) -> Iterator[Variable]:
             shown = replace(kind, label=f"Test against the {words.index}", low=words.quoted(0))
             variable = _variable(key, shown, tidy(words.quoted(value)))
             yield replace(variable, name=f"null {words.index}", stored=lambda null: tidy(words.unquoted(null)))
-        elif key == "change" and isinstance(kind, Number):
-            factor = math.copysign(100 if getattr(goal.TARGET, "UNIT", "") == "share" else 1, value)
-            variable = _variable(key, replace(kind, label="Change to detect", low=0), tidy(factor * value))
-            yield replace(variable, stored=partial(_divided, factor))
-        elif key == "margin" and getattr(goal.TARGET, "UNIT", "") == "share" and isinstance(kind, Number):
-            variable = _variable(key, replace(kind, label="Within ± points"), tidy(100 * value))
-            yield replace(variable, stored=lambda points: tidy(points / 100))
+        elif (key == "change" or (key == "margin" and in_points)) and isinstance(kind, Number):
+            shown = replace(kind, label="Change to detect" if key == "change" else "Within ± points", low=0)
+            yield _scaled(key, shown, value, math.copysign(100 if in_points else 1, value))
         elif isinstance(kind, Number):
             yield _named(key, kind, value, words)
 
 
-def _divided(factor: float, shown: float) -> float:
-    return tidy(shown / factor)
+def _scaled(key: str, kind: Number, value: float, factor: float) -> Variable:
+    return replace(_variable(key, kind, tidy(factor * value)), stored=lambda shown: tidy(shown / factor))
 
 
 def _limit_variables(goal: Goal) -> Iterator[Variable]:

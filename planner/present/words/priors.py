@@ -1,15 +1,19 @@
 """A prior as a picture and in words."""
 
+from contextlib import suppress
+from typing import Any
+
 import numpy as np
 
 from planner.base.arrays import floats
+from planner.base.errors import InputError
 from planner.base.figure import NEUTRAL, Axis, Band, Figure, Line, Mark, round_end
 from planner.base.formatting import listing, number, percent
 from planner.base.tabular import Cell, ResultTable
 from planner.present.vocabulary import GENERAL, Vocabulary, heading_word
 from planner.priors.law import Law
 from planner.priors.mixture import Mixture
-from planner.priors.prior import Prior
+from planner.priors.prior import Prior, tidy
 from planner.study.design import PARAMETERS
 
 LEVELS = (0.05, 0.5, 0.95)
@@ -126,3 +130,27 @@ def describe_prior(prior: Prior, parameter: str, words: Vocabulary = GENERAL) ->
 def _origin(prior: Prior, lead: str) -> str:
     about = "" if prior.terms == "index" else f" for {prior.quantity.range.label}"
     return f"{lead}{prior.belief()}{about}"
+
+
+def index_terms(words: Vocabulary) -> str:
+    return "exponent" if words.quotes_exponent else "index"
+
+
+def in_field_terms(prior: Prior, words: Vocabulary) -> Prior:
+    """The same belief, as an exponent where the field speaks of exponents, and as an index where it does not."""
+    wanted = index_terms(words)
+    if words.is_technical or isinstance(prior, Mixture) or {prior.terms, wanted} != {"index", "exponent"}:
+        return prior
+    with suppress(InputError):  # an index of exactly 0 has no exponent that can be typed
+        if wanted not in prior.WAYS[prior.way].terms:
+            return prior.restated(terms=wanted)
+        keys = set(prior.IN_TERMS) & set(prior.WAYS[prior.way].keys)
+        shift = 1 if wanted == "exponent" else -1
+        return prior.changed(terms=wanted, **{key: _shifted(getattr(prior, key), shift) for key in keys})
+    return prior
+
+
+def _shifted(value: Any, shift: int) -> Any:
+    if isinstance(value, tuple):
+        return [(level, tidy(amount + shift)) for level, amount in value]
+    return tidy(value + shift)
