@@ -15,7 +15,6 @@ from planner.goals.questions import revised
 from planner.models.catalogue import MODELS
 from planner.models.population import LOCAL_FACTS
 from planner.present.vocabulary import Vocabulary, vocabulary
-from planner.present.words.doubt import law_label
 from planner.priors.mixture import Mixture
 from planner.priors.prior import tidy
 from planner.study.editing import fact_in_force, with_fact, with_population
@@ -130,7 +129,7 @@ def _shape_item(study: Study) -> Item:
     fit = fit_from(study.pilot, population.scale or 0.0, "generalized") if study.pilot else None
     if fit and not fit.index:  # a light tail has no index, and plans as one that bends
         models = tuple(key for key in models if key != "generalized" or key == population.model)
-    options = {"bending": "May bend, as real tails do"} | {key: f"Is exactly {law_label(key)}" for key in models}
+    options = {"bending": "May bend, as real tails do"} | {key: f"Is exactly {MODELS[key].name()}" for key in models}
     help = (
         "Real tails are not exactly Pareto. If yours may bend, the plan allows for that and chooses the analysis. "
         "An exact law needs fewer data, and its promise holds only if the law does."

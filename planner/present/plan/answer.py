@@ -14,7 +14,7 @@ from planner.present.pilot.today import estimate_sentences, tested_sentence
 from planner.present.plan.findings import cautions
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.present.words.collection import money
-from planner.present.words.doubt import assumes_the_law, law_label, shape_sentence
+from planner.present.words.doubt import assumes_the_law, shape_sentence
 from planner.present.words.goals import plus_or_minus
 from planner.present.words.headline import chain, effort_phrase, headline
 from planner.present.words.notes import goal_notes
@@ -106,7 +106,7 @@ def goal_sentence(plan: Plan, goal_index: int, words: Vocabulary) -> str:
 def _conditional(said: str, problem: Problem, words: Vocabulary) -> str:
     if not assumes_the_law(problem, words):
         return said
-    return f"If the tail is exactly {law_label(problem.risk.population.model)}: {said[0].lower()}{said[1:]}"
+    return f"If the tail is exactly {problem.risk.population.family.name()}: {said[0].lower()}{said[1:]}"
 
 
 def _as_a_difference(plan: Plan, target: Target, words: Vocabulary) -> str:

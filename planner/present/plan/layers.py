@@ -11,7 +11,7 @@ from planner.plan.recruiting import collection_at
 from planner.plan.today import CONFIDENCE
 from planner.present.vocabulary import Vocabulary, vocabulary
 from planner.present.words.collection import duration
-from planner.present.words.doubt import assumes_the_law, law_label
+from planner.present.words.doubt import assumes_the_law
 from planner.present.words.goals import plus_or_minus
 from planner.present.words.headline import sizes_within_reach
 from planner.present.words.requirement import briefly, reached_widths
@@ -35,7 +35,7 @@ def layers_table(plan: Plan) -> ResultTable | None:
     title = f"Each layer's expected yearly cost{f' in {words.unit}' if words.unit else ''}, and its margin"
     title += f" with {with_article(str(*chances))} chance" if len(chances) == 1 else ""
     if any(assumes_the_law(item.problem, words) for item in plan.goals):
-        title += f", if the tail is exactly {law_label(plan.design.population.model)}"
+        title += f", if the tail is exactly {plan.design.population.family.name()}"
     return table_of(title, {key: [row.get(key) for row in rows] for key in max(rows, key=len)})
 
 

@@ -13,7 +13,6 @@ from planner.plan.horizon import horizon_of, is_beyond_horizon
 from planner.plan.plan import Plan, make_plan
 from planner.present.vocabulary import vocabulary
 from planner.present.words.collection import pool_phrase
-from planner.present.words.doubt import law_label
 from planner.priors.gamma import Gamma
 from planner.priors.prior import Prior
 from planner.study.design import Design
@@ -80,7 +79,7 @@ def _claim_ways(plan: Plan) -> Iterator[Way]:
     pool = f"A pool of {pool_phrase(how, words)}"
     outside = f"{words.index} near {words.show_index(benchmark.mean)} ± {number(benchmark.variance**0.5, 2)}"
     in_use = pool_in_use(design)  # it stays under an exact law, as in the answer's own "if exactly Pareto"
-    law = f"The tail is exactly {law_label(design.population.model)}{', and the pool' * (in_use != 'none')}"
+    law = f"The tail is exactly {design.population.family.name()}{', and the pool' * (in_use != 'none')}"
     found = [
         Way("Wait", "The tail may bend", _run),
         Way(f"Buy {stated(how.pool_years)} years of a pool", pool, partial(_run, pool="past")),

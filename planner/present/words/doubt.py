@@ -2,7 +2,6 @@
 
 from planner.analyses.simulated.survey_fit import SurveyFit
 from planner.base.formatting import percent, with_article
-from planner.models.catalogue import MODEL_LABELS
 from planner.plan.doubt import chance_if_bent
 from planner.plan.plan import GoalPlan
 from planner.present.vocabulary import Vocabulary
@@ -12,12 +11,6 @@ from planner.risk.simulated import SimulatedProblem
 from planner.targets.target import Quantity
 
 IF_EXACT = "If exactly Pareto"
-
-
-def law_label(model: str) -> str:
-    """A model's name within a sentence: "generalized Pareto". The last word of a law's label is its name."""
-    *kind, name = MODEL_LABELS[model].split()
-    return " ".join([*map(str.lower, kind), name])
 
 
 def assumes_the_law(problem: Problem, words: Vocabulary) -> bool:
