@@ -109,8 +109,9 @@ def _belief_variables(
     can_shift = parameter == "index" and kept.terms == "index" and "exponent" in kept.WAYS[kept.way].terms
     prior = in_field_terms(kept, words) if can_shift else kept
     nulls = tuple(map(prior.quantity.from_index, nulls_of(design, parameter)))
-    found = []
-    for variable in _prior_variables(prior, ("weight",) if who else ()):
+    found, extra = [], ("weight",) if who else ()
+    for shown, as_kept in zip(_prior_variables(prior, extra), _prior_variables(kept, extra), strict=True):
+        variable = replace(shown, name=as_kept.name)
         if prior is not kept and variable.is_position:
             variable = replace(variable, stored=lambda exponent: tidy(words.unquoted(exponent)))
         found.append(replace(variable, nulls=nulls) if variable.field[0] in ("mean", "value") else variable)

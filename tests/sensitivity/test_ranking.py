@@ -78,3 +78,8 @@ def test_a_network_varies_its_null_value_as_an_exponent():
     null = next(swing for swing in ranking.swings if "Test against the exponent" in swing.variable.label)
     assert null.values == (2.6, 3.4)
     assert null.outcomes[0] == make_plan(study_of(TEST | {"max_risk": 0.2, "null": 1.6}, index=fixed(1.2))).n
+
+
+def test_a_quantiles_chance_keeps_its_name_and_is_labelled_with_the_exponent():
+    study = study_of(index={"family": "gamma", "quantiles": [[0.05, 1.2], [0.95, 1.8]]}, field="science")
+    assert variables_by_name(study)["prior index (quantiles, exponent): chance below 1.2"].label.endswith("2.2")
