@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -20,18 +21,31 @@ def fit_quantiles(family: Family, statements: Sequence[Statement]) -> Law:
     """Exact for two statements; for more, least squares in probability. They come in rising order."""
     (low_level, low), (high_level, high) = statements[0], statements[-1]
 
+    @cache
     def surplus(log_spread: float) -> float:
         """Of the gap between the outer log quantiles, as a log ratio, which is nearly straight in the log spread."""
         law = family(1.0, math.exp(log_spread))
-        gap = math.log(max(law.quantile(high_level), 1e-250) / max(law.quantile(low_level), 1e-280))
+        lower, upper = law.quantile(low_level), law.quantile(high_level)
+        gap = math.log(upper / lower) if lower > 1e-250 else 1e4  # past any gap between floats
         return math.log(max(gap, 1e-300) / math.log(high / low))
 
-    log_spread = find_root(surplus, *_LOG_SPREADS)
+    log_spread = _log_spread_for(surplus)
     if len(statements) == 2 and abs(surplus(log_spread)) > 1e-6:
         raise InputError("are too close together or too far apart for this family. Check them, or fix the value.")
     spread = math.exp(log_spread)
-    scale = high / max(family(1.0, spread).quantile(high_level), 1e-100)
+    scale = high / max(family(1.0, spread).quantile(high_level), 1e-250)
     return family(scale, spread) if len(statements) == 2 else _least_squares(family, statements, scale, spread)
+
+
+def _log_spread_for(surplus: Callable[[float], float]) -> float:
+    """The root. Secant steps nearly always find it, which spares start-up the import of SciPy's solvers."""
+    old, new = -2.0, -1.0
+    for _ in range(12):
+        slope = max((surplus(new) - surplus(old)) / (new - old), 0.1)
+        old, new = new, float(np.clip(new - surplus(new) / slope, *_LOG_SPREADS))
+        if abs(new - old) < 1e-10:
+            break
+    return new if abs(surplus(new)) < 1e-9 else find_root(surplus, *_LOG_SPREADS)
 
 
 def _least_squares(family: Family, statements: Sequence[Statement], scale: float, spread: float) -> Law:

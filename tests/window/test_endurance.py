@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from planner.api import load_study
 from planner.study.examples import load_example
 from tests.window.wandering import is_red, wander
+from ui.session import same_inputs
 from ui.widgets.form import Form
 
 
@@ -24,7 +25,8 @@ def check_that_the_file_is_what_the_form_shows(user, path):
         dialog.close()
     with user.answering(*(["Save anyway"] if session.fault else []), settle=False):
         user.press("Ctrl+S")
-    assert not user.window.isWindowModified() and load_study(path) == user.study
+    assert not user.window.isWindowModified()
+    assert same_inputs(load_study(path), user.study)  # a check may have finished since, which is no edit
     shown = shown_values(user.window)
     session.jumped.emit()  # every form now shows the study afresh
     session.changed.emit()
