@@ -112,7 +112,7 @@ def test_the_papers_view_is_saved_with_the_study(open_window):
     assert user.study.teaching and [mark.label for mark in user.results.against_n.figure.marks][:3] == [
         "n = 20",
         "n = 40",
-        "Bayes risk",
+        "Bayes risk 0.94, 0.65",
     ]
 
 
