@@ -23,7 +23,7 @@ def hundred_solves():
 def side_by_side(name, study, sweep, at_most):
     """The two take turns, so that a busy machine slows both."""
     times = [(seconds(lambda: run_sweep(study, sweep)), seconds(hundred_solves)) for _ in range(7)]
-    return Row(name, *map(min, zip(*times, strict=True)), PEER, 1.5)
+    return Row(name, *map(min, zip(*times, strict=True)), PEER, at_most)
 
 
 def run():
