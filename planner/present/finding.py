@@ -15,7 +15,7 @@ Severity = Literal["problem", "caution", "good", "note"]
 
 @dataclass(frozen=True)
 class Mend:
-    """An edit of the study, the tab or page to go to, or something that only the window can do."""
+    """An edit of the study, a tab or page to go to then, or something that only the window can do."""
 
     label: str
     apply: "Callable[[Study], Study] | None" = None

@@ -59,10 +59,18 @@ def main_assumption(plan: Plan) -> str:
     design, words = plan.design, vocabulary(plan.design)
     if not takes_the_law(design):
         return "The power is against the stated rival only. One that is closer to a power law needs more data."
+    alike = f"new {words.item}s will be like those of the {words.pilot}"
+    if _takes_the_fitted_index(design):
+        trusted = f"It assumes that {alike}." if design.pilot else "No data have tested the prior."
+        return f"The plan is for {words.the_index} from {words.the_scale} up, whether or not the tail bends. {trusted}"
     tail = "a tail that bends no more than real ones do" if bends(design) else law_name(design)
     if design.pilot is None:
         return f"The plan assumes {tail}, and no data have tested that or the prior."
-    return f"The plan assumes {tail}, and that new {words.item}s will be like those of the {words.pilot}."
+    return f"The plan assumes {tail}, and that {alike}."
+
+
+def _takes_the_fitted_index(design: Design) -> bool:
+    return design.population.may_bend and not (design.rests_on_the_law or bends(design))
 
 
 def assumptions(plan: Plan) -> tuple[str, ...]:
@@ -89,7 +97,9 @@ def _of_population(plan: Plan, words: Vocabulary) -> Iterator[str]:
     independent = ", and are independent" if design.design_effect == 1 and sampled_as(design) == "random" else ""
     p_value = fit_p_value(design, design.pilot) if design.pilot and not population.may_bend else None
     rejected = " The data reject that law." if p_value is not None and verdict_of(p_value) == "rejected" else ""
-    if takes_the_law(design):
+    if _takes_the_fitted_index(design):
+        yield f"{tail_values(design)} are fitted by {law_name(design)}, which they need not follow{independent}."
+    elif takes_the_law(design):
         yield f"{tail_values(design)} follow {law_name(design)}{independent}.{rejected}"
     else:
         yield f"{tail_values(design)} follow the rival law, which the test is to tell from a power law{independent}."

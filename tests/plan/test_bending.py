@@ -28,6 +28,7 @@ from planner.models.pareto import Pareto
 from planner.plan.doubt import chance_if_bent
 from planner.plan.precision import as_stated_at, reached
 from planner.present.pilot.tail_figure import pilot_tail_figure
+from planner.report.assumptions import main_assumption
 from planner.study.file import study_text
 from tests.studies import fixed, study_of
 
@@ -279,3 +280,10 @@ def test_an_automatic_threshold_comes_down_to_hold_the_layer():
     )
     assert study.population.scale <= 150 < result.scale and make_plan(study).n
     assert study.population.events_per_year == pytest.approx(np.mean(values >= study.population.scale) * 90, rel=1e-3)
+
+
+def test_an_index_of_a_tail_that_may_bend_is_not_said_to_assume_a_law():
+    goal = MISS | {"target": "index", "margin": 0.1}
+    assert "whether or not the tail bends" in main_assumption(make_plan(bending(goal)))
+    exact = bending(goal).with_value(("population", "shape"), "exact")
+    assert main_assumption(make_plan(exact)).startswith("The plan assumes a Pareto")

@@ -167,6 +167,7 @@ def test_a_findings_button_leads_to_its_tab(open_window):
     user = open_window(survey())
     user.click("Simulate it")
     assert user.window.pages.tabText(user.window.pages.currentIndex()) == "Check"
+    assert user.study.check.nonresponse
 
 
 def test_choosing_a_threshold_sets_the_plan(open_window):

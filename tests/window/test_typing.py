@@ -186,3 +186,13 @@ def test_undo_goes_back_in_order_through_valid_and_invalid_entries(user):
     assert (user.find("Mean").text(), user.find("Variance").text()) == ("1.9", "x")
     user.press("Ctrl+Z")
     assert user.find("Variance").text() == "0.6" and not user.window.isWindowModified()
+
+
+def test_a_refused_entry_outlives_the_goal_that_was_in_view(open_window):
+    user = open_window(load_example("guide-2-reinsurance-layer"))
+    user.click("Add a goal")
+    user.type("Threshold", "1000")
+    assert user.window.session.fault
+    user.click("Remove goal")
+    user.type("In excess of", "2000")
+    assert (user.study.population.scale, user.study.goals[0].attachment) == (1000, 2000)

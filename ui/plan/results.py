@@ -129,15 +129,16 @@ class PlanResults(QWidget):
             self.refresh_controls(self._place)
 
     def _mend(self, mend: Mend) -> None:
-        if mend.apply is None:
+        if mend.apply:
+            if self._plan is None or self._plan.design != self._session.study:  # it was found for an earlier study
+                return
+            try:
+                self._session.commit(mend.apply(self._session.study), origin=Origin(mend.label))
+            except InputError as error:
+                warn(self, f"That cannot be done here: {error}")
+                return
+        if mend.tab:
             self.tab_wanted.emit(mend.tab)
-            return
-        if self._plan is None or self._plan.design != self._session.study:  # it was found for an earlier study
-            return
-        try:
-            self._session.commit(mend.apply(self._session.study), origin=Origin(mend.label))
-        except InputError as error:
-            warn(self, f"That cannot be done here: {error}")
 
     def _set_direction(self, is_given: bool) -> None:
         def edit(study: Study, is_given: bool) -> Study:

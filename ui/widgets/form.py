@@ -94,7 +94,7 @@ class Form(QWidget):
             refusal = self._refused.get(row.key)
             self.fields[row.key].show_blank(row.blank)
             if refusal and (self._is_typing(row.key) or refusal.entry.item.value == row.value):
-                refusal.entry = replace(refusal.entry, item=row)
+                refusal.entry = replace(refusal.entry, section=self._sections[row.key], item=row)
             elif not self._long_text(row.key):
                 self.fields[row.key].show(row.value, row.kind)
                 if refusal:  # the value has been set another way since, as by dragging it

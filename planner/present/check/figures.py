@@ -171,7 +171,7 @@ def departure_figure(check: Check, goal_index: int) -> Figure:
     grid = np.unique(np.geomspace(min(tried), min(x.high, 1e9), 12).round().astype(int)).tolist()
     planned = item.problem.sketch(grid, (goal.assurance,))[:, int(goal.criterion == "quantile")]
     marks: list[Mark] = [Line(floats(grid), _shown(goal, planned), "By the formulas", NEUTRAL, "dotted")]
-    drawn = [floats([goal.max_risk, item.planned_criterion])]
+    drawn = [floats([goal.max_risk, item.planned_criterion]), *([planned] if goal.is_chance else [])]
     for effect, points in curves:
         colour, sizes = _COLOURS[effect.name], floats(sorted(points))
         risks, errors = floats([points[size] for size in sorted(points)]).T

@@ -69,15 +69,16 @@ def _of_values_not_held(plan: Plan, pilot: PilotSummary, words: Vocabulary) -> I
     is_held = design.recruitment is not None and design.recruitment.held > 0
     may_count = design.two_groups is None and not all(goal.is_test for goal in design.goals)
     if not words.has_samples and plan.n and may_count and not is_held:
+        chose_the_scale = pilot.scale_rule == "auto" and _is_the_pilots_own_fit(design, pilot)
 
         def counted(study: Study) -> Study:
             study = study.changed(recruitment=(study.recruitment or Recruitment()).changed(held=held))
-            if pilot.scale_rule != "auto" or not _is_the_pilots_own_fit(study, pilot):
-                return study
             chosen = [revised(goal, scale_chosen=True) if goal.TARGET is Index else goal for goal in study.goals]
-            return study.changed(goals=chosen)  # values that count have then chosen the scale
+            return study.changed(goals=chosen) if chose_the_scale else study
 
         text = f"The {words.pilot}'s {count(held, words.item)} are not counted towards this."
+        if chose_the_scale and any(goal.TARGET is Index and not goal.scale_chosen for goal in design.goals):
+            text += f" They chose {words.the_scale}, so a study that counts them needs twice as many in all."
         yield Finding("not-held", "note", text, (Mend("Count them", counted),))
 
 

@@ -31,7 +31,7 @@ def _survey_sentence(settings: TableSettings, survey: Survey, rows: int, words: 
         return f"{text}."
     whole = f"If each row has its {words.member}'s whole weight, it is {number(to_digits(size / copies, 3))}"
     box = words.labels.get("tail_size", Population.inputs()["tail_size"].label)
-    return f"{text}. {whole}: then divide “{box}” by {number(copies, 2)}."
+    return f"{text}. {whole}: then divide the plan's “{box}” by {number(copies, 2)}."
 
 
 def rows_sentence(settings: TableSettings, values: int, years: float | None, words: Vocabulary) -> str:

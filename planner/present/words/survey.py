@@ -95,10 +95,9 @@ def share_sentence(design: Design, goal_index: int, words: Vocabulary) -> str:
 def non_response(item: GoalPlan, words: Vocabulary) -> Finding:
     """The bias from non-response in the target's own units, for the fall in response that the check would simulate."""
     design, goal, quantity = item.design, item.goal, item.goal.quantity
-    relative, mends = (
-        (getattr(design, "check", None) or CheckSettings()).top_response,
-        (Mend("Simulate it", tab="check"),),
-    )
+    settings = getattr(design, "check", None) or CheckSettings()
+    relative = settings.top_response
+    mends = (Mend("Simulate it", lambda study: study.changed(check=settings.changed(nonresponse=True)), "check"),)
     population = item.problem.risk.population
     margin = abs(target.change) if isinstance(target := goal.as_target, Change) else goal.margin
     if quantity is None or goal.loss not in ("miss", "type-ii") or goal.parameter != "index":
