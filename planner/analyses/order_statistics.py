@@ -14,6 +14,10 @@ from planner.analyses.numerics import EXPONENTIAL_REACH
 from planner.base.arrays import Floats, Reals, floats, gauss_rule
 
 _PANELS = floats([0, 0.1, 0.6, 3, 10, EXPONENTIAL_REACH + 6])
+# With this many values on each side, Z's normal score is so nearly straight that a few exact points fix it.
+_MANY, _SCORE_REACH = 1000, 10.0
+_SCORE_NODES = np.cos(np.pi * (np.arange(16) + 0.5) / 16)
+_TO_COEFFICIENTS = np.linalg.inv(np.vander(_SCORE_NODES))
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,19 @@ class RankEstimate:
         return self.rank_error / index**2 + (lift * (lift + 2 * bias)) @ (weights * np.exp(-spacings))
 
     def _rank_cdf(self, bound: Floats) -> Floats:
-        return floats(special.betainc(self.rank, self._above + 1, -np.expm1(-np.maximum(bound, 0))))
+        if bound.size <= _SCORE_NODES.size or min(self.rank, self._above) < _MANY:
+            return floats(special.betainc(self.rank, self._above + 1, -np.expm1(-np.maximum(bound, 0))))
+        # betainc slows as its shapes grow, and a vague prior asks for hundreds of points near the centre.
+        places = np.clip((bound - self._mean) / (_SCORE_REACH * math.sqrt(self._variance)), -1, 1)
+        return floats(special.ndtr(np.polyval(self._score_polynomial, places)))
+
+    @cached_property
+    def _score_polynomial(self) -> Floats:
+        shares = -np.expm1(-self._mean - _SCORE_REACH * math.sqrt(self._variance) * _SCORE_NODES)
+        upper, lower = shares.reshape(2, -1)
+        shapes = self.rank, self._above + 1
+        scores = -special.ndtri(special.betaincc(*shapes, upper)), special.ndtri(special.betainc(*shapes, lower))
+        return floats(_TO_COEFFICIENTS @ np.concatenate(scores))
 
     def _log_kernel(self, z: Reals) -> Floats:
         return floats((self.rank - 1) * np.log(-np.expm1(-np.maximum(z, 1e-300))) - (self._above + 1) * z)

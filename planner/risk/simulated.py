@@ -5,8 +5,10 @@ reach: the margin, or the root of the squared error, that the goal's criterion h
 """
 
 import math
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -31,6 +33,9 @@ PRICE_OF_CAUTION = 1.25
 _NOTHING = -600.0  # a log: a layer that no claim reaches costs nothing, and a study that finds so is right
 _TOPS = np.append(0, np.rint(2 ** np.append([3.5, 4, 4.5], np.arange(5, 31))) - 1)  # the k that are simulated
 assert _TOPS[1] == FEWEST_FITTED
+# Once it has freed so large a block, glibc keeps a simulation's arrays for the next one (mallopt(3), M_MMAP_THRESHOLD).
+# Taking them from the system each time would double the time. The block is never touched, so it costs no memory.
+np.empty(30 * 2**20, np.uint8)
 
 
 @dataclass(frozen=True)
@@ -99,18 +104,25 @@ def log_values(analysis: TopFit, belief: Belief, size: int) -> Floats:
     return analysis.log_values(belief.populations(size))
 
 
-@lru_cache(maxsize=4096)
-def _log_reaches(simulation: Simulation, rung: int) -> Floats:
-    """For each k. One past the size fits all the values."""
+@lru_cache(maxsize=12)  # the rungs of one goal's pictures
+def _errors_by_top(simulation: Simulation, rung: int) -> Floats:
+    """For each k, up to the one past the size, which fits all the values."""
     most = simulation.size_at(rung) + (simulation.analysis.population.known_top or 0)
     tops = _TOPS[-1:] if simulation.analysis.fits_all else _TOPS[: np.searchsorted(_TOPS, most) + 1]
-    reaches = simulation.reach_of(simulation.errors(rung, tops, simulation.layout))
-    return np.pad(np.log(np.maximum(reaches, 1e-15)), (0, _TOPS.size - tops.size), mode="edge")
+    return simulation.errors(rung, tops, simulation.layout)
+
+
+@lru_cache(maxsize=4096)
+def _log_reaches(simulation: Simulation, rung: int) -> Floats:
+    reaches = simulation.reach_of(_errors_by_top(simulation, rung))
+    return np.pad(np.log(np.maximum(reaches, 1e-15)), (0, _TOPS.size - reaches.size), mode="edge")
 
 
 @lru_cache(maxsize=32)
 def _errors(simulation: Simulation, rung: int, top: float, layout: tuple[int, int]) -> Floats:
-    return floats(simulation.errors(rung, floats([top]), layout)[0])
+    if layout != simulation.layout:
+        return floats(simulation.errors(rung, floats([top]), layout)[0])
+    return floats(_errors_by_top(simulation, rung).take(np.searchsorted(_TOPS, top), axis=0, mode="clip"))
 
 
 class SimulatedProblem(Problem):
@@ -144,6 +156,13 @@ class SimulatedProblem(Problem):
         """The target in each of the populations, in the user's units."""
         logs = log_values(self.analysis, self.belief, self.simulation.layout[0])
         return np.where(logs < 700, np.exp(np.minimum(logs, 700)), np.inf)
+
+    def simulate(self, sizes: Iterable[float]) -> None:
+        """The rungs on both sides of each size, two at a time, as NumPy lets go of the interpreter's lock."""
+        below = {int(self.simulation.place_of(max(size, self.least_size))) for size in sizes}
+        if wanted := sorted({*below, *(rung + 1 for rung in below)} - self._rungs.keys()):
+            with ThreadPoolExecutor(2) as threads:
+                self._rungs |= zip(wanted, threads.map(partial(_log_reaches, self.simulation), wanted), strict=True)
 
     def _log_reaches(self, n: float) -> Floats:
         """For each k. It is infinite for one that is not offered."""

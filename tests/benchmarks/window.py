@@ -49,7 +49,7 @@ def start_up_rows(picture):
     memory = peak_megabytes(f"from ui.app import main; main(['--screenshot', {picture!r}])")
     return [
         Row("Start-up to a drawn answer", ours, peer, "bare window", 1.5),
-        Row("Opening a layer's study, to a drawn answer", opened, peer, "bare window", 1.5),
+        Row("Opening a layer's study, to its answer and the plans of four ways there", opened, ours, "start-up", 2),
         Row("Memory at start-up", memory, at_most=250, unit="MB"),
     ]
 
