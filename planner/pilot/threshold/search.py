@@ -73,8 +73,9 @@ def fit_from_first(tally: Tally) -> Choices:
     first = np.zeros(tally.shape, np.bool_)
     first[:, 0] = True
     table, usable, estimate = describe(tally, first)
-    over, under = misfits(table[:, :, :1], table, tally.counts)
-    distance = np.maximum(over.max(axis=1), under.max(axis=1)) / table[SPAN, :, 0]
+    parts = np.split(table, range(BLOCK, table.shape[2], BLOCK), axis=2)
+    worst = [side.max(axis=1) for part in parts for side in misfits(table[:, :, :1], part, tally.counts)]
+    distance = np.max(worst, axis=0) / table[SPAN, :, 0]
     return Choices(np.zeros(len(first), np.intp), estimate, np.where(usable[:, 0], distance, np.inf))
 
 
