@@ -83,10 +83,10 @@ class Halvings:
 
     @cached_property
     def own_law(self) -> Piecewise | None:
-        """Through each point, and with the mean of the values there. None if the scale lies outside the points."""
+        """Through each point, and with the mean of the values there. None if the scale lies below the points."""
         hazards, means = self.hazards, floats([point.mean or 0.0 for point in self.points])
         kept = slice(int(np.searchsorted(hazards, 1e-9)) - 1, None)
-        if not (hazards[0] < 1e-9 <= hazards[-1] and (means > self.starts)[kept].all()):
+        if not (hazards[0] < 1e-9 and (means > self.starts)[kept].all()):
             return None
         slopes = self._from_lowest.slopes.copy()
         slopes[-1] = 1 - self.starts[-1] / means[-1]

@@ -19,6 +19,8 @@ from planner.solver.solve import solve_goal
 from planner.study.design import Design
 from planner.study.refitting import D, has_threshold_choices, share_in_use, with_fit
 
+_FEWEST = 25  # values from a threshold up. With fewer, the luck of the largest can look like a tenfold saving
+
 
 @dataclass(frozen=True, eq=False)
 class Thresholds:
@@ -35,10 +37,10 @@ class Thresholds:
 def threshold_choices(design: Design, goal_index: int = 0, progress: Progress = no_progress) -> Thresholds | None:
     if design.pilot is None or not has_threshold_choices(design, goal_index):
         return None
-    # Beside a tail that may bend, an exact law of another kind would look like a saving, and be none.
-    fits = tuple(fit for fit in design.pilot.thresholds if fit.model == "pareto" or not design.population.may_bend)
+    fits, in_use = design.pilot.thresholds, (design.population.scale, design.population.model)
+    if design.population.may_bend:  # an exact law of another kind would look like a saving, and be none
+        fits = tuple(fit for fit in fits if fit.model == "pareto" and (fit.n >= _FEWEST or fit.threshold == in_use[0]))
     rows = tuple(_answer(design, goal_index, fit) for fit, _ in in_stages(fits, progress))
-    in_use = design.population.scale, design.population.model
     current = next((row for row, fit in enumerate(fits) if (fit.threshold, fit.model) == in_use), None)
     return Thresholds(_table(design, goal_index, fits, rows), fits, current, rows)
 

@@ -4,7 +4,11 @@ import numpy as np
 import pytest
 
 from planner.api import InputError, fit, with_pilot
+from planner.forms.start import first_study
+from planner.plan.today import today
 from planner.present.pilot.rows import how_read
+from planner.present.plan.thresholds import threshold_choices
+from planner.study.refitting import with_fit
 from tests.studies import study_of
 
 
@@ -85,3 +89,12 @@ def test_the_clusters_shift_is_the_error_of_their_common_part():
     scores = 0.5 * rng.standard_normal(2000)[areas] + 0.75**0.5 * rng.standard_normal(areas.size)
     survey = fit(np.exp(scores), clusters=areas, scale=3, resamples=0).summary.survey
     assert survey.shift**2 == pytest.approx(0.25 * 9 / 20_000, rel=0.1)  # Kish's ρ(m − 1)/n
+
+
+def test_a_share_of_all_is_the_same_from_any_threshold_and_only_full_ones_are_offered(tmp_path):
+    wealth, weights = households()
+    study = with_pilot(first_study("wealth"), fitted(tmp_path, {"wealth": wealth, "weight": weights}))
+    highest = [fit for fit in study.pilot.thresholds if fit.model == "pareto"][-1]
+    moved = with_fit(study, highest)
+    assert today(moved, moved.goals[0]).own == pytest.approx(today(study, study.goals[0]).own, abs=0.002)
+    assert highest.n < 25 <= min(fit.n for fit in threshold_choices(study).fits)
