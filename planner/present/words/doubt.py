@@ -46,7 +46,9 @@ def shape_sentence(item: GoalPlan, n: int | None, words: Vocabulary) -> str:
     fit_top, if_exact = item.fit_top_at(n), item.n_if_exact if item.may_bend else None
     # With some data in hand, "the study" would be read as those.
     study = "At that size the study" if not design.given and 0 < design.held < (n or 0) else "The study"
-    said = [f"{study} will {chosen_analysis(problem, fit_top, n, words)}."] if n and fit_top is not None else []
+    said = []
+    if n and fit_top is not None and problem.effective_size(n) >= problem.least_size:
+        said.append(f"{study} will {chosen_analysis(problem, fit_top, n, words)}.")
     if if_exact:
         said.append(f"If the tail were exactly Pareto, the goal would take {effort_phrase(design, if_exact, words)}.")
     return " ".join(said)
