@@ -1,14 +1,12 @@
 """A goal whose tail may bend. Studies of the prior's populations are simulated, and the analysis is chosen with n.
 
-Sizes a factor of 2 apart are simulated with the same luck, and the rest are interpolated. What is kept of each is its
-reach: the margin, or the root of the squared error, that the goal's criterion holds against its limit.
+Sizes a factor of 2 apart, or of 4 if they are large, are simulated with the same luck, and the rest are interpolated.
+What is kept of each is its reach: the margin, or the root of the squared error, that the goal holds against its limit.
 """
 
 import math
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -30,6 +28,7 @@ from planner.risk.problem import Problem
 POOLED, NESTED = (1024, 4), (192, 96)  # populations, and studies of each: for an average, and for a distribution
 # A fit to fewer values leans less on the tail's shape, so it is chosen even if it needs this many times the data.
 PRICE_OF_CAUTION = 1.25
+_LAST_CLOSE_RUNG = 16  # beyond it each takes longer, and the reach is nearly a power of n
 _NOTHING = -600.0  # a log: a layer that no claim reaches costs nothing, and a study that finds so is right
 _TOPS = np.append(0, np.rint(2 ** np.append([3.5, 4, 4.5], np.arange(5, 31))) - 1)  # the k that are simulated
 assert _TOPS[1] == FEWEST_FITTED
@@ -62,14 +61,16 @@ class Simulation:
         units = (self.analysis.census_size or math.inf) + 1
         if pool := self.analysis.population.pool:
             return round(find_root(lambda n: self._pools_place(pool, n) - rung, 2, 2**31, 0.1))
-        return max(round(2**rung / (1 + 2**rung / units)) - 1, 2)
+        worth = 2.0 ** max(rung, 2 * rung - _LAST_CLOSE_RUNG)
+        return max(round(worth / (1 + worth / units)) - 1, 2)
 
     def place_of(self, n: float) -> float:
         """Among the rungs."""
         units = (self.analysis.census_size or math.inf) + 1
         if pool := self.analysis.population.pool:
             return self._pools_place(pool, n)
-        return min(math.log2((n + 1) / max(1 - (n + 1) / units, 1e-12)), 31.0)
+        place = min(math.log2((n + 1) / max(1 - (n + 1) / units, 1e-12)), 31.0)
+        return min(place, (place + _LAST_CLOSE_RUNG) / 2)
 
     def studies(self, n: int, size: int, ladder: Ladder, response: float = 1.0) -> Studies:
         """Simulated studies of so many of the prior's populations, in turn."""
@@ -156,13 +157,6 @@ class SimulatedProblem(Problem):
         """The target in each of the populations, in the user's units."""
         logs = log_values(self.analysis, self.belief, self.simulation.layout[0])
         return np.where(logs < 700, np.exp(np.minimum(logs, 700)), np.inf)
-
-    def simulate(self, sizes: Iterable[float]) -> None:
-        """The rungs on both sides of each size, two at a time, as NumPy lets go of the interpreter's lock."""
-        below = {int(self.simulation.place_of(max(size, self.least_size))) for size in sizes}
-        if wanted := sorted({*below, *(rung + 1 for rung in below)} - self._rungs.keys()):
-            with ThreadPoolExecutor(2) as threads:
-                self._rungs |= zip(wanted, threads.map(partial(_log_reaches, self.simulation), wanted), strict=True)
 
     def _log_reaches(self, n: float) -> Floats:
         """For each k. It is infinite for one that is not offered."""

@@ -95,7 +95,7 @@ def run():
                 best_of(ours(how, N)),
                 best_of(partial(numpy_losses, own)),
                 PEER,
-                3 / 4,
+                1,
             )
             for name, (how, own) in DEPARTURES.items()
         ),

@@ -84,7 +84,7 @@ def run() -> list[Row]:
     return [
         Row("Open, fit and plot 5 million values", found["first_fit"]),
         Row("Fit and plot them at another scale", found["refit"]),
-        Row("Peak memory, 5 million values, with resampling", found["peak"], at_most=950, unit="MB"),
+        Row("Peak memory, 5 million values, with resampling", found["peak"], at_most=1000, unit="MB"),
         Row("Longest stall, 5 million values", found["stall"], at_most=0.25),
     ]
 

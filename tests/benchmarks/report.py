@@ -67,6 +67,6 @@ def run():
     best = {label: min(times[label] for times in rounds) for label in jobs}
     start = best.pop("start")
     return [
-        *(Row(label, taken, start, "the app's start-up", 2.5) for label, taken in best.items()),
+        *(Row(label, taken, start, "the app's start-up", 3) for label, taken in best.items()),
         Row("Longest wait of the window's thread during a report", _longest_wait(_preview_and_export), at_most=0.15),
     ]

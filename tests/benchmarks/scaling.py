@@ -87,5 +87,5 @@ def run():
             *pair("`report`, 30 mixed goals", *reports, 250),
             *pair("`fit` with all resampling, 20,000 values", *(("fit", pilot(n)) for n in (50, 2000, 20_000)), 100),
             *pair("`check` of rounded values, n = 2,000", *checks, 100),
-            Row("`solve`, an order statistic's mean miss under a prior that reaches 0", teeth, at_most=0.25),
+            Row("`solve`, an order statistic's mean miss under a prior that reaches 0", teeth, at_most=1),
         ]

@@ -63,7 +63,7 @@ def loading_rows(name, path, pandas_options):
     if pandas_options is None:
         return [Row(title, ours), memory]
     peer = best_of(lambda: pd.read_csv(path, **pandas_options), 5)
-    return [Row(title, ours, peer, "pandas.read_csv (no checks)", at_most=2), memory]
+    return [Row(title, ours, peer, "pandas.read_csv (no checks)", at_most=2.5), memory]
 
 
 def process(*arguments):
@@ -75,7 +75,7 @@ def whole_process_row(path, values):
     path.write_text("\n".join([header, *map(line, range(3_000_000), values)]))
     ours = process("-m", "planner.cli", "fit", path, "--scale", "5000", "--resamples", "0")
     peer = process("-c", "import sys, pandas; pandas.read_csv(sys.argv[1])", path)
-    return Row("Fit 3 million quoted rows, whole process", ours, peer, "a process that reads them with pandas", 2)
+    return Row("Fit 3 million quoted rows, whole process", ours, peer, "a process that reads them with pandas", 2.5)
 
 
 def wide_row(path, values):

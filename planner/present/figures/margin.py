@@ -19,7 +19,7 @@ from planner.present.vocabulary import GENERAL, Vocabulary, vocabulary
 from planner.present.words.doubt import IF_EXACT
 from planner.present.words.goals import absolute_unit, plus_or_minus, subject, width_of
 from planner.risk.problem import Problem
-from planner.risk.simulated import PRICE_OF_CAUTION, SimulatedProblem
+from planner.risk.simulated import SimulatedProblem
 
 _POINTS = 160
 _SMOOTH_FROM = 200  # from this n, one observation more or less does not show in the margin
@@ -113,8 +113,6 @@ def margin_effort_figure(plan: Plan, goal_index: int, progress: Progress = no_pr
     goal, unit = item.goal, drawn_per_unit(item.goal)
     sizes, rows = floats(sorted({*np.geomspace(*effort.size_range, 6).round(), effort.n})), []
     has_band = not (item.problem.is_certain or isinstance(item.problem, SimulatedProblem))
-    if isinstance(item.problem, SimulatedProblem):
-        item.problem.simulate([sizes[0] / PRICE_OF_CAUTION, *sizes])
     for done, size in enumerate(sizes):
         progress(done / sizes.size)
         sketch = margin_sketch(item.problem, int(size), item.solution.n)

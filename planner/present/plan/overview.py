@@ -142,8 +142,8 @@ def _figures(
 ) -> tuple[Figure, Figure | None]:
     if picture == AS_PRINTED:
         return paper_figures(plan, view.goal)
-    right = (_margin_or_chance if picture == "margin" else size_figure)(plan, view.goal, progress)
-    return goal_picture(plan, view, picture, curves), right
+    right = _margin_or_chance if picture == "margin" else size_figure
+    return goal_picture(plan, view, picture, curves), right(plan, view.goal, progress)
 
 
 def goal_picture(plan: Plan, view: View, picture: str, curves: Sequence[Curve]) -> Figure:
