@@ -118,9 +118,7 @@ def test_the_headline_is_what_they_collect():
     poor = answer(study.changed(given={"budget": 1_000_000}))
     assert poor.comparison == f"The goal of ±3 points takes {invited:,} invitations, for {25 * invited:,} EUR."
     claims = answer(study_of(LAYER, index=TIGHT, population=CLAIMS, recruitment={"held": 110}, field="claims"))
-    assert (
-        claims.headline.startswith("Within ±") and "takes 300 more large claims in 32." in claims.comparison
-    )
+    assert claims.headline.startswith("Within ±") and "takes 300 more large claims in 32." in claims.comparison
 
 
 def test_an_infinite_mean_is_no_success_and_the_prior_can_be_cut_off():
