@@ -17,24 +17,27 @@ Span = tuple[float, float]  # from and until, in decimal years
 _DATE = r"(\d{4}(?:-\d\d?){0,2})"
 _SPAN = re.compile(rf"\s*{_DATE}(?:\s*(?:to|/|–|-)\s*{_DATE})?\s*")
 _HOUR = 1e-4  # of a year
+_A_YEAR = np.timedelta64(1, "Y")
 
 
 def decimal_years(days: ArrayLike) -> Floats:
     """The decimal year at the start of each day, month or year."""
     days = np.asarray(days, "M8[D]")
     years = days.astype("M8[Y]")
-    return floats(1970 + years.astype(np.intp) + (days - years) / ((years + 1).astype("M8[D]") - years))
+    return floats(1970 + years.astype(np.intp) + (days - years) / ((years + _A_YEAR).astype("M8[D]") - years))
 
 
 def _day(time: float) -> str:
     year = np.datetime64(math.floor(time) - 1970, "Y")
-    return str(year.astype("M8[D]") + int(time % 1 * ((year + 1).astype("M8[D]") - year).astype(int)))
+    length = (year + _A_YEAR).astype("M8[D]") - year
+    return str(year + np.timedelta64(int(time % 1 * length.astype(int)), "D"))
 
 
 def _span_of(date: str) -> Span:
     """Of a whole year, month or day."""
     whole = np.datetime64(re.sub(r"-(\d)\b", r"-0\1", date))
-    return float(decimal_years(whole)), float(decimal_years(whole + 1))
+    one = np.array(1, f"m8[{np.datetime_data(whole.dtype)[0]}]")
+    return float(decimal_years(whole)), float(decimal_years(whole + one))
 
 
 def _written(start: float, end: float) -> str:

@@ -214,7 +214,7 @@ def test_a_script_fits_files_and_arrays_alike(tmp_path):
     assert from_array.summary == from_file.summary.changed(file=None)
     assert list(from_array.left_out) == [(201, Reason.BLANK), (202, Reason.ZERO)]
     assert scripting.fit(-VALUES, losses=True, limits=np.full(200, 500), scale=100).fit.capped == (VALUES >= 500).sum()
-    days = np.datetime64("2001-01-01") + 7 * np.arange(200)
+    days = np.datetime64("2001-01-01") + 7 * np.arange(200).astype("m8[D]")
     exact = scripting.fit(VALUES.round()[::-1], dates=days, continuous=True, scale=100, resamples=0)
     assert (exact.settings.counts, exact.rate.held) == (False, exact.n)
     assert doctest.testmod(scripting).failed == 0

@@ -178,7 +178,7 @@ def test_revalued_claims_are_not_counted_twice_and_replacing_shows_what_changed(
 
 
 def test_two_halves_of_one_year_do_not_overlap(tmp_path):
-    days = (np.datetime64("2021-07-01") + np.arange(600) * 1096 // 600).astype(str)
+    days = (np.datetime64("2021-07-01") + (np.arange(600) * 1096 // 600).astype("m8[D]")).astype(str)
     (tmp_path / "old.csv").write_text(pasted(days < "2023-07", dates=days).getvalue())
     renewed = update(planned(tmp_path / "old.csv"), pasted(days >= "2023-07", dates=days)).study
     assert renewed.pilot.yearly.covers == "2021-07 to 2024-06"

@@ -12,7 +12,7 @@ from tests.plan.treaty import LAYER, treaty
 from tests.window.analyst import Analyst, csv, pareto
 from tests.window.user import LEFT
 
-DAYS = np.datetime64("2021-07-01") + np.arange(120) * 730 // 120
+DAYS = np.datetime64("2021-07-01") + (np.arange(120) * 730 // 120).astype("m8[D]")
 
 
 @pytest.fixture

@@ -118,7 +118,7 @@ def test_entries_are_tallied_and_losses_taken(analyst):
 
 def test_a_series_is_asked_about_and_one_control_says_what_a_row_is(analyst):
     flows = np.convolve(np.kron(VALUES[:20], np.arange(20) == 0), 0.6 ** np.arange(6))[:400] + np.arange(400) % 7 + 1
-    analyst.paste(csv("day,flow", np.datetime64("2020-01-01") + np.arange(400), flows))
+    analyst.paste(csv("day,flow", np.datetime64("2020-01-01") + np.arange(400).astype("m8[D]"), flows))
     analyst.give_scale(1000)
     analyst.do("Keep the peak of each run")
     assert (analyst.find("Each row is").currentText(), analyst.result.n) == ("A reading in a series", 20)

@@ -97,7 +97,7 @@ def _ends(days: Days, resolution: Resolution) -> Span:
     first, per_day = days.min(), np.bincount((days - days.min()).astype(np.intp))
     if per_day.size == 1:  # one date may well stand for its year
         return -math.inf, math.inf
-    times, before = decimal_years(first + np.arange(per_day.size)), np.append(0, per_day.cumsum())
+    times, before = decimal_years(first + np.arange(per_day.size).astype("m8[D]")), np.append(0, per_day.cumsum())
     months = days.max().astype("M8[M]") + np.timedelta64(3 if resolution == "quarter" else 1, "M")
     last = days.max() if resolution == "day" else months.astype("M8[D]") - _DAY
     start, end = decimal_years(np.array([first, last + _DAY])).tolist()

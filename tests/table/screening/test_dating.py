@@ -75,7 +75,9 @@ def test_years_that_are_filtered_out_blank_or_said_to_be_missing_are_not_covered
 
 def days_from(first, last, size=600, seed=0):
     first, last = np.datetime64(first), np.datetime64(last)
-    return np.sort(first + np.random.default_rng(seed).integers(0, (last - first).astype(int) + 1, size))
+    return np.sort(
+        first + np.random.default_rng(seed).integers(0, (last - first).astype(int) + 1, size).astype("m8[D]")
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from planner.pilot.scripting import fit
 from planner.table.questions import Question
 
 rng = np.random.default_rng(7)
-DAYS = np.datetime64("2001-01-01") + np.arange(1461)
+DAYS = np.datetime64("2001-01-01") + np.arange(1461).astype("m8[D]")
 FLOWS = np.round(
     1 + lfilter([1], [1, -0.7], 100 * rng.pareto(2, 1461) * (rng.random(1461) < 0.05)) + rng.random(1461), 7
 )
