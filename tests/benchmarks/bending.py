@@ -2,15 +2,13 @@
 
 import itertools
 import statistics
-import tempfile
-from pathlib import Path
 
 import numpy as np
 
 from planner.plan.plan import make_plan
 from planner.risk.simulated import POOLED, PRICE_OF_CAUTION
 from tests.benchmarks.harness import Row, seconds
-from tests.benchmarks.window import edit_rows, finish, scratch_window, start_up_rows
+from tests.benchmarks.window import edit_rows, scratch_window, show, start_up_seconds
 from tests.plan.test_bending import LAYER, Q99, SHARE, bending
 
 GOALS = {
@@ -48,19 +46,13 @@ def raw_search(study, near):
 
 
 def run():
-    with tempfile.TemporaryDirectory() as folder:
-        start_up = start_up_rows(str(Path(folder) / "picture.png"))[0].ours
+    start_up = start_up_seconds()
     with scratch_window() as window:
-
-        def show(study):
-            window.session.commit(study)
-            finish(window)
-
         repaint, rows = edit_rows(window)[0].peer, []
         bounds = {"mean": ("on average", repaint, "bare repaint", 10), "quantile": ("assured", start_up, "start-up", 1)}
         for (name, goal), (criterion, (how, *bound)) in itertools.product(GOALS.items(), bounds.items()):
             studies = [fresh(goal | {"criterion": criterion}) for _ in range(7)]
-            times = [seconds(lambda study=study: show(study)) for study in studies]
+            times = [seconds(lambda study=study: show(window, study)) for study in studies]
             rows.append(Row(f"Solve and draw {name}, {how}", statistics.median(times), *bound))
     studies = [fresh(Q99 | {"tolerance": 0.085}) for _ in range(5)]
     ours, n = (

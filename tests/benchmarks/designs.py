@@ -1,13 +1,11 @@
 """Surveys, strata and rival tests, from an edit to repainted plots. Each edit is new to every cache."""
 
 import statistics
-import tempfile
-from pathlib import Path
 
 from tests.analyses.test_rival_goals import CUT_OFF, LOGNORMAL
 from tests.analyses.test_surveys import CHANGE, TOP, WITHIN, after_pilot, survey
 from tests.benchmarks.harness import Row, seconds
-from tests.benchmarks.window import edit_rows, finish, scratch_window, start_up_rows
+from tests.benchmarks.window import edit_rows, scratch_window, show, start_up_seconds
 from tests.plan.test_strata import random_frame
 from tests.studies import study_of
 
@@ -43,19 +41,13 @@ SURVEYS = {
 
 
 def run():
-    with tempfile.TemporaryDirectory() as folder:
-        start_up = start_up_rows(str(Path(folder) / "picture.png"))[0].ours
+    start_up = start_up_seconds()
     with scratch_window() as window:
-
-        def show(study):
-            window.session.commit(study)
-            finish(window)
-
         repaint, rows = edit_rows(window)[0].peer, []
         for name, study_at in STUDIES.items():
-            times = [seconds(lambda study=study: show(study)) for study in map(study_at, range(9))]
+            times = [seconds(lambda study=study: show(window, study)) for study in map(study_at, range(9))]
             rows.append(Row(f"Solve and draw, {name}", statistics.median(times), repaint, "bare repaint", 10))
         for name, study_at in SURVEYS.items():
-            times = [seconds(lambda study=study: show(study)) for study in map(study_at, range(5))]
+            times = [seconds(lambda study=study: show(window, study)) for study in map(study_at, range(5))]
             rows.append(Row(f"Solve and draw {name}", statistics.median(times), start_up, "start-up", 1))
         return rows

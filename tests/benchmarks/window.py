@@ -54,6 +54,11 @@ def start_up_rows(picture):
     ]
 
 
+def start_up_seconds():
+    with tempfile.TemporaryDirectory() as folder:
+        return start_up_rows(str(Path(folder) / "picture.png"))[0].ours
+
+
 class BarePlots(QWidget):
     """Plain pyqtgraph plots of the same size, which are handed the finished curves, fills and ranges."""
 
